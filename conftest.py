@@ -1,0 +1,37 @@
+"""What `checks/` and `tests/` share."""
+
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    group = parser.getgroup("zadan", "checks of the game")
+    group.addoption("--profile", metavar="NAME_OR_FILE", help="the profile to check")
+    group.addoption(
+        "--reading",
+        metavar="QUESTION=READING",
+        action="append",
+        default=[],
+        help="change a reading",
+    )
+    group.addoption("--engine", metavar="COMMAND", help="also test this engine against the profile")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        for program in mark.args:
+            if shutil.which(program) is None:
+                stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+                stop(f"{program} is not installed")

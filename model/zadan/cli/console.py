@@ -1,0 +1,90 @@
+"""Standard output, standard error and the exit status."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from enum import IntEnum
+from time import monotonic
+from typing import Any
+
+from zadan.progress import Progress
+from zadan.text.spelling import printable
+
+_SECONDS_BETWEEN_LINES = 3
+
+
+class Exit(IntEnum):
+    HOLDS = 0
+    FOUND = 1
+    BAD_INPUT = 2
+    NO_VERDICT = 3
+    INTERRUPTED = 130
+    PIPE_CLOSED = 141
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def say_json(document: Any) -> None:
+    print(json.dumps(document, indent=2))
+
+
+def table_lines(heading: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:
+    """Aligned columns. Rows are never wrapped, so that they can be searched."""
+    from rich.cells import cell_len, set_cell_size
+
+    cells = [[str(cell) for cell in row] for row in (heading, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(set_cell_size, row, widths)).rstrip() for row in cells]
+
+
+def say_table(heading: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    say("\n".join(table_lines(heading, rows)))
+
+
+@contextmanager
+def show_progress() -> Iterator[Progress]:
+    """On standard error: bars on a terminal, and elsewhere a plain line every few seconds."""
+    if not sys.stderr.isatty():
+        yield _progress_lines()
+        return
+
+    from rich import progress
+    from rich.console import Console
+
+    bars = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    known: dict[str, progress.TaskID] = {}
+
+    def update(task: str, done: int, total: int | None = None, /) -> None:
+        if task not in known:
+            known[task] = bars.add_task(printable(task), total=total)
+        bars.update(known[task], completed=done, total=total)
+
+    with bars:
+        yield update
+
+
+def _progress_lines() -> Progress:
+    due = monotonic() + 1
+
+    def update(task: str, done: int, total: int | None = None, /) -> None:
+        nonlocal due
+        if monotonic() >= due:
+            due = monotonic() + _SECONDS_BETWEEN_LINES
+            warn(f"{task}: {done:,}" + (f" of {total:,}" if total else ""))
+
+    return update

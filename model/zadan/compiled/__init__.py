@@ -1,0 +1,1 @@
+"""The rules under Numba: the same functions, with their state in NumPy records."""

@@ -1,0 +1,54 @@
+"""The rules' dataclasses as NumPy records."""
+
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zadan.layout import blank, fields_of
+from zadan.rules.pieces import MOST_SEATS
+
+Record = TypeVar("Record")
+
+
+@cache
+def dtype_of(record_type: type) -> np.dtype[np.void]:
+    """One layout for every number of players, so that code is compiled once."""
+    return np.dtype(
+        [
+            (
+                field.name,
+                np.bool_ if field.type is bool else np.int32,
+                (field.length(MOST_SEATS),) if field.indexed_by else (),
+            )
+            for field in fields_of(record_type)
+        ],
+        align=True,
+    )
+
+
+def to_array(record: Any) -> NDArray[np.void]:
+    """An array of one record. Compiled code works on its element 0."""
+    array = np.zeros(1, dtype_of(type(record)))
+    for field in fields_of(type(record)):
+        value = getattr(record, field.name)
+        if field.indexed_by == "clause":
+            array[field.name][0, list(value)] = True
+        elif field.indexed_by:
+            array[field.name][0, : len(value)] = value
+        else:
+            array[field.name] = value
+    return array
+
+
+def from_element(element: np.void, record_type: type[Record], players: int) -> Record:
+    record = blank(record_type, players)
+    for field in fields_of(type(record)):
+        value = element[field.name].tolist()
+        if field.indexed_by == "clause":
+            value = {number: True for number, cited in enumerate(value) if cited}
+        elif field.indexed_by:
+            value = value[: field.length(players)]
+        setattr(record, field.name, value)
+    return record

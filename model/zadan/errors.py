@@ -1,0 +1,55 @@
+"""The errors that zadan raises on purpose."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class ZadanError(Exception):
+    """The base of them all. A command shows one as a message, with no traceback."""
+
+
+class InputError(ZadanError, ValueError):
+    """Something cannot be read or used. Its message gives the cause and what to do."""
+
+    def __init__(self, message: str, file: str | None = None, line: int | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.file = file
+        self.line = line
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.file, self.line) if part is not None)
+        return f"{place}: {self.message}" if place else self.message
+
+
+class RuleError(ZadanError):
+    """A move that was understood, but that the rules do not allow. Nothing has changed."""
+
+    def __init__(self, message: str, clause: str) -> None:
+        super().__init__(message, clause)
+        self.message = message
+        self.clause = clause
+
+    def __str__(self) -> str:
+        return f"{self.message} (clause {self.clause})"
+
+
+class IllegalMove(RuleError):
+    """The move itself is forbidden."""
+
+
+class Misdeal(RuleError):
+    """The move is legal, but its draws are too few, too many, or not in the pile."""
+
+
+@contextmanager
+def located(file: str, line: int | None = None) -> Iterator[None]:
+    """Give a place to any `InputError` that lacks one."""
+    try:
+        yield
+    except InputError as error:
+        if error.file is None:
+            error.file = file
+        if error.line is None:
+            error.line = line
+        raise

@@ -1,0 +1,1 @@
+"""Playing the rules in CPython, with names in place of numbers."""

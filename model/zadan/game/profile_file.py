@@ -1,0 +1,130 @@
+"""Profiles by name, and in TOML files."""
+
+import os
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from zadan.catalog import QUESTIONS, SPEC
+from zadan.errors import InputError, located
+from zadan.game.profile import Overrides, Profile, from_tables, parse_reading, to_tables
+from zadan.text.decoding import read_small_file
+from zadan.text.spelling import closest, fold, quote, spelled
+from zadan.text.values import table_of
+
+NAMED = {path.stem: path for path in sorted((SPEC / "profiles").glob("*.toml"))}
+_LONGEST_LINE = 1_000  # tomllib takes quadratic time on a long dotted key
+
+
+def load_profile(name_or_file: str | os.PathLike[str]) -> Profile:
+    """The profile of that name (`recommended`, `as-printed`), or the one in that TOML file."""
+    name = os.fspath(name_or_file)
+    if isinstance(name_or_file, str) and fold(name) in NAMED:
+        name = str(NAMED[fold(name)])
+    elif not Path(name).suffix and not os.path.exists(name):  # noqa: PTH110 (never raises)
+        match = closest(name, NAMED)
+        advice = f'did you mean "{match}"?' if match else f"use {', '.join(NAMED)} or a TOML file"
+        raise InputError(f"there is no profile or file {quote(name)}: {advice}")
+    return parse_profile(read_small_file(name), name)
+
+
+def load_overrides(profile: str | None, readings: Iterable[str]) -> Overrides:
+    """What `--profile` and the `--reading` options say. Of two for one question, the last holds."""
+    chosen: dict[str, str] = {}
+    for text in readings:
+        chosen |= parse_reading(text)
+    return Overrides(None if profile is None else load_profile(profile), chosen)
+
+
+def parse_profile(lines: list[str], file: str) -> Profile:
+    lines = _without_title([fold(line) for line in lines])
+    for number, line in enumerate(lines, 1):
+        if len(line.partition("#")[0]) > _LONGEST_LINE:
+            raise InputError(f"the line is over {_LONGEST_LINE:,} characters long", file, number)
+    try:
+        with located(file):
+            return _from_document(_parse_toml(lines))
+    except InputError as error:
+        error.line = error.line or _first_line_to_fail(lines, error.message)
+        raise
+
+
+def profile_text(profile: Profile) -> str:
+    """The profile as a TOML file."""
+    lines = []
+    for name, table in ({"readings": {}} | to_tables(profile)).items():
+        lines.append(f"[{name}]")
+        lines.extend(f"{key} = {_toml_value(value)}" for key, value in table.items())
+    return "\n".join(lines) + "\n"
+
+
+def describe(profile: Profile) -> str:
+    """A few words for the scope of a verdict: `as-printed`, `recommended with tie=shared-win`."""
+
+    def changes(name: str) -> list[str]:
+        base = load_profile(name).readings
+        return [f"{key}={value}" for key, value in profile.readings.items() if value != base[key]]
+
+    name = min(NAMED, key=lambda name: (len(changes(name)), name != "recommended"))
+    parts = changes(name)
+    if profile.target:
+        parts.append(f"target {profile.target}")
+    if profile.deck:
+        parts.append(f"a house deck of {sum(profile.deck.values())} cards")
+    return f"{name} with {', '.join(parts)}" if parts else name
+
+
+def _toml_value(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {count}" for key, count in value.items()) + " }"
+    return f'"{value}"' if isinstance(value, str) else str(value)
+
+
+def _without_title(lines: list[str]) -> list[str]:
+    """Blank out prose above the first table, but nothing that may be meant as a setting."""
+    start = next((index for index, line in enumerate(lines) if line.startswith("[")), 0)
+    keys = {*QUESTIONS, "readings", "house", "target", "deck"}
+    return [
+        "" if index < start and "=" not in line and re.split(r"[\s:\]]", line)[0] not in keys
+        else line
+        for index, line in enumerate(lines)
+    ]  # fmt: skip
+
+
+def _parse_toml(lines: list[str]) -> dict[str, Any]:
+    # TOML wants quotes round a key that is not ASCII, such as 鸡蛋; people leave them out.
+    text = re.sub(r"(?<![\"'\w])([\u4e00-\u9fff]+)(?=\s*=)", r'"\1"', "\n".join(lines))
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError("values are nested too deeply for a profile") from None
+    except ValueError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        cause = str(error).partition(" (at ")[0][:100]
+        message = f'this is not TOML: {cause}. A setting looks like: tie = "shared-win"'
+        raise InputError(message, line=int(place[1]) if place else len(lines)) from None
+
+
+def _from_document(document: dict[str, Any]) -> Profile:
+    tables = table_of(document, "a profile", _table_name)
+    return from_tables(tables.get("readings", {}), tables.get("house", {}))
+
+
+def _table_name(key: str) -> str:
+    if key in QUESTIONS or key in ("target", "deck"):
+        table = "readings" if key in QUESTIONS else "house"
+        raise InputError(f'"{key}" belongs in a table: did you mean to put [{table}] above it?')
+    return spelled(key, ("readings", "house"), "profile key")
+
+
+def _first_line_to_fail(lines: list[str], message: str) -> int | None:
+    """tomllib keeps no positions, so find the shortest start of the file with the same fault."""
+    for count in range(1, min(len(lines), 200) + 1):
+        try:
+            _from_document(_parse_toml(lines[:count]))
+        except InputError as error:
+            if error.message == message:
+                return count
+    return None

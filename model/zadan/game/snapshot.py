@@ -1,0 +1,113 @@
+"""A state, and a seat's view of it, as plain JSON values."""
+
+from functools import cache
+from typing import TypedDict
+
+from zadan.game.move import Move, choice_of, to_step
+from zadan.game.words import CARDS, PHASES
+from zadan.layout import clone
+from zadan.rules import clause
+from zadan.rules.legal import refusal
+from zadan.rules.pieces import HIDDEN, NO_CARD, NOBODY
+from zadan.rules.state import Rules, State
+from zadan.rules.view import hide_from
+
+
+class _Public(TypedDict):
+    phase: str
+    scores: list[int]
+    winners: list[int]
+    hammer: int
+    turn: int | None
+    proposal: str | None
+    eggs: list[str | None]
+    out: list[int]
+    swapped: list[int]
+    unlucky: int | None
+
+
+class GameState(_Public):
+    """The whole state, as records and the engine protocol give it."""
+
+    pile: dict[str, int]
+    legal: list[str]
+
+
+class View(_Public):
+    """What one seat may see. A card that it has not been shown is `"hidden"`."""
+
+    seat: int
+    face_down: list[str | None]
+    revealed: list[str | None]
+    used: dict[str, int]
+    tied: list[int]
+    legal: list[str]
+
+
+@cache
+def _candidates(seat: int) -> list[tuple[Move, tuple[int, int, int]]]:
+    moves = [Move("deal")]
+    if seat != NOBODY:
+        moves = [Move("propose", seat, egg) for egg in CARDS]
+        moves += [Move("agree", seat), Move("swap", seat)]
+        moves += [Move("guess", seat, egg) for egg in CARDS]
+    return [(move, to_step(move)) for move in moves]
+
+
+def legal_moves(state: State, rules: Rules) -> list[Move]:
+    return [
+        move
+        for move, (kind, seat, card) in _candidates(state.turn)
+        if refusal(state, rules, kind, seat, card) == clause.NONE
+    ]
+
+
+def snapshot(state: State, rules: Rules) -> GameState:
+    return {**_public(state), "pile": _counts(state.pile), "legal": _choices(state, rules)}
+
+
+def view_of(state: State, rules: Rules, seat: int) -> View:
+    view = clone(state)
+    hide_from(view, seat)
+    return {
+        "seat": seat,
+        **_public(view),
+        "face_down": [_card(card) for card in view.face_down],
+        "revealed": [_card(card) for card in view.revealed],
+        "used": _counts(view.used),
+        "tied": _seats(view.tied),
+        "legal": _choices(view, rules) if view.turn == seat else [],
+    }
+
+
+def _public(state: State) -> _Public:
+    return {
+        "phase": PHASES[state.phase],
+        "scores": list(state.scores),
+        "winners": _seats(state.winners),
+        "hammer": state.hammer,
+        "turn": None if state.turn == NOBODY else state.turn,
+        "proposal": _card(state.proposal),
+        "eggs": [_card(card) for card in state.eggs],
+        "out": _seats(state.out),
+        "swapped": _seats(state.swapped),
+        "unlucky": None if state.unlucky == NOBODY else state.unlucky,
+    }
+
+
+def _choices(state: State, rules: Rules) -> list[str]:
+    return [choice_of(move) for move in legal_moves(state, rules) if move.seat is not None]
+
+
+def _card(card: int) -> str | None:
+    if card == HIDDEN:
+        return "hidden"
+    return None if card == NO_CARD else CARDS[card]
+
+
+def _seats(marked: list[bool]) -> list[int]:
+    return [seat for seat, is_marked in enumerate(marked) if is_marked]
+
+
+def _counts(by_kind: list[int]) -> dict[str, int]:
+    return {card: count for card, count in zip(CARDS, by_kind, strict=True) if count}

@@ -1,0 +1,29 @@
+"""Between the steps that the rules take and the moves that records list."""
+
+from collections.abc import Iterable, Iterator
+
+from zadan.game.move import Move, to_step
+from zadan.game.opening import Opening
+from zadan.game.table import Played, Table
+from zadan.game.words import CARDS, MOVES
+from zadan.rules.pieces import DEAL, DRAW, GUESS, NOBODY, PROPOSE
+
+
+def steps_of(played: Played) -> Iterator[tuple[int, int, int]]:
+    """The move's own step, and then one for each card drawn."""
+    yield to_step(played.move)
+    for card in played.draws:
+        yield DRAW, NOBODY, CARDS.index(card)
+
+
+def play_steps(opening: Opening, steps: Iterable[tuple[int, int, int]]) -> list[Played]:
+    """Replay steps that a solver or a search found. Raises `RuleError` if they are no real game."""
+    moves: list[tuple[Move, list[str]]] = []
+    for kind, seat, card in steps:
+        if kind == DRAW:
+            moves[-1][1].append(CARDS[card])
+        else:
+            egg = CARDS[card] if kind in (PROPOSE, GUESS) else None
+            moves.append((Move(MOVES[kind], None if kind == DEAL else seat, egg), []))
+    table = Table(opening)
+    return [table.play(move, draws) for move, draws in moves]

@@ -1,0 +1,99 @@
+"""A game in progress, move by move. The tools play on a `Table`; users get a `Game`."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from random import Random
+from typing import NamedTuple
+
+from zadan.catalog import CLAUSE_IDS
+from zadan.errors import Misdeal
+from zadan.game.move import Move, to_step
+from zadan.game.opening import Opening
+from zadan.game.refusals import illegal_move
+from zadan.game.snapshot import GameState, View, legal_moves, snapshot, view_of
+from zadan.game.words import CARDS
+from zadan.layout import clone
+from zadan.rules import clause
+from zadan.rules.legal import refusal
+from zadan.rules.pieces import DRAW, DRAWING, NOBODY
+from zadan.rules.round import take_step
+from zadan.rules.state import State
+
+# Picks the kind of the next card, given a state that waits for one.
+Dealer = Callable[[State], int]
+
+
+class Played(NamedTuple):
+    """A move that was accepted, and what it did."""
+
+    move: Move
+    draws: tuple[str, ...]
+    clauses: tuple[str, ...]  # in the order in which they were first applied
+    before: State
+    after: State
+
+
+def fair_dealer(random: Random) -> Dealer:
+    """Every card of the pile is as likely as any other to be next."""
+    return lambda state: random.choices(range(len(CARDS)), state.pile)[0]
+
+
+def cited_clauses(state: State) -> tuple[str, ...]:
+    return tuple(CLAUSE_IDS[number] for number in state.cited)
+
+
+class Table:
+    """Each move makes a new `state`, so a state that has been handed out never changes."""
+
+    def __init__(self, opening: Opening) -> None:
+        self.opening = opening
+        self.rules = opening.rules
+        self.state = opening.state()
+
+    def copy(self) -> "Table":
+        return copy(self)
+
+    def legal_moves(self) -> list[Move]:
+        return legal_moves(self.state, self.rules)
+
+    def snapshot(self) -> GameState:
+        return snapshot(self.state, self.rules)
+
+    def view(self, seat: int) -> View:
+        return view_of(self.state, self.rules, seat)
+
+    def play(self, move: Move, draws: Sequence[str] | Dealer = ()) -> Played:
+        """Play the move with its draws, or raise `IllegalMove` or `Misdeal` and change nothing."""
+        step = to_step(move)
+        forbidden_by = refusal(self.state, self.rules, *step)
+        if forbidden_by != clause.NONE:
+            raise illegal_move(self.state, move, forbidden_by)
+
+        after = clone(self.state)
+        after.cited.clear()
+        take_step(after, self.rules, *step)
+        drawn: list[str] = []
+        while after.phase == DRAWING:
+            card = draws(after) if callable(draws) else _next_given(after, draws, drawn)
+            if refusal(after, self.rules, DRAW, NOBODY, card) != clause.NONE:
+                raise _misdeal(after, f"draw {len(drawn) + 1} is {CARDS[card]}: the pile has none")
+            take_step(after, self.rules, DRAW, NOBODY, card)
+            drawn.append(CARDS[card])
+        if not callable(draws) and len(draws) > len(drawn):
+            raise _misdeal(after, f"too many draws: {move} takes {len(drawn)}, not {len(draws)}")
+
+        before, self.state = self.state, after
+        return Played(move, tuple(drawn), cited_clauses(after), before, after)
+
+
+def _next_given(state: State, draws: Sequence[str], drawn: list[str]) -> int:
+    if len(drawn) == len(draws):
+        raise _misdeal(state, f"too few draws: seat {state.turn} still needs a card")
+    return CARDS.index(draws[len(drawn)])
+
+
+def _misdeal(state: State, message: str) -> Misdeal:
+    """Blames the rule that is most likely to have been missed."""
+    suspects = (clause.RESHUFFLE, clause.UNLUCKY_EGG)
+    number = next((suspect for suspect in suspects if suspect in state.cited), clause.DRAW)
+    return Misdeal(message, CLAUSE_IDS[number])

@@ -1,0 +1,8 @@
+"""How large an input may be. Each limit is far above real use."""
+
+LINE_LENGTH = 4 * 2**20  # characters in a line, or in a JSON object that spans lines
+NESTING = 50  # levels of JSON arrays and objects
+DECK_SIZE = 1_000
+TARGET = 1_000
+GAME_LENGTH = 100_000  # moves in one game
+SMALL_FILE = 2**20  # characters in a file that is read whole: a profile or a rulebook

@@ -1,0 +1,1 @@
+"""The ambiguity report, the rulebook and the step-through page."""

@@ -1,0 +1,69 @@
+"""One spelling for each word, and help with the words that match none."""
+
+import difflib
+import json
+import unicodedata
+from collections.abc import Collection, Mapping
+from typing import Any, TypeVar
+
+from zadan.errors import InputError
+
+T = TypeVar("T")
+
+_PUNCTUATION = str.maketrans(
+    "“”„‘’、。‐‑‒–—−", '"""\'\',.------', "\u200b\u200c\u200d\u2060\ufeff\u00ad"
+)
+_TRADITIONAL = str.maketrans("雞鷄鴨鵪鶉鴕鳥壞黴楣發議換數", "鸡鸡鸭鹌鹑鸵鸟坏霉霉发议换数")
+
+
+def narrow(text: str) -> str:
+    """Full-width and typographic forms as their ASCII twins."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
+
+
+def fold(text: str) -> str:
+    """The spelling under which a word is looked up: narrow, lower case and simplified."""
+    return narrow(text).translate(_TRADITIONAL).lower().strip()
+
+
+def quote(value: Any) -> str:
+    """A user's value, short enough for a message."""
+    text = json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def closest(word: str, known: Collection[str], cutoff: float = 0.5) -> str | None:
+    matches = difflib.get_close_matches(fold(word[:60]), known, 1, cutoff)
+    return matches[0] if matches else None
+
+
+def hint(word: str, known: Collection[str]) -> str:
+    if match := closest(word, known):
+        return f'did you mean "{match}"?'
+    return "use one of: " + ", ".join(name for name in known if name.isascii())
+
+
+def look_up(word: Any, known: Mapping[str, T], what: str) -> T:
+    """The meaning of a word that a user wrote; `what` names its kind in the error."""
+    if isinstance(word, str):
+        for spelling in (word, fold(word)):
+            if spelling in known:
+                return known[spelling]
+    raise InputError(f"unknown {what} {quote(word)}: {hint(str(word), known)}")
+
+
+def spelled(word: Any, known: Collection[str], what: str) -> str:
+    """The right spelling of a word that a user wrote."""
+    return look_up(word, {name: name for name in known}, what)
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal or break XML: control characters become escapes."""
+    return "".join(
+        char.encode("unicode_escape").decode()
+        if char not in "\n\t" and unicodedata.category(char) in {"Cc", "Cf", "Cs", "Cn", "Zl", "Zp"}
+        else char
+        for char in text
+    )

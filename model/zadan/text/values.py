@@ -1,0 +1,39 @@
+"""Checking the types of values that came from JSON, TOML or a caller."""
+
+from collections.abc import Callable, Mapping
+from numbers import Integral
+from typing import Any, TypeVar
+
+from zadan.errors import InputError
+from zadan.text.spelling import quote
+
+T = TypeVar("T")
+
+
+def whole_number(value: Any, what: str, bounds: tuple[int, int] | None = None) -> int:
+    """`2` and `2.0` are whole numbers. `true`, `1.5` and `"2"` are not."""
+    whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+    if isinstance(value, bool) or not whole:
+        raise InputError(f"{what} must be a whole number, not {quote(value)}")
+    if bounds and not bounds[0] <= value <= bounds[1]:
+        raise InputError(f"{what} must be from {bounds[0]} to {bounds[1]:,}, not {quote(value)}")
+    return int(value)
+
+
+def list_of(value: Any, what: str, read: Callable[[Any], T]) -> list[T]:
+    if not isinstance(value, list | tuple):
+        raise InputError(f"{what} must be a list, not {quote(value)}")
+    return [read(each) for each in value]
+
+
+def table_of(value: Any, what: str, read_key: Callable[[Any], str]) -> dict[str, Any]:
+    """A mapping with its keys put right. Two spellings of one key are an error."""
+    if not isinstance(value, Mapping):
+        raise InputError(f"{what} must be a table of names and values, not {quote(value)}")
+    table = {}
+    for written, each in value.items():
+        key = read_key(written)
+        if key in table:
+            raise InputError(f"{what} gives {quote(key)} twice. Keep one")
+        table[key] = each
+    return table
