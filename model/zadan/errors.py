@@ -23,7 +23,7 @@ class InputError(ZadanError, ValueError):
 
 
 class RuleError(ZadanError):
-    """A move that was understood, but that the rules do not allow. Nothing has changed."""
+    """Something that was understood, but that the rules do not allow. `clause` says which."""
 
     def __init__(self, message: str, clause: str) -> None:
         super().__init__(message, clause)
@@ -35,11 +35,15 @@ class RuleError(ZadanError):
 
 
 class IllegalMove(RuleError):
-    """The move itself is forbidden."""
+    """The move itself is forbidden. Nothing has changed."""
 
 
 class Misdeal(RuleError):
     """The move is legal, but its draws are too few, too many, or not in the pile."""
+
+
+class Mismatch(RuleError):
+    """A record claims a state, or a refusal, that the rules do not give."""
 
 
 @contextmanager

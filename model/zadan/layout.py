@@ -22,8 +22,12 @@ class Field:
         return lengths[self.indexed_by]
 
 
-@cache
 def fields_of(record_type: type) -> tuple[Field, ...]:
+    return _read_fields(record_type)
+
+
+@cache
+def _read_fields(record_type: type) -> tuple[Field, ...]:
     fields = []
     for name, hint in get_type_hints(record_type, include_extras=True).items():
         if get_origin(hint) is Annotated:
@@ -37,7 +41,7 @@ def fields_of(record_type: type) -> tuple[Field, ...]:
 def blank(record_type: type[Record], players: int) -> Record:
     """A record of zeros, for a rule function to fill in."""
     values: list[Any] = []
-    for field in fields_of(record_type):  # type: ignore[arg-type]
+    for field in fields_of(record_type):
         if field.indexed_by == "clause":
             values.append({})  # a dict, so that it keeps the order of the citations
         elif field.indexed_by:
@@ -50,6 +54,6 @@ def blank(record_type: type[Record], players: int) -> Record:
 def clone(record: Record) -> Record:
     values = [
         getattr(record, field.name).copy() if field.indexed_by else getattr(record, field.name)
-        for field in fields_of(type(record))  # type: ignore[arg-type]
+        for field in fields_of(type(record))
     ]
     return type(record)(*values)

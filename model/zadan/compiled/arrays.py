@@ -19,7 +19,7 @@ def dtype_of(record_type: type) -> np.dtype[np.void]:
         [
             (
                 field.name,
-                np.bool_ if field.type is bool else np.int32,
+                np.uint8 if field.type is bool else np.int32,  # Numba nests no arrays of bool_
                 (field.length(MOST_SEATS),) if field.indexed_by else (),
             )
             for field in fields_of(record_type)

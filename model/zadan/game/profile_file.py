@@ -54,10 +54,10 @@ def parse_profile(lines: list[str], file: str) -> Profile:
 def profile_text(profile: Profile) -> str:
     """The profile as a TOML file."""
     lines = []
-    for name, table in ({"readings": {}} | to_tables(profile)).items():
+    for name, table in to_tables(profile).items():
         lines.append(f"[{name}]")
         lines.extend(f"{key} = {_toml_value(value)}" for key, value in table.items())
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines or ["[readings]"]) + "\n"
 
 
 def describe(profile: Profile) -> str:
