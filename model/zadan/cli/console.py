@@ -31,6 +31,11 @@ def warn(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
+def counted(count: int, noun: str) -> str:
+    """`1 game`, `1,000 games`"""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def say_json(document: Any) -> None:
     print(json.dumps(document, indent=2))
 

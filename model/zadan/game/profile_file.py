@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,8 @@ def load_profile(name_or_file: str | os.PathLike[str]) -> Profile:
     """The profile of that name (`recommended`, `as-printed`), or the one in that TOML file."""
     name = os.fspath(name_or_file)
     if isinstance(name_or_file, str) and fold(name) in NAMED:
-        name = str(NAMED[fold(name)])
-    elif not Path(name).suffix and not os.path.exists(name):  # noqa: PTH110 (never raises)
+        return _named(fold(name))
+    if not Path(name).suffix and not os.path.exists(name):  # noqa: PTH110 (never raises)
         match = closest(name, NAMED)
         advice = f'did you mean "{match}"?' if match else f"use {', '.join(NAMED)} or a TOML file"
         raise InputError(f"there is no profile or file {quote(name)}: {advice}")
@@ -64,7 +65,7 @@ def describe(profile: Profile) -> str:
     """A few words for the scope of a verdict: `as-printed`, `recommended with tie=shared-win`."""
 
     def changes(name: str) -> list[str]:
-        base = load_profile(name).readings
+        base = _named(name).readings
         return [f"{key}={value}" for key, value in profile.readings.items() if value != base[key]]
 
     name = min(NAMED, key=lambda name: (len(changes(name)), name != "recommended"))
@@ -74,6 +75,11 @@ def describe(profile: Profile) -> str:
     if profile.deck:
         parts.append(f"a house deck of {sum(profile.deck.values())} cards")
     return f"{name} with {', '.join(parts)}" if parts else name
+
+
+@cache
+def _named(name: str) -> Profile:
+    return load_profile(NAMED[name])
 
 
 def _toml_value(value: Any) -> str:

@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from zadan.catalog import CLAUSE_IDS
-from zadan.errors import Misdeal
+from zadan.errors import IllegalMove, Misdeal
 from zadan.game.move import Move, to_step
 from zadan.game.opening import Opening
 from zadan.game.refusals import illegal_move
@@ -62,16 +62,19 @@ class Table:
     def view(self, seat: int) -> View:
         return view_of(self.state, self.rules, seat)
 
+    def refusal(self, move: Move) -> IllegalMove | None:
+        """Why the move is illegal, if it is."""
+        forbidden_by = refusal(self.state, self.rules, *to_step(move))
+        return None if forbidden_by == clause.NONE else illegal_move(self.state, move, forbidden_by)
+
     def play(self, move: Move, draws: Sequence[str] | Dealer = ()) -> Played:
         """Play the move with its draws, or raise `IllegalMove` or `Misdeal` and change nothing."""
-        step = to_step(move)
-        forbidden_by = refusal(self.state, self.rules, *step)
-        if forbidden_by != clause.NONE:
-            raise illegal_move(self.state, move, forbidden_by)
+        if error := self.refusal(move):
+            raise error
 
         after = clone(self.state)
         after.cited.clear()
-        take_step(after, self.rules, *step)
+        take_step(after, self.rules, *to_step(move))
         drawn: list[str] = []
         while after.phase == DRAWING:
             card = draws(after) if callable(draws) else _next_given(after, draws, drawn)

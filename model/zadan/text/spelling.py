@@ -28,10 +28,10 @@ def fold(text: str) -> str:
     return narrow(text).translate(_TRADITIONAL).lower().strip()
 
 
-def quote(value: Any) -> str:
+def quote(value: Any, longest: int = 60) -> str:
     """A user's value, short enough for a message."""
     text = json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
-    return text if len(text) <= 60 else text[:57] + "..."
+    return text if len(text) <= longest else text[: longest - 3] + "..."
 
 
 def closest(word: str, known: Collection[str], cutoff: float = 0.5) -> str | None:
@@ -61,6 +61,8 @@ def spelled(word: Any, known: Collection[str], what: str) -> str:
 
 def printable(text: str) -> str:
     """Text that cannot steer a terminal or break XML: control characters become escapes."""
+    if text.isprintable():
+        return text
     return "".join(
         char.encode("unicode_escape").decode()
         if char not in "\n\t" and unicodedata.category(char) in {"Cc", "Cf", "Cs", "Cn", "Zl", "Zp"}

@@ -1,0 +1,134 @@
+"""`zadan replay`"""
+
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from zadan.catalog import CLAUSES
+from zadan.cli.console import Exit, counted, say, say_json, show_progress, warn
+from zadan.cli.options import json_option, override_options
+from zadan.errors import IllegalMove, InputError, Misdeal
+from zadan.game.profile import Overrides
+from zadan.game.profile_file import describe
+from zadan.game.table import Table
+from zadan.records.account import tell
+from zadan.records.reader import read_source
+from zadan.records.replay import Judged, judge
+from zadan.text.decoding import open_input
+
+
+@dataclass
+class _Tally:
+    games: int = 0
+    moves: int = 0
+    last: Judged | None = None
+
+
+@click.command("replay")
+@click.argument("file")
+@override_options
+@click.option("--quiet", is_flag=True, help="Give the verdict without the account of the game.")
+@json_option
+def command(file: str, overrides: Overrides, quiet: bool, as_json: bool) -> Exit:
+    """Judge recorded games, in JSON Lines or the typed notation.
+
+    FILE may be - for standard input. Judging stops at the first fault.
+
+    \b
+    Example:
+      zadan replay game.txt --profile as-printed
+    """
+    tally = _Tally()
+    name = "<stdin>" if file == "-" else file
+    try:
+        lines = _judge_file(file, name, overrides, tally)
+        if quiet or as_json:
+            with show_progress() as progress:
+                for judged in lines:
+                    progress("lines judged", judged.number)
+        else:
+            for judged in lines:
+                _say_account(judged, tally)
+    except InputError as error:
+        if as_json:
+            _say_summary(tally, {"line": error.line, "clause": None, "message": error.message})
+        raise
+
+    last = tally.last
+    assert last is not None  # `judge` refuses a file with no game
+    if as_json:
+        fault = last.fault
+        _say_summary(
+            tally, fault and {"line": last.number, "clause": fault.clause, "message": fault.message}
+        )
+    else:
+        _say_verdict(name, last, tally)
+    return Exit.FOUND if last.fault else Exit.HOLDS
+
+
+def _judge_file(file: str, name: str, overrides: Overrides, tally: _Tally) -> Iterator[Judged]:
+    if file == "-" and sys.stdin is None:
+        raise InputError("standard input is closed. Name a file")
+    with nullcontext(sys.stdin.buffer) if file == "-" else open_input(file) as stream:
+        for judged in judge(read_source(stream, name), name, overrides, warn):
+            tally.games += judged.move is None
+            tally.moves += judged.played is not None
+            tally.last = judged
+            yield judged
+
+
+def _say_account(judged: Judged, tally: _Tally) -> None:
+    if judged.move is None:
+        opening = judged.table.opening
+        scores = f" Scores: {', '.join(map(str, opening.scores))}." if opening.scores else ""
+        say(
+            f"Game {tally.games}: {opening.players} players, {describe(opening.profile)}."
+            f" Seat {opening.first} has the hammer.{scores}"
+        )
+    elif judged.played:
+        action, *results = tell(judged.played)
+        say(f"{judged.number:>5}  {action}")
+        if results:
+            say(f"{'':>5}  {' '.join(results)}")
+    elif judged.refusal:
+        say(f"{judged.number:>5}  Refused, as claimed: {judged.refusal.message}.")
+
+
+def _say_verdict(name: str, last: Judged, tally: _Tally) -> None:
+    if last.fault is None:
+        phase = last.table.snapshot()["phase"]
+        games, moves = counted(tally.games, "game"), counted(tally.moves, "move")
+        say(f"{name}: {games} and {moves}, all by the rules. Last phase: {phase}.")
+        return
+    say(f"{name}:{last.number}: {last.fault.message}")
+    say(f"  clause {CLAUSES[last.fault.clause].citation}")
+    if isinstance(last.fault, IllegalMove):
+        say(f"  legal now: {_legal_now(last.table)}")
+    elif isinstance(last.fault, Misdeal):
+        pile = last.table.snapshot()["pile"]
+        cards = ", ".join(f"{count} {card}" for card, count in pile.items())
+        say(f"  the pile before this move: {cards or 'empty'}")
+
+
+def _legal_now(table: Table) -> str:
+    moves = table.legal_moves()
+    choices = dict.fromkeys(move.kind + (" EGG" if move.egg else "") for move in moves)
+    whose = f" (seat {moves[0].seat})" if moves and moves[0].seat is not None else ""
+    return (", ".join(choices) or "nothing") + whose
+
+
+def _say_summary(tally: _Tally, error: dict[str, Any] | None) -> None:
+    state = tally.last and tally.last.table.snapshot()
+    say_json(
+        {
+            "ok": not error,
+            "games": tally.games,
+            "moves": tally.moves,
+            "state": state,
+            "error": error,
+        }
+    )

@@ -1,0 +1,129 @@
+"""Judging records line by line, in constant memory."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from zadan import limits
+from zadan.errors import IllegalMove, InputError, Mismatch, RuleError, located
+from zadan.game.lines import Line, Record
+from zadan.game.move import Move
+from zadan.game.opening import Opening
+from zadan.game.profile import Overrides
+from zadan.game.table import Played, Table
+from zadan.records.blame import clause_behind
+from zadan.records.compare import differences
+from zadan.records.parse import claims_refusal, doubts, is_header, read_header, read_move, tidy
+from zadan.records.source import SourceLine
+from zadan.text.spelling import quote
+
+Warn = Callable[[str], None]
+
+_NO_OVERRIDES = Overrides()
+_MOST_WARNINGS = 20
+
+
+class Judged(NamedTuple):
+    """What one line came to."""
+
+    number: int  # the line's; for a wrong `state`, that of the wrong field
+    table: Table  # the game so far. The same table serves the game's later lines.
+    move: Move | None = None  # None for a header
+    played: Played | None = None  # None unless the move was accepted
+    refusal: IllegalMove | None = None  # one that the line rightly claims
+    fault: RuleError | None = None
+
+
+class Replayed(NamedTuple):
+    """One game, up to its first fault."""
+
+    opening: Opening
+    moves: list[Played]
+    table: Table
+    fault: RuleError | None
+    fault_line: int | None  # the header is line 1
+
+
+def judge(
+    lines: Iterable[SourceLine],
+    file: str,
+    overrides: Overrides = _NO_OVERRIDES,
+    warn: Warn | None = None,
+) -> Iterator[Judged]:
+    """Stops after the first fault. Raises `InputError` at a line that cannot be read."""
+    table, moves = None, 0
+    warned: set[str] = set()
+    for source in lines:
+        with located(file, source.number):
+            line = tidy(source.line)
+            if warn:
+                for doubt in _fresh_doubts(line, warned):
+                    warn(f"{file}:{source.number}: warning: {doubt}")
+            if is_header(line):
+                table, moves = Table(read_header(line, overrides)), 0
+                judged = Judged(source.number, table)
+            elif table is None:
+                raise InputError('a move needs a header above it: {"zadan": 1, "players": 3}')
+            elif (moves := moves + 1) > limits.GAME_LENGTH:
+                raise InputError(f"the game is over {limits.GAME_LENGTH:,} moves long. Split it")
+            else:
+                judged = _judge_move(source.number, line, table)
+            if judged.fault is None and line.get("state"):
+                judged = _judge_state(judged, line["state"], source)
+        yield judged
+        if judged.fault:
+            return
+    if table is None:
+        raise InputError("there is no game here. A game starts with a header: players 3", file)
+
+
+def replay_record(record: Record, overrides: Overrides = _NO_OVERRIDES) -> Replayed:
+    """Judge one game that is already in memory."""
+    lines = (SourceLine(number, line) for number, line in enumerate(record, 1))
+    judged = list(judge(lines, "record", overrides))
+    last = judged[-1]
+    if last.table is not judged[0].table:
+        raise InputError("a record holds one game, but this has a second header", "record")
+    moves = [each.played for each in judged if each.played]
+    fault_line = last.number if last.fault else None
+    return Replayed(last.table.opening, moves, last.table, last.fault, fault_line)
+
+
+def _fresh_doubts(line: Line, warned: set[str]) -> Iterator[str]:
+    for doubt in doubts(line):
+        if len(warned) == _MOST_WARNINGS:
+            return
+        if doubt not in warned:
+            warned.add(doubt)
+            yield doubt
+
+
+def _judge_move(number: int, line: Line, table: Table) -> Judged:
+    move, draws = read_move(line)
+    if not claims_refusal(line):
+        try:
+            return Judged(number, table, move, table.play(move, draws))
+        except RuleError as error:
+            return Judged(number, table, move, fault=error)
+    if refusal := table.refusal(move):
+        return Judged(number, table, move, refusal=refusal)
+    fault = Mismatch(f'the record says that "{move}" is refused, but it is legal', move.kind)
+    return Judged(number, table, move, fault=fault)
+
+
+def _judge_state(judged: Judged, claimed: dict[str, Any], source: SourceLine) -> Judged:
+    table = judged.table
+    found = differences(claimed, table.snapshot())
+    if not found:
+        return judged
+    message = "; ".join(
+        f"{each.field} should be {quote(each.expected, 200)}, not {quote(each.claimed, 200)}"
+        for each in found
+    )
+    if judged.refusal:
+        fault = Mismatch(f"a refused move changes nothing: {message}", judged.refusal.clause)
+    else:
+        # Wrong scores make a wrong finish, not the other way round.
+        cause = next((each for each in found if each.field == "scores"), found[0])
+        fault = Mismatch(message, clause_behind(cause, table.state, table.rules, judged.played))
+    number = source.state_places.get(found[0].field, source.number)
+    return judged._replace(number=number, fault=fault)
