@@ -1,0 +1,164 @@
+"""`zadan rulebook`: complete for every profile, and silent about what cannot happen."""
+
+import json
+import random
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from subprocess import CompletedProcess
+
+import pytest
+
+from zadan.catalog import CLAUSES, QUESTIONS, Text, load
+from zadan.game.profile import RECOMMENDED, Profile
+from zadan.game.profile_file import load_profile
+from zadan.game.words import CARDS
+from zadan.report.rulebook import LANGUAGES, write_rulebook
+from zadan.report.rulebook_facts import facts_of
+
+Run = Callable[..., CompletedProcess[str]]
+
+SPEC = load("rulebook")
+READINGS = {
+    f"{question.id}={reading.id}": reading.text
+    for question in QUESTIONS.values()
+    for reading in question.readings
+}
+TEXTS: dict[str, Text] = {clause.id: clause.text for clause in CLAUSES.values()} | READINGS
+both_languages = pytest.mark.parametrize("language", LANGUAGES)
+
+
+def sampled_profiles() -> Iterator[Profile]:
+    chance = random.Random(0)
+    for _ in range(300):
+        readings = {key: chance.choice(each.reading_ids) for key, each in QUESTIONS.items()}
+        deck = {card: chance.choice([0, 1, 8]) for card in CARDS} | {"unlucky": chance.randrange(2)}
+        house = any(deck.values()) and chance.random() < 0.7
+        yield Profile(readings, chance.choice([None, 1, 12]), deck if house else None)
+
+
+def rules_of(profile: Profile, language: str = "en") -> dict[str, str]:
+    return {rule.clause.id: rule.text for rule in write_rulebook(profile, language).rules}
+
+
+def test_the_recommended_rulebook_has_every_clause_once_and_in_order() -> None:
+    assert [rule.clause.id for rule in write_rulebook(RECOMMENDED).rules] == list(CLAUSES)
+
+
+@both_languages
+@pytest.mark.parametrize("name", READINGS)
+def test_a_reading_is_stated_and_its_rivals_are_not(name: str, language: str) -> None:
+    key, chosen = name.split("=")
+    # A deck this small calls for every sentence of every reading.
+    profile = Profile({key: chosen}, deck=dict.fromkeys(CARDS, 1))
+    text = rules_of(profile, language)[QUESTIONS[key].clause]
+    stated = [each.id for each in QUESTIONS[key].readings if each.text[language] in text]
+    assert stated == [chosen]
+
+
+@pytest.mark.parametrize(
+    ("question", "cause", "reading"),
+    [(key, each.question, each.reading) for key in QUESTIONS for each in QUESTIONS[key].moot],
+)
+def test_a_moot_question_changes_nothing(question: str, cause: str, reading: str) -> None:
+    (markdown,) = {
+        write_rulebook(Profile({cause: reading, question: each})).markdown
+        for each in QUESTIONS[question].reading_ids
+    }
+    assert f"`{question}=" not in markdown
+
+
+@pytest.mark.parametrize(
+    ("profile", "words"),
+    [
+        (RECOMMENDED, "stuck|卡住|house|自定"),
+        (Profile({"tie": "shared-win", "guess-finish": "guesser-first"}), "overtime|加赛"),
+        (Profile(deck={"duck": 30, "rainbow": 2}), "unlucky|倒霉蛋|stuck|卡住|51"),
+        (Profile(target=3), "10 points|8 points|10分|8分"),
+    ],
+)
+@both_languages
+def test_what_cannot_happen_is_not_mentioned(profile: Profile, words: str, language: str) -> None:
+    assert not re.search(words, " ".join(rules_of(profile, language).values()), re.IGNORECASE)
+
+
+def test_a_deck_of_ordinary_eggs_has_no_rules_for_the_others() -> None:
+    left_out = CLAUSES.keys() - rules_of(Profile(deck={"duck": 30})).keys()
+    assert left_out == {"guess-rainbow", "smash-rainbow", "smash-rotten", "unlucky-egg"}
+
+
+def test_the_unlucky_egg_can_be_guessed_even_if_the_deck_has_none() -> None:
+    assert "unlucky" in rules_of(Profile({"unlucky-egg": "worn"}, deck={"duck": 30}))["guess"]
+
+
+@pytest.mark.parametrize(
+    ("readings", "enough"),
+    [({}, 20), ({"swap-limit": "per-table"}, 11), ({"reshuffle-cards": "face-down-too"}, 10)],
+)
+def test_only_a_small_deck_is_said_to_run_dry(readings: dict[str, str], enough: int) -> None:
+    assert "stuck" in rules_of(Profile(readings, deck={"duck": enough - 1, "unlucky": 1}))["draw"]
+    assert "stuck" not in rules_of(Profile(readings, deck={"duck": enough}))["draw"]
+
+
+def test_house_rules_replace_the_box() -> None:
+    profile = Profile(target=3, deck={"duck": 2, "rotten": 5})
+    english, chinese = rules_of(profile), rules_of(profile, "zh")
+    assert "7 in all: duck × 2, rotten × 5." in english["deck"]
+    assert "共7张：鸭蛋2张、坏蛋5张。" in chinese["deck"]
+    assert "a score of 3," in english["target"]
+    assert "都是3分" in chinese["target"]
+
+
+def test_departures_from_the_recommended_readings_are_marked() -> None:
+    markdown = write_rulebook(load_profile("as-printed")).markdown
+    marked = set(re.findall(r"\(recommended: .*`(.+)=", markdown))
+    assert marked == {"payout", "unopposed", "unlucky-egg", "reshuffle-time", "tie"}
+
+
+@both_languages
+def test_every_edit_still_finds_its_words(language: str) -> None:
+    for edit in SPEC["edit"]:
+        text = TEXTS[edit["of"]][language]
+        assert "old" not in edit or text.count(edit["old"][language]) == 1, edit
+
+
+def test_every_conditional_entry_is_used_by_some_profiles_and_not_by_others() -> None:
+    facts = [facts_of(profile) for profile in (RECOMMENDED, *sampled_profiles())]
+    examples = [example for chapter in SPEC["chapter"] for example in chapter.get("example", ())]
+    for entry in (*SPEC["overview"], *SPEC["summary"], *SPEC["edit"], *examples):
+        when, unless = set(entry.get("when", ())), set(entry.get("unless", ()))
+        assert when | unless <= frozenset().union(*facts), entry
+        used = {when <= each and not unless & each for each in facts}
+        assert used == ({True, False} if when or unless else {True}), entry
+
+
+def test_any_profile_gives_the_same_rules_in_both_languages() -> None:
+    for profile in sampled_profiles():
+        english, chinese = write_rulebook(profile), write_rulebook(profile, "zh")
+        assert [rule.number for rule in english.rules] == [rule.number for rule in chinese.rules]
+        assert not re.search(r"[{}]|None|  | [,.]|，。|。。", english.markdown + chinese.markdown)
+        assert not re.search("[a-z]", "".join(rule.text for rule in chinese.rules))
+        assert all(rule.text.endswith(".") for rule in english.rules)
+
+
+def test_the_command_prints_markdown(zadan: Run) -> None:
+    done = zadan("rulebook", "--lang", "zh", "--profile", "as-printed")
+    assert done.returncode == 0
+    assert done.stdout == write_rulebook(load_profile("as-printed"), "zh").markdown
+
+
+def test_the_command_writes_a_file_and_json(zadan: Run, tmp_path: Path) -> None:
+    out = tmp_path / "new" / "rules.md"
+    done = zadan("rulebook", "--reading", "tie=shared-win", "--out", out, "--json")
+    document = json.loads(done.stdout)
+    assert document["markdown"] == out.read_text(encoding="utf-8")
+    assert document["profile"] == {"readings": {"tie": "shared-win"}}
+    (tie,) = (rule for rule in document["rules"] if rule["clause"] == "tie")
+    assert tie["readings"] == {"tie": "shared-win", "uneven-finish": "higher-wins"}
+
+
+@pytest.mark.parametrize("arguments", [("--lang", "fr"), ("--reading", "tie=no"), ("--out", ".")])
+def test_bad_usage_prints_no_rulebook(zadan: Run, arguments: tuple[str, str]) -> None:
+    done = zadan("rulebook", *arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr
