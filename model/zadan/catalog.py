@@ -110,7 +110,7 @@ def _question(entry: dict[str, Any]) -> Question:
 CLAUSES = {entry["id"]: _clause(entry) for entry in load("clauses")["clause"]}
 QUESTIONS = {entry["id"]: _question(entry) for entry in load("questions")["question"]}
 # The rules know a clause by its place in this list.
-CLAUSE_IDS = tuple(CLAUSES)
+CLAUSE_IDS: tuple[str, ...] = tuple(CLAUSES)
 
 
 def reading_number(question: str, reading: str) -> int:

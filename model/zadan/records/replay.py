@@ -76,10 +76,14 @@ def judge(
         raise InputError("there is no game here. A game starts with a header: players 3", file)
 
 
-def replay_record(record: Record, overrides: Overrides = _NO_OVERRIDES) -> Replayed:
-    """Judge one game that is already in memory."""
+def judge_record(record: Record, overrides: Overrides = _NO_OVERRIDES) -> Iterator[Judged]:
+    """Judge lines that are already in memory, numbered from 1."""
     lines = (SourceLine(number, line) for number, line in enumerate(record, 1))
-    judged = list(judge(lines, "record", overrides))
+    return judge(lines, "record", overrides)
+
+
+def replay_record(record: Record, overrides: Overrides = _NO_OVERRIDES) -> Replayed:
+    judged = list(judge_record(record, overrides))
     last = judged[-1]
     if last.table is not judged[0].table:
         raise InputError("a record holds one game, but this has a second header", "record")

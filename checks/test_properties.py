@@ -1,0 +1,217 @@
+"""Hypothesis plays whole games, with illegal moves mixed in, and watches every claim.
+
+Random play reaches overtime about once in 500 games, so some rules of the machine steer: they pick
+the draws and the answers. A run fails unless it has been to each corner of the game.
+"""
+
+from collections import Counter
+
+import pytest
+from hypothesis import note, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from zadan import IllegalMove, Misdeal, Move, Profile
+from zadan.catalog import CLAUSES, QUESTIONS
+from zadan.claims.monitor import Monitor
+from zadan.claims.registry import CLAIMS
+from zadan.game.lines import record_of
+from zadan.game.opening import Opening
+from zadan.game.profile_file import describe
+from zadan.game.table import Table, fair_dealer
+from zadan.game.words import CARDS
+from zadan.layout import clone
+from zadan.records.notation import to_notation
+from zadan.records.replay import replay_record
+from zadan.rules.finish import target
+from zadan.rules.pieces import RAINBOW, UNLUCKY
+
+OVERTIME = "overtime"
+CORNERS = {
+    OVERTIME: lambda played: played.before.overtime,
+    "reshuffle in mid-deal": lambda played: (
+        played.move.kind == "deal" and 0 < sum(played.before.pile) < len(played.before.scores)
+    ),
+    "reshuffle in mid-round": lambda played: (
+        played.move.kind == "swap" and "reshuffle" in played.clauses
+    ),
+    "unlucky egg": lambda played: "unlucky" in played.draws,
+    "unopposed proposal": lambda played: "unopposed" in played.clauses,
+}
+# These readings are meant to break these claims. `zadan prove --all-readings` shows that they do.
+BROKEN_ON_PURPOSE = {
+    "tie-continuation": ("tie", "shared-win"),
+    "legal-move": ("unopposed", "stuck"),
+}
+
+seats = st.integers(-1, 10)
+any_move = (
+    st.just(Move("deal"))
+    | st.builds(Move, st.sampled_from(["agree", "swap"]), seats)
+    | st.builds(Move, st.sampled_from(["propose", "guess"]), seats, st.sampled_from(CARDS))
+)
+# Large enough never to run dry: ten seats hold at most twenty cards.
+house_decks = st.fixed_dictionaries(
+    {card: st.integers(0, 1) if card == "unlucky" else st.integers(4, 6) for card in CARDS}
+)
+any_profile = st.builds(
+    Profile,
+    st.fixed_dictionaries({q.id: st.sampled_from(q.reading_ids) for q in QUESTIONS.values()}),
+    st.none() | st.integers(1, 12),
+    st.none() | house_decks,
+)
+
+
+class Breached(AssertionError):
+    pass
+
+
+class EggSmash(RuleBasedStateMachine):
+    def __init__(self, profiles, claims_under, seen):
+        super().__init__()
+        self.profiles, self.claims_under, self.seen = profiles, claims_under, seen
+        self.table = None
+
+    @initialize(data=st.data(), players=st.integers(2, 10), random=st.randoms(use_true_random=True))
+    def sit_down(self, data, players, random):
+        self.random = random
+        self.profile, self.players = data.draw(self.profiles), players
+        self.new_game(near_the_finish=data.draw(st.booleans()))
+
+    @precondition(lambda self: not self.table.legal_moves())
+    @rule(near_the_finish=st.booleans())
+    def new_game(self, near_the_finish):
+        if self.table:
+            self.check_record()
+        last = target(Opening(self.players, self.profile).rules) - 1
+        scores = [max(0, last - self.random.choice((0, 0, 1))) for _ in range(self.players)]
+        first = self.random.randrange(self.players)
+        opening = Opening(self.players, self.profile, first, scores if near_the_finish else None)
+        self.table, self.moves = Table(opening), []
+        self.monitor = Monitor(opening, self.claims_under(self.profile))
+
+    def play(self, move, dealer=None):
+        played = self.table.play(move, dealer or fair_dealer(self.random))
+        self.moves.append(played)
+        self.monitor.follow(played)
+        self.seen.update(["moves", *(name for name, met in CORNERS.items() if met(played))])
+        if self.monitor.breaches:
+            note(to_notation(record_of(self.table.opening, self.moves)))
+            raise Breached(*self.monitor.breaches.values())
+
+    def play_round(self, prefer, dealer=None):
+        """To the round's end, with each seat making a move of the preferred sort if it has one."""
+        while legal := self.table.legal_moves():
+            self.play(self.random.choice([move for move in legal if prefer(move)] or legal), dealer)
+            if "round-end" in self.moves[-1].clauses:
+                return
+
+    def favouring(self, card):
+        return lambda state: card if state.pile[card] else fair_dealer(self.random)(state)
+
+    @precondition(lambda self: self.table.legal_moves())
+    @rule(data=st.data(), unlucky=st.booleans())
+    def any_legal_move(self, data, unlucky):
+        move = data.draw(st.sampled_from(self.table.legal_moves()))
+        self.play(move, self.favouring(UNLUCKY) if unlucky else None)
+
+    @rule()
+    def random_round(self):
+        self.play_round(lambda move: True)
+
+    @rule()
+    def all_hatch_rainbows(self):
+        self.play_round(lambda move: move.kind == "agree", self.favouring(RAINBOW))
+
+    @rule()
+    def all_guess_wrong(self):
+        def is_wrong_guess(move):
+            return move.kind == "guess" and move.egg != self.table.snapshot()["eggs"][move.seat]
+
+        self.play_round(is_wrong_guess)
+
+    @rule(rounds=st.integers(1, 4))
+    def all_swap(self, rounds):
+        for _ in range(rounds):
+            self.play_round(lambda move: move.kind == "swap")
+
+    @rule(move=any_move)
+    def illegal_move(self, move):
+        if move not in self.table.legal_moves():
+            self.check_changes_nothing(IllegalMove, move, [])
+            self.seen["illegal moves"] += 1
+
+    @precondition(lambda self: self.table.legal_moves())
+    @rule(data=st.data())
+    def draw_too_many(self, data):
+        move = data.draw(st.sampled_from(self.table.legal_moves()))
+        draws = self.table.copy().play(move, fair_dealer(self.random)).draws
+        self.check_changes_nothing(Misdeal, move, [*draws, "duck"])
+
+    def check_changes_nothing(self, error, move, draws):
+        before = clone(self.table.state)
+        with pytest.raises(error) as raised:
+            self.table.play(move, draws)
+        assert raised.value.clause in CLAUSES
+        assert self.table.state == before
+
+    @invariant()
+    def the_claims_watch_this_very_game(self):
+        watched = clone(self.monitor.state)
+        watched.cited = self.table.state.cited
+        assert watched == self.table.state
+
+    def check_record(self):
+        replayed = replay_record(record_of(self.table.opening, self.moves))
+        assert replayed.fault is None
+        assert replayed.table.state == self.table.state
+
+    def teardown(self):
+        if self.table:
+            self.check_record()
+
+
+def run_machine(profiles, claims_under, corners, verdict, subject, scope):
+    seen = Counter()
+    try:
+        run_state_machine_as_test(
+            lambda: EggSmash(profiles, claims_under, seen),
+            settings=settings(max_examples=150, stateful_step_count=25, report_multiple_bugs=False),
+        )
+    except Breached as breached:
+        for breach in breached.args:
+            verdict(breach.claim, "Hypothesis", scope, f"REFUTED: {breach.part}")
+        game = [text for text in breached.__notes__ if text.startswith("players ")]
+        failure = f"{breach.claim} fails ({breach.part}) at the end of this game:\n{game[-1]}"
+    else:
+        missed = [corner for corner in (*corners, "illegal moves") if not seen[corner]]
+        failure = missed and f"the games never reached: {', '.join(missed)}"
+        held = f"held in {seen['moves']:,} sampled moves"
+        verdict(subject, "Hypothesis", scope, "INCONCLUSIVE" if missed else held)
+    if failure:
+        pytest.fail(failure, pytrace=False)
+
+
+def test_claims_hold_in_games_under_the_profile(profile, verdict):
+    # A house deck or target can put any corner out of reach. The next check still demands them all.
+    corners = set() if profile.deck or profile.target else set(CORNERS)
+    if profile.readings["tie"] == "shared-win":
+        corners.discard(OVERTIME)
+    scope = f"2-10 players, {describe(profile)}"
+    run_machine(st.just(profile), lambda _: CLAIMS, sorted(corners), verdict, "all claims", scope)
+
+
+def test_claims_hold_in_games_under_any_profile(verdict):
+    def claims_under(profile):
+        readings = profile.readings.items()
+        return [claim for claim in CLAIMS if BROKEN_ON_PURPOSE.get(claim.id) not in readings]
+
+    scope = "2-10 players, sampled profiles"
+    run_machine(any_profile, claims_under, CORNERS, verdict, "claims no reading breaks", scope)
