@@ -70,6 +70,8 @@ class Game:
             if typed_draws and draws is not None:
                 raise InputError("give the draws in the text or as `draws`, not both")
             draws = typed_draws or draws
+        elif not isinstance(move, Move):
+            raise InputError(f'a move is a Move or a string such as "1 agree", not {move!r}')
         source = fair_dealer(self._random) if draws is None else list_of(draws, "draws", read_card)
         self._moves.append((move, self._table.play(move, source).draws))
 

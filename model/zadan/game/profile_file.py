@@ -11,7 +11,7 @@ from typing import Any
 from zadan.catalog import QUESTIONS, SPEC
 from zadan.errors import InputError, located
 from zadan.game.profile import Overrides, Profile, from_tables, parse_reading, to_tables
-from zadan.text.decoding import read_small_file
+from zadan.text.decoding import is_fence, read_small_file
 from zadan.text.spelling import closest, fold, quote, spelled
 from zadan.text.values import table_of
 
@@ -40,7 +40,7 @@ def load_overrides(profile: str | None, readings: Iterable[str]) -> Overrides:
 
 
 def parse_profile(lines: list[str], file: str) -> Profile:
-    lines = _without_title([fold(line) for line in lines])
+    lines = _without_title(["" if is_fence(line) else fold(line) for line in lines])
     for number, line in enumerate(lines, 1):
         if len(line.partition("#")[0]) > _LONGEST_LINE:
             raise InputError(f"the line is over {_LONGEST_LINE:,} characters long", file, number)
@@ -89,14 +89,18 @@ def _toml_value(value: Any) -> str:
 
 
 def _without_title(lines: list[str]) -> list[str]:
-    """Blank out prose above the first table, but nothing that may be meant as a setting."""
     start = next((index for index, line in enumerate(lines) if line.startswith("[")), 0)
-    keys = {*QUESTIONS, "readings", "house", "target", "deck"}
-    return [
-        "" if index < start and "=" not in line and re.split(r"[\s:\]]", line)[0] not in keys
-        else line
-        for index, line in enumerate(lines)
-    ]  # fmt: skip
+    return [line if _may_be_a_setting(line) else "" for line in lines[:start]] + lines[start:]
+
+
+def _may_be_a_setting(line: str) -> bool:
+    """Prose above the first table is skipped, but not a setting with a slip in it."""
+    line = line.partition("#")[0].strip()
+    words = re.findall(r"[\w-]+", line)
+    if re.search(r"[\w\"']\s*=", line) or (len(words) == 1 and line.endswith("]")):
+        return True
+    keys = (*QUESTIONS, "target", "deck")
+    return len(words) == 2 and closest(words[0], keys, cutoff=0.65) is not None
 
 
 def _parse_toml(lines: list[str]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from zadan.game.lines import Line
 from zadan.records.compare import FIELDS
+from zadan.records.parse import OUTCOMES
 
 
 def to_json_lines(lines: Iterable[Line]) -> str:
@@ -22,7 +23,7 @@ def _typed(line: Line) -> Iterator[str]:
         yield from _header(line)
     else:
         words = [line.get("seat"), line["move"], line.get("egg"), *line.get("draws", ())]
-        claim = "refused " if line.get("refused") else ""
+        claim = "".join(f"{outcome} " for outcome in OUTCOMES if line.get(outcome))
         yield claim + " ".join(str(word) for word in words if word is not None)
     for field, value in line.get("state", {}).items():
         if field in FIELDS:

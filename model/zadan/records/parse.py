@@ -13,8 +13,9 @@ from zadan.records.compare import FIELDS
 from zadan.text.spelling import closest, fold, hint, quote
 from zadan.text.values import list_of, table_of, whole_number
 
+OUTCOMES = ("refused", "misdeal")  # what a line can claim of its move
 _HEADER_KEYS = ("zadan", "players", "first", "readings", "house", "scores", "state")
-_MOVE_KEYS = ("move", "seat", "egg", "draws", "state", "refused")
+_MOVE_KEYS = ("move", "seat", "egg", "draws", "state", *OUTCOMES)
 _NO_OVERRIDES = Overrides()
 
 
@@ -66,11 +67,12 @@ def read_move(line: Line) -> tuple[Move, list[str]]:
     return Move(kind, seat, egg), list_of(_given(line, "draws", []), "draws", read_card)
 
 
-def claims_refusal(line: Line) -> bool:
-    refused = _given(line, "refused", False)
-    if not isinstance(refused, bool):
-        raise InputError(f'"refused" must be true or false, not {quote(refused)}')
-    return refused
+def claims(line: Line, outcome: str) -> bool:
+    """Whether the line says that its move is `refused`, or a `misdeal`."""
+    claimed = _given(line, outcome, False)
+    if not isinstance(claimed, bool):
+        raise InputError(f'"{outcome}" must be true or false, not {quote(claimed)}')
+    return claimed
 
 
 def doubts(line: Line) -> Iterator[str]:

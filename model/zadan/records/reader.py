@@ -11,7 +11,7 @@ from zadan.records.json_reader import read_json
 from zadan.records.source import SourceLine
 from zadan.records.typed_reader import FIRST_WORDS, read_typed
 from zadan.records.typed_words import is_number, words_of
-from zadan.text.decoding import read_lines
+from zadan.text.decoding import is_fence, read_lines
 from zadan.text.spelling import closest, fold
 
 _LONGEST_TITLE = 20  # lines, not counting blank ones and comments
@@ -20,7 +20,7 @@ _JSON_START = re.compile(r"\{|\[\s*([][{]|$)")
 
 def read_source(stream: BinaryIO, file: str) -> Iterator[SourceLine]:
     """The first line that is no title shows whether the file is JSON or typed."""
-    lines = read_lines(stream, file)
+    lines = ((number, text) for number, text in read_lines(stream, file) if not is_fence(text))
     titles: list[int] = []
     for number, text in lines:
         if _JSON_START.match(fold(text)):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from zadan import limits
-from zadan.errors import IllegalMove, InputError, Mismatch, RuleError, located
+from zadan.errors import InputError, Misdeal, Mismatch, RuleError, located
 from zadan.game.lines import Line, Record
 from zadan.game.move import Move
 from zadan.game.opening import Opening
@@ -12,7 +12,7 @@ from zadan.game.profile import Overrides
 from zadan.game.table import Played, Table
 from zadan.records.blame import clause_behind
 from zadan.records.compare import differences
-from zadan.records.parse import claims_refusal, doubts, is_header, read_header, read_move, tidy
+from zadan.records.parse import claims, doubts, is_header, read_header, read_move, tidy
 from zadan.records.source import SourceLine
 from zadan.text.spelling import quote
 
@@ -29,7 +29,7 @@ class Judged(NamedTuple):
     table: Table  # the game so far. The same table serves the game's later lines.
     move: Move | None = None  # None for a header
     played: Played | None = None  # None unless the move was accepted
-    refusal: IllegalMove | None = None  # one that the line rightly claims
+    refusal: RuleError | None = None  # an illegal move or a misdeal that the line rightly claims
     fault: RuleError | None = None
 
 
@@ -50,7 +50,8 @@ def judge(
     warn: Warn | None = None,
 ) -> Iterator[Judged]:
     """Stops after the first fault. Raises `InputError` at a line that cannot be read."""
-    table, moves = None, 0
+    judged: Judged | None = None
+    moves = 0
     warned: set[str] = set()
     for source in lines:
         with located(file, source.number):
@@ -59,20 +60,21 @@ def judge(
                 for doubt in _fresh_doubts(line, warned):
                     warn(f"{file}:{source.number}: warning: {doubt}")
             if is_header(line):
-                table, moves = Table(read_header(line, overrides)), 0
-                judged = Judged(source.number, table)
-            elif table is None:
+                judged, moves = Judged(source.number, Table(read_header(line, overrides))), 0
+            elif judged is None:
                 raise InputError('a move needs a header above it: {"zadan": 1, "players": 3}')
+            elif isinstance(judged.refusal, Misdeal):
+                raise InputError("a misdeal abandons its game, so only a header can follow it")
             elif (moves := moves + 1) > limits.GAME_LENGTH:
                 raise InputError(f"the game is over {limits.GAME_LENGTH:,} moves long. Split it")
             else:
-                judged = _judge_move(source.number, line, table)
+                judged = _judge_move(source.number, line, judged.table)
             if judged.fault is None and line.get("state"):
                 judged = _judge_state(judged, line["state"], source)
         yield judged
         if judged.fault:
             return
-    if table is None:
+    if judged is None:
         raise InputError("there is no game here. A game starts with a header: players 3", file)
 
 
@@ -103,15 +105,23 @@ def _fresh_doubts(line: Line, warned: set[str]) -> Iterator[str]:
 
 def _judge_move(number: int, line: Line, table: Table) -> Judged:
     move, draws = read_move(line)
-    if not claims_refusal(line):
-        try:
-            return Judged(number, table, move, table.play(move, draws))
-        except RuleError as error:
-            return Judged(number, table, move, fault=error)
-    if refusal := table.refusal(move):
-        return Judged(number, table, move, refusal=refusal)
-    fault = Mismatch(f'the record says that "{move}" is refused, but it is legal', move.kind)
-    return Judged(number, table, move, fault=fault)
+    if claims(line, "refused"):
+        if refusal := table.refusal(move):
+            return Judged(number, table, move, refusal=refusal)
+        fault = Mismatch(f'the record says that "{move}" is refused, but it is legal', move.kind)
+        return Judged(number, table, move, fault=fault)
+
+    misdealt = claims(line, "misdeal")
+    try:
+        played = (table.copy() if misdealt else table).play(move, draws)
+    except RuleError as error:
+        if misdealt and isinstance(error, Misdeal):
+            return Judged(number, table, move, refusal=error)
+        return Judged(number, table, move, fault=error)
+    if misdealt:
+        fault = Mismatch(f'the record calls "{move}" a misdeal, but its draws are possible', "draw")
+        return Judged(number, table, move, fault=fault)
+    return Judged(number, table, move, played)
 
 
 def _judge_state(judged: Judged, claimed: dict[str, Any], source: SourceLine) -> Judged:

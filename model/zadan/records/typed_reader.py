@@ -9,7 +9,7 @@ from zadan.game.lines import FORMAT_VERSION, Line
 from zadan.game.profile import Profile, read_readings, to_rules
 from zadan.game.words import MOVE_WORDS
 from zadan.records.compare import FIELDS
-from zadan.records.parse import read_header
+from zadan.records.parse import OUTCOMES, read_header
 from zadan.records.source import SourceLine
 from zadan.records.typed_words import (
     HEADER_WORDS,
@@ -25,7 +25,7 @@ from zadan.records.typed_words import (
 from zadan.text.spelling import look_up, quote, spelled
 
 _NOTES = ("title", "clauses")
-FIRST_WORDS = HEADER_WORDS | MOVE_WORDS | {word: word for word in (*_NOTES, "expect", "refused")}
+FIRST_WORDS = HEADER_WORDS | MOVE_WORDS | {word: word for word in (*_NOTES, "expect", *OUTCOMES)}
 
 
 def read_typed(lines: Iterable[tuple[int, str]], file: str) -> Iterator[SourceLine]:
@@ -45,8 +45,8 @@ def read_typed(lines: Iterable[tuple[int, str]], file: str) -> Iterator[SourceLi
                 raise InputError('a game must start with its number of players, as in "players 3"')
             elif keyword == "expect":
                 _add_expectation(held, words[1:], place)
-            elif keyword == "refused":
-                held = SourceLine(place, move_of(words[1:]) | {"refused": True})
+            elif keyword in OUTCOMES:
+                held = SourceLine(place, move_of(words[1:]) | {keyword: True})
             elif not _adds_to_last(words):
                 held = SourceLine(place, move_of(words))
             elif "zadan" in held.line:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -55,6 +56,11 @@ def read_lines(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
     finally:
         with suppress(ValueError):  # the stream is the caller's, to close or to have closed
             lines.detach().detach()
+
+
+def is_fence(line: str) -> bool:
+    """The line of backquotes that comes along when a file is copied out of Markdown."""
+    return re.fullmatch(r"\s*```\w*\s*", line) is not None
 
 
 def read_small_file(path: str | Path) -> list[str]:
