@@ -1,0 +1,100 @@
+"""What the drawn table shows after each move. The template draws one frame, the script the rest."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from zadan.game.table import Played
+from zadan.game.words import CARDS
+from zadan.rules.pieces import DEALING, NO_CARD, OVER, RESPONDING, STUCK
+from zadan.rules.state import State
+
+
+class Seat(NamedTuple):
+    egg: str  # a card, or "no-egg"
+    score: int
+    gain: str  # "+2", "−1" or ""
+    says: str  # a `says-` key of spec/report/table.toml, or ""
+    marks: str  # class names
+
+
+class Frame(NamedTuple):
+    seats: tuple[Seat, ...]
+    proposal: str
+    pile: int
+    marks: str
+
+
+def frames_of(start: State, moves: Sequence[Played]) -> Iterator[Frame]:
+    """One frame for `start`, and one for each move."""
+    yield _frame(start, start, {}, ())
+    said: dict[int, str] = {}
+    for move, _, clauses, before, after in moves:
+        if move.kind in ("deal", "swap"):
+            said = {}
+        if move.seat is not None:
+            guess = "right" if "guess-right" in clauses else "out"
+            said[move.seat] = guess if move.kind == "guess" else move.kind
+        said |= {seat: "out" for seat, is_out in enumerate(after.out) if is_out}
+        # At a round's end the rules clear the table, but the reader wants to see what was paid.
+        is_cleared = move.kind in ("agree", "guess") and after.phase in (DEALING, OVER)
+        yield _frame(before, after, said, clauses, before if is_cleared else after)
+
+
+def _frame(
+    before: State,
+    after: State,
+    said: dict[int, str],
+    clauses: Collection[str],
+    cards: State | None = None,
+) -> Frame:
+    cards = cards or after
+    seats = []
+    for seat, score in enumerate(after.scores):
+        egg = NO_CARD if said.get(seat) == "out" else cards.eggs[seat]
+        gain = score - before.scores[seat]
+        marks = {
+            "hammer": after.hammer == seat,
+            "unlucky": after.unlucky == seat,
+            "face-down": cards.face_down[seat] != NO_CARD,
+            "smashed": "smash" in clauses and egg == cards.proposal,
+        }
+        change = f"{gain:+}".replace("-", "−") if gain else ""
+        says = _says(before, after, seat, said)
+        seats.append(Seat(_card(egg), score, change, says, _classes(marks)))
+    marks = {"overtime": after.overtime and after.phase != OVER, "stuck": after.phase == STUCK}
+    return Frame(tuple(seats), _card(cards.proposal), sum(after.pile), _classes(marks))
+
+
+def _says(before: State, after: State, seat: int, said: dict[int, str]) -> str:
+    if after.winners[seat]:
+        return "winner"
+    if after.tied[seat] and not before.overtime:
+        return "tied"
+    return "turn" if after.phase == RESPONDING and after.turn == seat else said.get(seat, "")
+
+
+def _card(card: int) -> str:
+    return "no-egg" if card == NO_CARD else CARDS[card]
+
+
+def _classes(marks: dict[str, bool]) -> str:
+    return " ".join(mark for mark, is_set in marks.items() if is_set)
+
+
+def with_differences(frame: Frame, other: Frame) -> Frame:
+    """Marks each seat, and the pile, that is not as in the other frame."""
+    seats = tuple(
+        ours if ours == theirs else ours._replace(marks=f"{ours.marks} differs".strip())
+        for ours, theirs in zip(frame.seats, other.seats, strict=True)
+    )
+    marks = frame.marks if frame.pile == other.pile else f"{frame.marks} pile-differs".strip()
+    return frame._replace(seats=seats, marks=marks)
+
+
+def with_fault(frame: Frame, seat: int | None) -> Frame:
+    """The table as a refused move leaves it: unchanged, with the seat that tried it marked."""
+    seats = tuple(
+        each._replace(gain="", says="fault" if number == seat else each.says)
+        for number, each in enumerate(frame.seats)
+    )
+    return frame._replace(seats=seats)

@@ -1,0 +1,75 @@
+"""Jinja2, set up so that every value is escaped for its format and every `Text` is bilingual."""
+
+import math
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from zadan.catalog import Text, load
+from zadan.game.words import CARDS
+from zadan.report.wording import card_name, listed, say
+from zadan.text.spelling import printable
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_BOTH = Markup('<span lang="en">{}</span><span lang="zh">{}</span>')
+
+
+def render(template: str, /, **values: Any) -> str:
+    return _environment(template.endswith(".html")).get_template(template).render(values)
+
+
+@cache
+def _environment(is_html: bool) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=is_html,
+        finalize=_as_html if is_html else _as_markdown,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    environment.filters["verbatim"] = Markup
+    environment.globals |= {
+        "say": say,
+        "listed": listed,
+        "table_words": _table_words(),
+        "seat_position": _seat_position,
+    }
+    return environment
+
+
+def _as_html(value: Any) -> Any:
+    """Both languages go in the page, and the style sheet hides one."""
+    if isinstance(value, Text):
+        return _BOTH.format(printable(value.en), printable(value.zh))
+    return printable(value) if type(value) is str else value
+
+
+def _as_markdown(value: Any) -> Any:
+    """Markdown's counterpart of autoescape. `Markup` is left as it is."""
+    if isinstance(value, Markup):
+        return value
+    text = printable(value.en if isinstance(value, Text) else str(value))
+    return re.sub(r"[\\`*_\[\]<>|&~#$@!]|(?<=\w):(?=\S)|(?<=www)\.", r"\\\g<0>", text).replace(
+        "\n", " "
+    )
+
+
+def _table_words() -> dict[str, Text]:
+    """The words that change as the reader steps, by the keys that frames use."""
+    says = [key for key in load("report/table") if key.startswith("says-")]
+    words = {key.removeprefix("says-"): say(f"table.{key}") for key in says}
+    words |= {card: card_name(card) for card in CARDS}
+    return words | {"no-egg": say("table.no-egg"), "": Text("", "")}
+
+
+def _seat_position(seat: int, players: int) -> str:
+    """From -1 to 1 across and down. Seat 0 is nearest the reader, and seat 1 on its right."""
+    angle = 2 * math.pi * seat / players
+    return f"--x:{round(math.sin(angle), 2) + 0:g};--y:{round(math.cos(angle), 2) + 0:g}"

@@ -1,0 +1,83 @@
+"""One game played under two profiles at once, up to the move on which they part."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from zadan.errors import IllegalMove
+from zadan.game.move import Move
+from zadan.game.opening import Opening
+from zadan.game.profile import Profile
+from zadan.game.snapshot import snapshot
+from zadan.game.table import Dealer, Played, Table
+from zadan.game.words import CARDS
+from zadan.records.compare import compared_fields
+from zadan.rules.state import State
+
+
+class Parting(NamedTuple):
+    """The last of `moves` is the first that the two profiles treat differently."""
+
+    opening: Opening
+    moves: tuple[Played, ...]
+    twin: Played  # that move under the other profile, with the same cards as far as they fit
+    fields: tuple[str, ...]  # the compared fields that differ after it
+
+    @property
+    def is_misdeal(self) -> bool:
+        return self.twin.draws != self.moves[-1].draws
+
+
+class Twins:
+    def __init__(self, opening: Opening, other: Profile) -> None:
+        self.table = Table(opening)
+        self.twin = Table(replace(opening, profile=other))
+        self.moves: list[Played] = []
+
+    def play(self, move: Move, cards: Sequence[str]) -> Parting | None:
+        """Raises `IllegalMove` if the first profile forbids the move.
+
+        The other cannot forbid it: the two would have parted a move ago, over `legal`.
+        """
+        played = self.table.play(move, _stacked(cards))
+        twin = self.twin.play(move, _stacked(played.draws))
+        self.moves.append(played)
+        ours, theirs = compared_state(self.table), compared_state(self.twin)
+        fields = tuple(field for field in ours if field in theirs and ours[field] != theirs[field])
+        if fields or twin.draws != played.draws:
+            return Parting(self.table.opening, tuple(self.moves), twin, fields)
+        return None
+
+
+def compared_state(table: Table) -> dict[str, Any]:
+    state: dict[str, Any] = dict(snapshot(table.state, table.rules))
+    return {field: state[field] for field in compared_fields(state["phase"])}
+
+
+def find_parting(
+    opening: Opening, other: Profile, script: Iterable[tuple[Move, Sequence[str]]]
+) -> Parting | None:
+    """Play the moves in order, each by whichever seat has the turn, leaving out illegal ones."""
+    twins = Twins(opening, other)
+    for move, cards in script:
+        turn = twins.table.state.turn
+        try:
+            parting = twins.play(
+                move if move.seat in (None, turn) else replace(move, seat=turn), cards
+            )
+        except IllegalMove:
+            continue
+        if parting:
+            return parting
+    return None
+
+
+def _stacked(cards: Sequence[str]) -> Dealer:
+    """Deals these cards in order. For one that is missing, the kind of which most are left."""
+    wanted = map(CARDS.index, cards)
+
+    def deal(state: State) -> int:
+        card = next(wanted, None)
+        return card if card is not None and state.pile[card] else state.pile.index(max(state.pile))
+
+    return deal

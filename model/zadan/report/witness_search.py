@@ -1,0 +1,185 @@
+"""Searching for a short, plain game on which two profiles part ways.
+
+Seeded random games find one. Then it is edited for as long as an edit makes it easier to follow.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+
+from zadan.game.move import Move
+from zadan.game.opening import Opening
+from zadan.game.profile import Profile
+from zadan.game.table import Table
+from zadan.game.words import CARDS
+from zadan.report.twins import Parting, Twins, find_parting
+from zadan.rules.finish import target
+from zadan.rules.pieces import DEALING, MOST_SEATS, OVER, STUCK
+
+MOST_GAMES = 20_000
+_GAMES_AFTER_A_FIND = 400
+_MOST_MOVES = 24
+_NATURAL_TABLE = 3
+_ORDINARY = CARDS[:4]
+_RESPONSES = ("agree", "swap", "right guess", "wrong guess")
+# How many further moves are worth a difference that shows in this field rather than in the winner.
+_OBSCURITY = {"winners": 0, "phase": 1, "scores": 1, "hammer": 1, "eggs": 2, "legal": 3}
+_MOST_OBSCURE = 4
+
+Script = list[tuple[Move, Sequence[str]]]
+
+
+def search_parting(profile: Profile, other: Profile) -> Parting | None:
+    """None if `MOST_GAMES` random games show no difference, which is no proof that none exists."""
+    random = Random(0)
+
+    def fresh_game() -> Twins:
+        return Twins(_random_opening(profile, random), other)
+
+    games = (_play_on(fresh_game(), random, _MOST_MOVES) for _ in range(MOST_GAMES))
+    best = next(filter(None, games), None)
+    if best is None:
+        return None
+    best = _simplified(best, other)
+    for _ in range(_GAMES_AFTER_A_FIND):
+        twins = fresh_game() if random.random() < 0.6 else _start_of(best, other, random)
+        found = _play_on(twins, random, len(best.moves) + 1)
+        if found and _effort(found)[:2] < _effort(best)[:2]:
+            best = _simplified(found, other)
+    return best
+
+
+def _effort(parting: Parting) -> tuple[int, ...]:
+    """How hard the game is to follow. Earlier entries weigh most."""
+    opening, last = parting.opening, parting.moves[-1]
+    scores = opening.scores or ()
+    length = len(parting.moves) + opening.players + 2 * any(scores)
+    dealt = [card for played in parting.moves for card in played.draws]
+    worn = {CARDS[card] for card in (*last.before.eggs, *last.after.eggs) if card >= 0}
+    proposed = [played.move.egg for played in parting.moves if played.move.kind == "propose"]
+    return (
+        length + _obscurity(parting),
+        sum(played.move.kind in ("swap", "guess") for played in parting.moves),
+        sum(score > 0 for score in scores) + (opening.first > 0),
+        sum(card not in _ORDINARY for card in dealt),
+        sum(len(played.draws) - len(set(played.draws)) for played in parting.moves),
+        sum(egg not in worn for egg in proposed[-1:]),
+    )
+
+
+def _obscurity(parting: Parting) -> int:
+    return min(
+        (_OBSCURITY.get(field, _MOST_OBSCURE) for field in parting.fields), default=_MOST_OBSCURE
+    )
+
+
+def _start_of(parting: Parting, other: Profile, random: Random) -> Twins:
+    """Some of the game's first moves, so that another ending can be tried."""
+    twins = Twins(parting.opening, other)
+    for played in parting.moves[: random.randrange(len(parting.moves))]:
+        twins.play(played.move, played.draws)
+    return twins
+
+
+def _play_on(twins: Twins, random: Random, moves: int) -> Parting | None:
+    table = twins.table
+    # Each game has habits of its own, so that runs of one rare response come up.
+    habits = {response: random.choice((1, 4, 16)) for response in _RESPONSES}
+    while len(twins.moves) < moves and table.state.phase not in (OVER, STUCK):
+        move = _random_move(table, habits, random)
+        draws = {"deal": table.rules.players, "swap": 1}.get(move.kind, 0)
+        if parting := twins.play(move, random.choices(CARDS, k=draws)):
+            return parting
+    return None
+
+
+def _random_opening(profile: Profile, random: Random) -> Opening:
+    """A small table, often near the finish; or a full one, which empties the pile soonest."""
+    players = random.choice((*[_NATURAL_TABLE] * 6, _NATURAL_TABLE + 1, MOST_SEATS))
+    opening = Opening(players, profile, random.randrange(players))
+    if players == MOST_SEATS or random.random() < 0.25:
+        return opening
+    goal = target(opening.rules)
+    scores = random.choices((goal - 1, goal - 2, 0), (4, 1, 1), k=players)
+    return replace(opening, scores=tuple(scores))
+
+
+def _random_move(table: Table, habits: dict[str, int], random: Random) -> Move:
+    state, legal = table.state, table.legal_moves()
+    if state.phase == DEALING or legal[0].kind == "propose":
+        return random.choice(legal)
+    by_response: dict[str, list[Move]] = {}
+    for move in legal:
+        is_right = move.egg is not None and CARDS.index(move.egg) == state.eggs[state.turn]
+        guess = "right guess" if is_right else "wrong guess"
+        by_response.setdefault(guess if move.kind == "guess" else move.kind, []).append(move)
+    hurries_to_reshuffle = table.rules.players == MOST_SEATS <= sum(state.pile)
+    if hurries_to_reshuffle and "right guess" in by_response:
+        return by_response["right guess"][0]
+    (moves,) = random.choices([*by_response.values()], [habits[each] for each in by_response])
+    return random.choice(moves)
+
+
+def _simplified(parting: Parting, other: Profile) -> Parting:
+    while True:
+        effort = _effort(parting)
+        edited = (find_parting(opening, other, script) for opening, script in _edits(parting))
+        better = next((each for each in edited if each and _effort(each) < effort), None)
+        if better is None:
+            return parting
+        parting = better
+
+
+def _edits(parting: Parting) -> Iterator[tuple[Opening, Script]]:
+    opening = parting.opening
+    script: Script = [(played.move, played.draws) for played in parting.moves]
+    deals = [index for index, (move, _) in enumerate(script) if move.kind == "deal"]
+    cuts = [(start, end) for start in deals for end in deals if start < end]
+    cuts += [(start, start + size) for size in (3, 2, 1) for start in range(1, len(script) - size)]
+    for start, end in cuts:
+        yield opening, script[:start] + script[end:]
+    for changed in _other_openings(opening):
+        yield changed, script
+    if opening.players == MOST_SEATS:
+        return  # the whole deck is dealt, so no choice of cards is plainer than another
+    for index, (move, cards) in enumerate(script):
+        for line in _other_lines(move, cards):
+            yield opening, [*script[:index], line, *script[index + 1 :]]
+    for card in _unusual_cards(script):
+        for egg in _ORDINARY:
+            yield opening, _renamed(script, card, egg)
+
+
+def _other_openings(opening: Opening) -> Iterator[Opening]:
+    """With no opening scores, or one of them changed; or with the seats turned so that seat 0 starts."""
+    scores = opening.scores or (0,) * opening.players
+    yield replace(opening, scores=None)
+    yield replace(opening, first=0, scores=scores[opening.first :] + scores[: opening.first])
+    for seat in range(opening.players):
+        for score in (0, target(opening.rules) - 2, target(opening.rules) - 1):
+            yield replace(opening, scores=(*scores[:seat], score, *scores[seat + 1 :]))
+
+
+def _other_lines(move: Move, cards: Sequence[str]) -> Iterator[tuple[Move, Sequence[str]]]:
+    if move.kind in ("swap", "guess"):
+        yield Move("agree", move.seat), ()
+    for egg in _ORDINARY:
+        if move.kind == "propose":
+            yield replace(move, egg=egg), cards
+        for index in range(len(cards)):
+            yield move, (*cards[:index], egg, *cards[index + 1 :])
+
+
+def _unusual_cards(script: Script) -> list[str]:
+    return [card for card in CARDS[4:] if any(card in cards for _, cards in script)]
+
+
+def _renamed(script: Script, old: str, new: str) -> Script:
+    """A card can be changed under a right guess only if the guess changes with it."""
+    return [
+        (
+            replace(move, egg=new) if move.egg == old else move,
+            [new if card == old else card for card in cards],
+        )
+        for move, cards in script
+    ]

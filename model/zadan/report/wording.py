@@ -1,0 +1,38 @@
+"""Sentences in both languages at once, from `spec/report/`."""
+
+from collections.abc import Iterable
+
+from zadan.catalog import Text, load
+from zadan.game.words import CARDS, CARDS_ZH
+
+
+def say(key: str, /, **values: object) -> Text:
+    """`say("table.seat", seat=2)` is `seat` of `spec/report/table.toml`, filled in."""
+    file, _, name = key.partition(".")
+    templates = load(f"report/{file}")[name]
+
+    def filled(language: str) -> str:
+        template: str = templates[language]
+        return template.format(**{name: _in(language, value) for name, value in values.items()})
+
+    return Text(filled("en"), filled("zh"))
+
+
+def listed(items: Iterable[object], last: str = "comma") -> Text:
+    """`a, b, c`; or with `last="or"`, `a, b or c`."""
+    parts = list(items)
+
+    def joined(language: str) -> str:
+        words = [_in(language, part) for part in parts]
+        start = say("table.comma")[language].join(words[:-1])
+        return say(f"table.{last}")[language].join(filter(None, [start, *words[-1:]]))
+
+    return Text(joined("en"), joined("zh"))
+
+
+def card_name(card: str) -> Text:
+    return Text(card, CARDS_ZH[CARDS.index(card)])
+
+
+def _in(language: str, value: object) -> str:
+    return value[language] if isinstance(value, Text) else str(value)
