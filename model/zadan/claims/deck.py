@@ -6,17 +6,23 @@ from zadan.rules.pieces import KINDS, NOBODY, UNLUCKY
 from zadan.rules.state import Rules, State
 
 
+def cards_at_seat(game: State, seat: int, kind: int) -> int:
+    count = 0
+    if game.eggs[seat] == kind:
+        count += 1
+    if game.face_down[seat] == kind:
+        count += 1
+    if game.revealed[seat] == kind:
+        count += 1
+    return count
+
+
 def cards_of_kind(game: State, rules: Rules, kind: int) -> int:
     count = game.pile[kind] + game.used[kind]
     if kind == UNLUCKY and game.unlucky != NOBODY:
         count += 1
     for seat in range(rules.players):
-        if game.eggs[seat] == kind:
-            count += 1
-        if game.face_down[seat] == kind:
-            count += 1
-        if game.revealed[seat] == kind:
-            count += 1
+        count += cards_at_seat(game, seat, kind)
     return count
 
 

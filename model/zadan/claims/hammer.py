@@ -1,9 +1,9 @@
 """`hammer-ownership`"""
 
 from zadan.claims.claim import Claim
-from zadan.claims.history import History, Step, is_right_guess
+from zadan.claims.history import History, Step, has_ended, is_right_guess
 from zadan.rules import reading
-from zadan.rules.pieces import NOBODY, OVER, PROPOSE, STUCK, SWAP
+from zadan.rules.pieces import NOBODY, PROPOSE, SWAP
 from zadan.rules.state import Rules, State
 
 
@@ -42,7 +42,7 @@ def it_moves_only_as_the_rules_say(
 
     A game that ends or sticks before the smash leaves it where it is.
     """
-    if (after.phase == OVER or after.phase == STUCK) and after.hammer == before.hammer:
+    if has_ended(after) and after.hammer == before.hammer:
         return True
     return after.hammer == rightful_holder(before, step, rules, history)
 

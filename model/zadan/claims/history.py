@@ -3,9 +3,19 @@
 from dataclasses import dataclass
 
 from zadan.rules import reading
-from zadan.rules.finish import target
-from zadan.rules.pieces import AGREE, DEAL, GUESS, NOBODY, PROPOSE, STUCK, SWAP
-from zadan.rules.seats import count_seats
+from zadan.rules.pieces import (
+    AGREE,
+    DEAL,
+    DRAWING,
+    GUESS,
+    NOBODY,
+    OVER,
+    PROPOSE,
+    PROPOSING,
+    RESPONDING,
+    STUCK,
+    SWAP,
+)
 from zadan.rules.state import BySeat, Rules, State
 
 
@@ -44,7 +54,7 @@ def observe(before: State, step: Step, after: State, rules: Rules, history: Hist
     """Note one legal step."""
     if step.move == DEAL:
         forget_round(history, rules)
-        history.overtime = count_seats(rules, history.tied) > 0
+        history.overtime = any_seat(rules, history.tied)
     elif step.move == PROPOSE:
         if history.first_proposer == NOBODY:
             history.first_proposer = step.seat
@@ -79,18 +89,52 @@ def all_answered(game: State, rules: Rules, history: History) -> bool:
     return True
 
 
+def points_to_win(rules: Rules) -> int:
+    """The target, stated apart from the rules so that a slip in theirs shows."""
+    if rules.house_target != 0:
+        return rules.house_target
+    return 10 if rules.players <= 8 else 8
+
+
+def is_at_the_finish(game: State, rules: Rules, seat: int) -> bool:
+    """It has the target, and no score is higher unless `uneven-finish=is-a-tie` overlooks that."""
+    for other in range(rules.players):
+        if rules.uneven_finish == reading.HIGHER_WINS and game.scores[other] > game.scores[seat]:
+            return False
+    return game.scores[seat] >= points_to_win(rules)
+
+
 def note_tie(game: State, rules: Rules, history: History) -> None:
-    """A seat is tied if it has reached the finish, and so has another."""
-    finish = target(rules)
-    if rules.uneven_finish == reading.HIGHER_WINS:
+    """A seat is tied if it is at the finish, and so is another."""
+    for seat in range(rules.players):
+        history.tied[seat] = is_at_the_finish(game, rules, seat)
+    if not several_seats(rules, history.tied):
         for seat in range(rules.players):
-            finish = max(finish, game.scores[seat])
-    finishers = 0
+            history.tied[seat] = False
+
+
+def any_seat(rules: Rules, marked: BySeat[bool]) -> bool:
     for seat in range(rules.players):
-        if game.scores[seat] >= finish:
-            finishers += 1
+        if marked[seat]:
+            return True
+    return False
+
+
+def several_seats(rules: Rules, marked: BySeat[bool]) -> bool:
+    one = False
     for seat in range(rules.players):
-        history.tied[seat] = finishers > 1 and game.scores[seat] >= finish
+        if one and marked[seat]:
+            return True
+        one = one or marked[seat]
+    return False
+
+
+def is_in_a_round(game: State) -> bool:
+    return game.phase == DRAWING or game.phase == PROPOSING or game.phase == RESPONDING
+
+
+def has_ended(game: State) -> bool:
+    return game.phase == OVER or game.phase == STUCK
 
 
 def forget_round(history: History, rules: Rules) -> None:
