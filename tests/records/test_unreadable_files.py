@@ -97,6 +97,7 @@ def test_records(judged, text, line, cause):
         ("[readings]\ntie = shared-win\n", 2, "not TOML"),
         pytest.param("a = " + "[\n" * 5000, None, "nested|not TOML", id="deep"),
         pytest.param("a." * 100_000 + "a = 1", 1, "characters long", id="long key"),
+        pytest.param("[house]\ntarget" + ".a" * 990 + "=1", 2, "nested", id="deep key"),
         pytest.param("# no\n" * 300_000, None, "Is it the right one", id="huge"),
     ],
 )

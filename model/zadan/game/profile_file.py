@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from zadan import limits
 from zadan.catalog import QUESTIONS, SPEC
 from zadan.errors import InputError, located
 from zadan.game.profile import Overrides, Profile, from_tables, parse_reading, to_tables
@@ -16,7 +17,7 @@ from zadan.text.spelling import closest, fold, quote, spelled
 from zadan.text.values import table_of
 
 NAMED = {path.stem: path for path in sorted((SPEC / "profiles").glob("*.toml"))}
-_LONGEST_LINE = 1_000  # tomllib takes quadratic time on a long dotted key
+_TOO_DEEP = f"values are nested over {limits.NESTING} deep"
 
 
 def load_profile(name_or_file: str | os.PathLike[str]) -> Profile:
@@ -42,8 +43,9 @@ def load_overrides(profile: str | None, readings: Iterable[str]) -> Overrides:
 def parse_profile(lines: list[str], file: str) -> Profile:
     lines = _without_title(["" if is_fence(line) else fold(line) for line in lines])
     for number, line in enumerate(lines, 1):
-        if len(line.partition("#")[0]) > _LONGEST_LINE:
-            raise InputError(f"the line is over {_LONGEST_LINE:,} characters long", file, number)
+        if len(line) > limits.PROFILE_LINE and not line.startswith("#"):
+            message = f"the line is over {limits.PROFILE_LINE:,} characters long. Split it"
+            raise InputError(message, file, number)
     try:
         with located(file):
             return _from_document(_parse_toml(lines))
@@ -109,7 +111,7 @@ def _parse_toml(lines: list[str]) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except RecursionError:
-        raise InputError("values are nested too deeply for a profile") from None
+        raise InputError(_TOO_DEEP) from None
     except ValueError as error:
         place = re.search(r"at line (\d+)", str(error))
         cause = str(error).partition(" (at ")[0][:100]
@@ -118,8 +120,17 @@ def _parse_toml(lines: list[str]) -> dict[str, Any]:
 
 
 def _from_document(document: dict[str, Any]) -> Profile:
+    _check_nesting(document)
     tables = table_of(document, "a profile", _table_name)
     return from_tables(tables.get("readings", {}), tables.get("house", {}))
+
+
+def _check_nesting(value: Any, depth: int = 0) -> None:
+    if depth > limits.NESTING:
+        raise InputError(_TOO_DEEP)
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_nesting(inner, depth + 1)
 
 
 def _table_name(key: str) -> str:

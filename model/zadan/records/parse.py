@@ -1,6 +1,7 @@
 """What a record's line means, whichever way it was written."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from zadan.errors import InputError
@@ -78,7 +79,7 @@ def claims(line: Line, outcome: str) -> bool:
 def doubts(line: Line) -> Iterator[str]:
     """Keys that are ignored, though the writer probably meant them to count."""
     known = _HEADER_KEYS if "zadan" in line else _MOVE_KEYS
-    for key in line:
+    for key in islice(line, 100):  # comparing spellings is slow
         if key not in known and (match := closest(key, known, cutoff=0.75)):
             yield f'the key {quote(key)} is ignored: did you mean "{match}"?'
     for key in line.get("state") or ():
