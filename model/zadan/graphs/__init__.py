@@ -1,0 +1,1 @@
+"""State graphs: every state that a game can reach, searched with the compiled rules."""

@@ -1,0 +1,128 @@
+"""A node of the graph: the state and the claims' history as one row of cells, packed into a key."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zadan.claims.history import History
+from zadan.layout import Field, fields_of
+from zadan.rules import reading
+from zadan.rules.pieces import DRAWING, MOST_SEATS, NO_CARD, NOBODY, OSTRICH, UNLUCKY
+from zadan.rules.state import Rules, State
+
+Keys = NDArray[np.int64]  # a row of words for each state
+Array = NDArray[Any]
+
+WORD_BITS = 63  # so that no word is negative
+
+SEAT_FIELDS = {"hammer", "turn", "opener", "last_agreer", "earlier_agreer", "unlucky"}
+SEAT_FIELDS |= {"first_proposer", "round_agreer", "agreer"}
+CARD_FIELDS = {"proposal", "eggs", "face_down", "revealed"}
+# The cards that matter only because they will be drawn some day.
+PILE_FIELDS = {"pile", "used", "face_down", "revealed", "unlucky"}
+
+
+def uniform_dtype(record_type: type) -> np.dtype[np.void]:
+    """With one type for every field, a record is also a row, and each rule compiles only once."""
+    return np.dtype(
+        [
+            (field.name, np.int64, (field.length(MOST_SEATS),) if field.indexed_by else ())
+            for field in fields_of(record_type)
+        ]
+    )
+
+
+_GAME, _HISTORY = uniform_dtype(State), uniform_dtype(History)
+CELLS = (_GAME.itemsize + _HISTORY.itemsize) // 8
+# `cells` is a second name for the memory of `game` and `history`.
+NODE = np.dtype(
+    {
+        "names": ["game", "history", "cells"],
+        "formats": [_GAME, _HISTORY, (np.int64, (CELLS,))],
+        "offsets": [0, _GAME.itemsize, 0],
+    }
+)
+
+
+def place_of(part: str, name: str) -> int:
+    """The first cell of a field of `game` or `history`."""
+    return int(NODE.fields[part][1] + NODE[part].fields[name][1]) // 8  # type: ignore[index]
+
+
+def fill(element: Any, record: Any) -> None:
+    """Copy one of the rules' records, without its citations, into its NumPy form."""
+    for field in fields_of(type(record)):
+        value = getattr(record, field.name)
+        if field.indexed_by is None:
+            element[field.name] = value
+        elif field.indexed_by != "clause":
+            element[field.name][: len(value)] = value
+
+
+class Slot(NamedTuple):
+    """Where one cell lies in a key."""
+
+    part: str
+    field: Field
+    cell: int
+    least: int
+    word: int
+    shift: int
+    bits: int
+
+
+def lay_out(rules: Rules, *, exact_pile: bool, history: bool, most_points: int) -> list[Slot]:
+    slots = []
+    word = shift = 0
+    for part, field in _kept_fields(rules, exact_pile, history):
+        for index in range(field.length(rules.players)):
+            least, most = _bounds(field, index, rules, most_points)
+            bits = (most - least).bit_length()
+            if shift + bits > WORD_BITS:
+                word, shift = word + 1, 0
+            cell = place_of(part, field.name) + index
+            slots.append(Slot(part, field, cell, least, word, shift, bits))
+            shift += bits
+    return slots
+
+
+def read_slots(keys: Keys, slots: Sequence[Slot]) -> Array:
+    """A row for each key, and a column for each slot."""
+    least, word, shift, bits = np.array([slot[3:] for slot in slots]).T
+    values: Array = (keys[:, word] >> shift & (1 << bits) - 1) + least
+    return values
+
+
+def _kept_fields(rules: Rules, exact_pile: bool, history: bool) -> Iterator[tuple[str, Field]]:
+    for field in fields_of(State):
+        if field.indexed_by != "clause" and (exact_pile or field.name not in PILE_FIELDS):
+            yield "game", field
+    if history:
+        yield from (("history", field) for field in fields_of(History))
+
+
+def _bounds(field: Field, index: int, rules: Rules, most_points: int) -> tuple[int, int]:
+    """The search does not trust these: it stops at a value that does not fit."""
+    if field.type is bool:
+        return 0, 1
+    if field.indexed_by == "kind":
+        return 0, rules.deck[index]
+    special = {
+        "phase": (0, DRAWING),
+        "scores": (0, most_points),
+        "hammer": (0, rules.players - 1),
+        "proposal": (NO_CARD, OSTRICH),
+        "cards_owed": (0, rules.players),
+        "swaps": (0, 2),
+    }
+    if field.name in special:
+        return special[field.name]
+    if field.name == "revealed" and rules.reshuffle_cards != reading.EARLIER_ROUNDS:
+        return NO_CARD, NO_CARD
+    if field.name in CARD_FIELDS:
+        return NO_CARD, UNLUCKY
+    if field.name in SEAT_FIELDS:
+        return NOBODY, rules.players - 1
+    raise LookupError(f"say in {__name__} which values the field {field.name} can take")

@@ -1,0 +1,63 @@
+"""How far each state is from a goal, if all goes well, or whatever chance may do."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from zadan.compiled.jit import kernel
+from zadan.graphs.cells import Array
+from zadan.graphs.labels import LABELS, step_of
+from zadan.graphs.search import Graph
+from zadan.rules.pieces import DRAW
+
+FAR = 2**30
+BARRED = -1  # the cost of an edge that may not be used
+ALONE = -1  # the bundle of an edge that may be chosen by itself
+
+ByLabel = Callable[[int], int]
+
+
+def count_moves(label: int) -> int:
+    """A draw is part of the move that calls for it."""
+    return 0 if step_of(label)[0] == DRAW else 1
+
+
+def distances(
+    graph: Graph, goal: Array, cost: ByLabel = count_moves, bundle: ByLabel = lambda _: ALONE
+) -> Array:
+    """The least cost from each state to one in `goal`, or `FAR`. A last entry is for `MISSING`.
+
+    `goal` marks states, or gives each the cost that is left to pay there. A state's neighbouring
+    edges of one bundle can only be chosen together, and then the worst of them counts.
+    """
+    distance = np.full(graph.size + 1, FAR, np.int32)
+    distance[:-1] = np.where(goal, 0, FAR) if goal.dtype == bool else goal
+    costs, bundles = np.zeros((2, max(LABELS) + 1), np.int32)
+    costs[LABELS], bundles[LABELS] = list(map(cost, LABELS)), list(map(bundle, LABELS))
+    while _sweep(graph.ends, graph.targets, graph.labels, costs, bundles, distance):
+        pass
+    return distance
+
+
+@kernel
+def _sweep(ends: Any, targets: Any, labels: Any, costs: Any, bundles: Any, distance: Any) -> bool:
+    """Late states first, since most edges lead to later ones. No reversed graph is needed."""
+    changed = False
+    for state in range(len(ends) - 1, -1, -1):
+        best = worst = distance[state]
+        bundle = ALONE
+        for edge in range(ends[state - 1] if state else 0, ends[state]):
+            label = labels[edge]
+            if costs[label] == BARRED:
+                continue
+            if bundles[label] == ALONE or bundles[label] != bundle:
+                best = worst if worst < best else best
+                worst, bundle = 0, bundles[label]
+            through = distance[targets[edge]] + costs[label]
+            worst = through if through > worst else worst
+        best = worst if worst < best else best
+        if best < distance[state]:
+            distance[state] = best
+            changed = True
+    return changed

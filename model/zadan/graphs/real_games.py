@@ -1,0 +1,136 @@
+"""From states of a reduced graph to a shortest real game that gets there.
+
+A path of the graph may be no game: it can draw a sixth rainbow. But no game is shorter than the
+graph's shortest path, so the graph's distances are a safe guide for an A* search of the real game.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from zadan.game.steps import play_steps
+from zadan.graphs.cells import Array, Keys
+from zadan.graphs.distances import FAR, distances
+from zadan.graphs.labels import step_of
+from zadan.graphs.results import RealGame
+from zadan.graphs.search import Graph
+from zadan.graphs.space import Edges, Space
+from zadan.graphs.state_set import MISSING, Column, StateSet
+from zadan.rules.pieces import DRAWING
+
+_BATCH = 512
+_MOST_STATES = 2_000_000
+
+
+class Walk:
+    """A game in the making, in the space that reduces nothing."""
+
+    def __init__(self, space: Space, first: int) -> None:
+        self.space = replace(space, exact_pile=True, exact_scores=True, symmetry=False)
+        self.opening = self.space.openings[first]
+        self.keys = [self.space.starts()[first : first + 1]]
+        self.steps: list[tuple[int, int, int]] = []
+
+    def field(self, name: str) -> Array:
+        value: Array = self.space.field(self.keys[-1], name)[0]
+        return value
+
+    def options(self) -> Edges:
+        return self.space.expand(self.keys[-1])
+
+    def take(self, options: Edges, edge: int) -> None:
+        move, card = step_of(options.labels[edge])
+        self.steps.append((move, int(self.field("turn")), card))
+        self.keys.append(options.keys[edge : edge + 1])
+
+    def undo(self) -> None:
+        del self.steps[-1], self.keys[-1]
+
+    def finish(self) -> RealGame:
+        """A record cannot stop among a move's draws, so any that are left are made."""
+        while self.field("phase") == DRAWING and len((options := self.options()).labels):
+            self.take(options, 0)
+        return RealGame(self.opening, play_steps(self.opening, self.steps))
+
+
+def walk_to(graph: Graph, goal: Array, breaking: int = 0) -> Walk | None:
+    """A game of the fewest moves to a state marked in `goal`. None if the search finds none.
+
+    With `breaking`, a mask of claims, the game goes on by one step that breaks one of them.
+    """
+    left_to_pay = (graph.phases != DRAWING) if breaking else 0
+    guide = distances(graph, np.where(goal, left_to_pay, np.int32(FAR)))
+    real = replace(graph.space, exact_pile=True, exact_scores=True, symmetry=True)
+    path = _AStar(graph, real, guide).path_to(goal, breaking)
+    if path is None:
+        return None
+
+    # The path's states have been turned and renamed. Follow it with steps that have not.
+    walk = Walk(real, first=_row_of(path[0], real.starts()))
+    for key in path[1:]:
+        options = walk.options()
+        walk.take(options, _row_of(key, real.keys_from(walk.space, options.keys)))
+    if breaking:
+        options = walk.options()
+        walk.take(options, int(np.flatnonzero(options.broken & breaking)[0]))
+    return walk
+
+
+def _row_of(key: Array, keys: Keys) -> int:
+    return int(np.flatnonzero((keys == key).all(axis=1))[0])
+
+
+class _AStar:
+    """Takes states in batches of one priority: least estimate first, and then most moves made."""
+
+    def __init__(self, graph: Graph, real: Space, guide: Array) -> None:
+        self.graph, self.real, self.guide = graph, real, guide
+        self.seen = StateSet(real.words)
+        self.parents = Column(np.int32)
+        self.waiting: defaultdict[tuple[int, int], list[tuple[Keys, Array]]] = defaultdict(list)
+
+    def path_to(self, goal: Array, breaking: int) -> Keys | None:
+        starts = self.real.starts()
+        self._offer(starts, np.full(len(starts), MISSING), np.zeros(len(starts), int))
+        while self.waiting and len(self.seen) < _MOST_STATES:
+            first = len(self.seen)
+            moves = self._take_batch()
+            keys = self.seen.keys[first:]
+            edges = self.real.expand(keys)
+            arrived = goal[self.graph.numbers_of(self.real, keys)]
+            if breaking:
+                arrived &= np.isin(np.arange(len(keys)), edges.sources[edges.broken & breaking > 0])
+            if arrived.any():
+                return self._path(first + int(arrived.argmax()))
+            is_move = self.real.field(keys, "phase") != DRAWING
+            self._offer(edges.keys, first + edges.sources, moves + is_move[edges.sources])
+        return None
+
+    def _offer(self, keys: Keys, parents: Array, moves: Array) -> None:
+        left = self.guide[self.graph.numbers_of(self.real, keys)]
+        useful = (left < FAR) & (self.seen.find(keys) == MISSING)
+        for made, ahead in set(zip(moves[useful].tolist(), left[useful].tolist(), strict=True)):
+            rows = np.flatnonzero(useful & (moves == made) & (left == ahead))
+            for start in range(0, len(rows), _BATCH):
+                batch = rows[start : start + _BATCH]
+                self.waiting[made + ahead, -made].append((keys[batch], parents[batch]))
+
+    def _take_batch(self) -> int:
+        """Adds the best waiting states to `seen`, and returns how many moves they have taken."""
+        priority = min(self.waiting)
+        queue, first = self.waiting[priority], len(self.seen)
+        while queue and len(self.seen) - first < _BATCH:
+            keys, parents = queue.pop()
+            known = len(self.seen)
+            numbers, rows = np.unique(self.seen.add(keys), return_index=True)
+            self.parents.extend(parents[rows[numbers >= known]])
+        if not queue:
+            del self.waiting[priority]
+        return -priority[1]
+
+    def _path(self, number: int) -> Keys:
+        numbers = [number]
+        while self.parents.array[numbers[-1]] != MISSING:
+            numbers.append(self.parents.array[numbers[-1]])
+        return self.seen.keys[numbers[::-1]]

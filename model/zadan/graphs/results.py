@@ -1,0 +1,103 @@
+"""What a search is asked, and what it answers. Importing this loads no heavy library."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from zadan.game.lines import Record, record_of
+from zadan.game.opening import Opening
+from zadan.game.profile import Profile
+from zadan.game.table import Played
+
+
+class Limits(NamedTuple):
+    states: int | None = None
+    mebibytes: int | None = None  # for the whole process; None is 2048, or less on a small machine
+
+
+class Stop(StrEnum):
+    """Why a search is not complete."""
+
+    STATES = "max-states"
+    MEMORY = "max-memory"
+    OUT_OF_BOUNDS = "out-of-bounds"  # the rules made a value that the game should not have
+
+
+class Verdict(StrEnum):
+    NONE = "none"  # in no real game
+    FOUND = "found"  # in a real game, which is given
+    NOT_SHOWN = "not shown"  # neither
+
+
+@dataclass(frozen=True)
+class RealGame:
+    """It has been replayed through the rules, with every card tracked."""
+
+    opening: Opening
+    moves: list[Played]
+    loop: int = 0  # so many moves at its end lead back to the very state from which they start
+
+    @property
+    def record(self) -> Record:
+        return record_of(self.opening, self.moves)
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    count: int = 0  # states of the graph, some of which no real game may reach
+    game: RealGame | None = None
+    part: str | None = None  # of a claim: the one that fails
+
+
+@dataclass(frozen=True)
+class Unreachable:
+    """No real game has these. A search that is not complete names none."""
+
+    phases: tuple[str, ...] = ()
+    moves: tuple[str, ...] = ()
+    clauses: tuple[str, ...] = ()
+    outcomes: tuple[str, ...] = ()
+
+
+class Arrow(NamedTuple):
+    """A move, with its draws, from one phase to another."""
+
+    source: str
+    move: str  # a kind of move, but a guess is a "right guess" or a "wrong guess"
+    target: str
+
+
+@dataclass(frozen=True)
+class Exploration:
+    players: int
+    profile: Profile
+    exact_pile: bool
+    merged_scores: bool  # some state stands for many, whose scores differ in a wide gap
+    symmetries: tuple[str, ...]  # of "seats" and "eggs"
+    states: int
+    transitions: int
+    stopped_by: Stop | None
+    deadlocks: Finding
+    unwinnable: Finding  # play goes on, but nobody can win any more
+    scoreless_loops: Finding
+    claims: Mapping[str, Finding]  # a breach of each
+    unreachable: Unreachable
+    arrows: tuple[Arrow, ...]
+    # What a forgotten pile says nothing about.
+    skipped_claims: tuple[str, ...]
+    skipped_clauses: tuple[str, ...]
+
+    @property
+    def complete(self) -> bool:
+        return self.stopped_by is None
+
+    @property
+    def fault_verdicts(self) -> set[Verdict]:
+        """A loop is no fault: the players are free to leave it."""
+        return {each.verdict for each in (self.deadlocks, self.unwinnable, *self.claims.values())}
+
+    @property
+    def ok(self) -> bool:
+        return self.fault_verdicts == {Verdict.NONE}
