@@ -21,7 +21,7 @@ from hypothesis.stateful import (
 from zadan import IllegalMove, Misdeal, Move, Profile
 from zadan.catalog import CLAUSES, QUESTIONS
 from zadan.claims.monitor import Monitor
-from zadan.claims.registry import CLAIMS
+from zadan.claims.registry import EVERY_CLAIM
 from zadan.game.lines import record_of
 from zadan.game.opening import Opening
 from zadan.game.profile_file import describe
@@ -205,13 +205,13 @@ def test_claims_hold_in_games_under_the_profile(profile, verdict):
     if profile.readings["tie"] == "shared-win":
         corners.discard(OVERTIME)
     scope = f"2-10 players, {describe(profile)}"
-    run_machine(st.just(profile), lambda _: CLAIMS, sorted(corners), verdict, "all claims", scope)
+    run_machine(st.just(profile), lambda _: EVERY_CLAIM, sorted(corners), verdict, "all claims", scope)
 
 
 def test_claims_hold_in_games_under_any_profile(verdict):
     def claims_under(profile):
         readings = profile.readings.items()
-        return [claim for claim in CLAIMS if BROKEN_ON_PURPOSE.get(claim.id) not in readings]
+        return [claim for claim in EVERY_CLAIM if BROKEN_ON_PURPOSE.get(claim.id) not in readings]
 
     scope = "2-10 players, sampled profiles"
     run_machine(any_profile, claims_under, CORNERS, verdict, "claims no reading breaks", scope)

@@ -1,9 +1,12 @@
 """`zadan replay`"""
 
+import os
 import sys
+from collections import deque
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import click
@@ -15,6 +18,7 @@ from zadan.errors import IllegalMove, InputError, Misdeal
 from zadan.game.profile import Overrides
 from zadan.game.profile_file import describe
 from zadan.game.table import Table
+from zadan.output import write_files
 from zadan.records.account import tell
 from zadan.records.reader import read_source
 from zadan.records.replay import Judged, judge
@@ -32,8 +36,14 @@ class _Tally:
 @click.argument("file")
 @override_options
 @click.option("--quiet", is_flag=True, help="Give the verdict without the account of the game.")
+@click.option(
+    "--html",
+    type=click.Path(path_type=Path),
+    metavar="OUT",
+    help="Also write a page on which to step through the games.",
+)
 @json_option
-def command(file: str, overrides: Overrides, quiet: bool, as_json: bool) -> Exit:
+def command(file: str, overrides: Overrides, quiet: bool, html: Path | None, as_json: bool) -> Exit:
     """Judge recorded games, in JSON Lines or the typed notation.
 
     FILE may be - for standard input. Judging stops at the first fault.
@@ -45,14 +55,16 @@ def command(file: str, overrides: Overrides, quiet: bool, as_json: bool) -> Exit
     tally = _Tally()
     name = "<stdin>" if file == "-" else file
     try:
+        if html:
+            _check_destination(html, file)
         lines = _judge_file(file, name, overrides, tally)
-        if quiet or as_json:
-            with show_progress() as progress:
-                for judged in lines:
-                    progress("lines judged", judged.number)
+        lines = _with_progress(lines) if quiet or as_json else _with_account(lines, tally)
+        if html:
+            from zadan.report.replay_page import replay_page
+
+            write_files({html: replay_page(lines, Path(name).name)})
         else:
-            for judged in lines:
-                _say_account(judged, tally)
+            deque(lines, maxlen=0)
     except InputError as error:
         if as_json:
             _say_summary(tally, {"line": error.line, "clause": None, "message": error.message})
@@ -61,10 +73,7 @@ def command(file: str, overrides: Overrides, quiet: bool, as_json: bool) -> Exit
     last = tally.last
     assert last is not None  # `judge` refuses a file with no game
     if as_json:
-        fault = last.fault
-        _say_summary(
-            tally, fault and {"line": last.number, "clause": fault.clause, "message": fault.message}
-        )
+        _say_summary(tally, _error_of(last))
     else:
         _say_verdict(name, last, tally)
     return Exit.FOUND if last.fault else Exit.HOLDS
@@ -79,6 +88,24 @@ def _judge_file(file: str, name: str, overrides: Overrides, tally: _Tally) -> It
             tally.moves += judged.played is not None
             tally.last = judged
             yield judged
+
+
+def _check_destination(html: Path, file: str) -> None:
+    if os.path.realpath(html) == os.path.realpath(file):
+        raise InputError("the page would replace the record. Give --html another name", file)
+
+
+def _with_progress(lines: Iterator[Judged]) -> Iterator[Judged]:
+    with show_progress() as progress:
+        for judged in lines:
+            progress("lines judged", judged.number)
+            yield judged
+
+
+def _with_account(lines: Iterator[Judged], tally: _Tally) -> Iterator[Judged]:
+    for judged in lines:
+        _say_account(judged, tally)
+        yield judged
 
 
 def _say_account(judged: Judged, tally: _Tally) -> None:
@@ -119,6 +146,12 @@ def _legal_now(table: Table) -> str:
     choices = dict.fromkeys(move.kind + (" EGG" if move.egg else "") for move in moves)
     whose = f" (seat {moves[0].seat})" if moves and moves[0].seat is not None else ""
     return (", ".join(choices) or "nothing") + whose
+
+
+def _error_of(last: Judged) -> dict[str, Any] | None:
+    if last.fault is None:
+        return None
+    return {"line": last.number, "clause": last.fault.clause, "message": last.fault.message}
 
 
 def _say_summary(tally: _Tally, error: dict[str, Any] | None) -> None:

@@ -1,0 +1,89 @@
+"""Every small change to the rules' source."""
+
+import ast
+import copy
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+_OTHER_COMPARISONS: dict[type[ast.cmpop], tuple[type[ast.cmpop], ...]] = {
+    ast.Eq: (ast.NotEq,),
+    ast.NotEq: (ast.Eq,),
+    ast.Lt: (ast.LtE, ast.GtE),
+    ast.LtE: (ast.Lt, ast.Gt),
+    ast.Gt: (ast.GtE, ast.LtE),
+    ast.GtE: (ast.Gt, ast.Eq, ast.Lt),
+}
+_OTHER_NAMES = {"NOBODY": "0", "NO_CARD": "0", "max": "min"}
+
+
+@dataclass(frozen=True)
+class Mutant:
+    name: str  # has no line number, so that it outlives edits elsewhere in the file
+    file: str
+    source: str
+
+
+def mutants_of(rules: Path) -> Iterator[Mutant]:
+    for path in sorted(rules.glob("*.py")):
+        tree = ast.parse(path.read_text(encoding="utf-8"))
+        seen: Counter[str] = Counter()
+        for owner, node in _mutable_nodes(tree):
+            for changed in _changes(node):
+                name = f"{path.stem}.{owner}: {ast.unparse(node)} → {ast.unparse(changed)}"
+                seen[name] += 1
+                name += f" (#{seen[name]})" if seen[name] > 1 else ""
+                # Seeding the memo makes `deepcopy` put the change where the node was.
+                source = ast.unparse(copy.deepcopy(tree, {id(node): changed}))
+                yield Mutant(name, path.name, source)
+
+
+def _mutable_nodes(tree: ast.Module) -> Iterator[tuple[str, ast.AST]]:
+    """Function bodies, and the deck. The other constants only name things."""
+    for top in tree.body:
+        if isinstance(top, ast.FunctionDef):
+            body = top.body[1:] if ast.get_docstring(top) else top.body
+            yield from ((top.name, node) for statement in body for node in _in_order(statement))
+        elif isinstance(top, ast.Assign) and isinstance(top.value, ast.Tuple):
+            yield from ((ast.unparse(top.targets[0]), node) for node in top.value.elts)
+
+
+def _in_order(node: ast.AST) -> Iterator[ast.AST]:
+    yield node
+    for child in ast.iter_child_nodes(node):
+        yield from _in_order(child)
+
+
+def _changes(node: ast.AST) -> Iterator[ast.AST]:
+    match node:
+        case ast.Compare(left, operators, rights):
+            for index, operator in enumerate(operators):
+                for other in _OTHER_COMPARISONS[type(operator)]:
+                    changed = [*operators[:index], other(), *operators[index + 1 :]]
+                    yield ast.Compare(left, changed, rights)
+        case ast.BoolOp(operator, values):
+            yield ast.BoolOp(ast.Or() if isinstance(operator, ast.And) else ast.And(), values)
+            for index in range(len(values)):
+                rest = values[:index] + values[index + 1 :]
+                yield ast.BoolOp(operator, rest) if len(rest) > 1 else rest[0]
+        case ast.UnaryOp(ast.Not(), operand):
+            yield operand
+        case ast.BinOp(left, operator, right):
+            yield ast.BinOp(left, _opposite(operator), right)
+        case ast.Constant(bool(value)):
+            yield ast.Constant(not value)
+        case ast.Constant(int(value)):
+            yield from (ast.Constant(value + 1), ast.Constant(value - 1))
+        case ast.Name(name) if name in _OTHER_NAMES:
+            yield ast.parse(_OTHER_NAMES[name], mode="eval").body
+        case ast.AugAssign(target, operator, value):
+            yield ast.AugAssign(target, _opposite(operator), value)
+            yield ast.Assign([target], value, lineno=0)
+            yield ast.Pass()
+        case ast.Assign([ast.Attribute() | ast.Subscript()]) | ast.Expr() | ast.Return(None):
+            yield ast.Pass()
+
+
+def _opposite(operator: ast.operator) -> ast.operator:
+    return ast.Sub() if isinstance(operator, ast.Add) else ast.Add()
