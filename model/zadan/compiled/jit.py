@@ -1,67 +1,80 @@
-"""Compiling with Numba, with a cache that cannot go stale.
+"""Compiling the rules, and the loops that call them, with Numba."""
 
-Numba's own cache looks only at the file of the outermost function, so it would miss an edit to a
-rule. Here the cache's folder is named after a digest of all the source that can be compiled in.
-"""
-
-import hashlib
 import inspect
-import os
-import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
-from importlib import import_module
-from pathlib import Path
-from tempfile import TemporaryFile
-from typing import Any, TypeVar, cast
+from typing import Any, SupportsInt, TypeVar, cast
 
 import numba
-from numba.extending import register_jitable
+import numpy as np
+from numba import extending
+from numba.core.caching import FunctionCache
 
-import zadan
-from zadan.catalog import SPEC
+from zadan.compiled.cache import cache_folder, modules_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_PACKAGE = Path(zadan.__file__).parent
+
+def jitable(function: Function) -> Function:
+    """Compiled code may call it. To Python it stays a plain function."""
+    extending.register_jitable(function)
+    return function
 
 
 @cache
 def admit(package: str) -> None:
     """Let compiled code call every function of a package that keeps to the rule subset."""
-    for found in pkgutil.iter_modules(import_module(package).__path__, f"{package}."):
-        for function in vars(import_module(found.name)).values():
-            if inspect.isfunction(function) and function.__module__ == found.name:
-                register_jitable(function)
+    for module in modules_of(package):
+        for function in vars(module).values():
+            if inspect.isfunction(function) and function.__module__ == module.__name__:
+                jitable(function)
 
 
 def kernel(function: Function) -> Function:
-    """An entry point from Python into compiled code. Its helpers are `register_jitable`."""
+    """An entry point from Python into compiled code. It is compiled at its first call, and kept."""
     admit("zadan.rules")
-    folder = _cache_folder(function.__module__.split(".")[1])
-    # Numba reads the setting as it wraps a function, so other code's caches stay where they are.
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+    dispatcher = numba.njit(nogil=True)(function)
+    if dispatcher is function:  # NUMBA_DISABLE_JIT is set
+        return function
+    # The rules' loops go round ten seats at most, and vector code makes them slower.
+    dispatcher.compile = _setting("LOOP_VECTORIZE", False)(dispatcher.compile)
+    if folder := cache_folder(tool=function.__module__.split(".")[1]):
+        with _setting("CACHE_DIR", str(folder)):
+            dispatcher._cache = _ForgivingCache(function)
+    return cast(Function, dispatcher)
+
+
+def wide(number: SupportsInt) -> int:
+    """As 64 bits. Numba compiles a function, and all that it calls, anew for each integer type."""
+    return int(number)
+
+
+extending.overload(wide, strict=False)(lambda number: lambda number: np.int64(number))
+
+
+@contextmanager
+def _setting(name: str, value: object) -> Iterator[None]:
+    """Numba's settings are global, and a user's own compiled code must not feel ours."""
+    usual = getattr(numba.config, name)
+    setattr(numba.config, name, value)
     try:
-        return cast(Function, numba.njit(cache=folder is not None, nogil=True)(function))
+        yield
     finally:
-        numba.config.CACHE_DIR = usual
+        setattr(numba.config, name, usual)
 
 
-def source_digest(tool: str) -> str:
-    folders = ("rules", "claims", "compiled", tool)
-    sources = [path for folder in folders for path in sorted((_PACKAGE / folder).rglob("*.py"))]
-    sources += [_PACKAGE / "layout.py", SPEC / "clauses.toml", SPEC / "questions.toml"]
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in sources)).hexdigest()[:20]
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """A damaged file or a full disk costs a compilation, not the run."""
 
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
 
-@cache
-def _cache_folder(tool: str) -> Path | None:
-    """None if it cannot be written: then every start compiles."""
-    try:
-        home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "zadan"
-        folder = Path(os.environ.get("ZADAN_CACHE_DIR") or home) / f"{tool}-{source_digest(tool)}"
-        folder.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=folder).close()
-    except (OSError, RuntimeError):
-        return None
-    return folder
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, compiled)

@@ -1,0 +1,117 @@
+"""The compiled loop: policies choose, the dealer draws, and the rules do the rest."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zadan.compiled.jit import jitable, kernel, wide
+from zadan.rules import clause
+from zadan.rules.pieces import (
+    DEAL,
+    DEALING,
+    DRAW,
+    DRAWING,
+    MOST_SEATS,
+    NO_CARD,
+    NOBODY,
+    OVER,
+    PROPOSING,
+    STUCK,
+)
+from zadan.rules.round import take_step
+from zadan.rules.setup import set_up
+from zadan.rules.state import Rules, State
+from zadan.rules.view import hide_from
+from zadan.simulation.chance import Key, branch
+from zadan.simulation.dealer import fair_card, name_draw, scripted_card
+from zadan.simulation.fingerprint import add_move
+from zadan.simulation.policies import COUNTER, RANDOM
+from zadan.simulation.tactics import Choice, choose_at_random, choose_sensibly
+
+OUTCOME = np.dtype(
+    [
+        ("fingerprint", np.uint64),  # 0 unless it is asked for
+        ("moves", np.int64),
+        ("rounds", np.int64),  # that were begun
+        ("unopposed", np.int64),  # rounds
+        ("winners", np.uint8, (MOST_SEATS,)),
+        ("overtime", np.bool_),
+        ("stuck", np.bool_),
+        ("cut_off", np.bool_),
+    ],
+    align=True,
+)
+_GAME, _VIEW = 0, 1
+
+
+@kernel
+def play_games(
+    plan: Any, states: Any, key: Key, numbers: Any, scripts: NDArray[np.int8], outcomes: Any
+) -> None:
+    """Play the games with these numbers. `states` has room for a game and a view of it."""
+    for index in range(len(outcomes)):
+        play_game(plan[0], states, branch(key, numbers[index]), scripts[index], outcomes[index])
+
+
+@jitable
+def play_game(plan: Any, states: Any, key: Key, script: NDArray[np.int8], outcome: Any) -> None:
+    game, rules = states[_GAME], plan.rules
+    set_up(game, rules, 0)
+    while game.phase == DEALING and outcome.moves < plan.max_moves:
+        play_round(plan, states, branch(key, outcome.rounds), script, outcome)
+    outcome.overtime = game.overtime
+    outcome.stuck = game.phase == STUCK
+    outcome.cut_off = game.phase != OVER and game.phase != STUCK
+    for seat in range(rules.players):
+        outcome.winners[seat] = game.winners[seat]
+
+
+@jitable
+def play_round(plan: Any, states: Any, key: Key, script: NDArray[np.int8], outcome: Any) -> None:
+    game, rules = states[_GAME], plan.rules
+    cards_key, choices_key = branch(key, 0), branch(key, 1)
+    game.cited[clause.UNOPPOSED] = False
+    move, card = DEAL, NO_CARD
+    while True:
+        take_step(game, rules, move, wide(game.turn), card)
+        draw_cards(game, rules, cards_key, script, outcome.rounds)
+        outcome.moves += 1
+        if plan.wants_fingerprint:
+            outcome.fingerprint = add_move(outcome.fingerprint, move, card, game, rules)
+        if game.turn == NOBODY or outcome.moves == plan.max_moves:
+            break
+        # A seat speaks once to each proposal, so those two name the choice.
+        if game.phase == PROPOSING:
+            choices_key = branch(choices_key, MOST_SEATS)
+            move, card = choose(plan, states, choices_key)
+        else:
+            move, card = choose(plan, states, branch(choices_key, game.turn))
+    outcome.rounds += 1
+    outcome.unopposed += game.cited[clause.UNOPPOSED]
+
+
+@jitable
+def draw_cards(game: State, rules: Rules, key: Key, script: NDArray[np.int8], rounds: int) -> None:
+    misses = 0
+    while game.phase == DRAWING:
+        owed, draw = game.cards_owed, name_draw(game, misses)
+        if rounds < len(script):
+            card = scripted_card(game, rules, script[rounds], draw, branch(key, draw))
+        else:
+            card = fair_card(game, branch(key, draw))
+        take_step(game, rules, DRAW, NOBODY, card)
+        misses = misses + 1 if game.cards_owed == owed else 0
+
+
+@jitable
+def choose(plan: Any, states: Any, key: Key) -> Choice:
+    seat = states[_GAME].turn
+    policy = plan.policies[seat]
+    if policy == RANDOM:
+        return choose_at_random(states[_GAME], plan.rules, key)
+    states[_VIEW] = states[_GAME]
+    hide_from(states[_VIEW], seat)
+    return choose_sensibly(
+        states[_VIEW], plan.rules, plan.stakes, plan.notes, policy == COUNTER, key
+    )
