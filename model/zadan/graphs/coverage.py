@@ -30,8 +30,8 @@ def skipped_clauses(space: Space) -> tuple[str, ...]:
     return () if space.exact_pile else ("reshuffle",)
 
 
-def clause_names(mask: int) -> list[str]:
-    return [name for number, name in enumerate(CLAUSE_IDS) if mask >> number & 1]
+def clause_names(mask: int) -> tuple[str, ...]:
+    return tuple(name for number, name in enumerate(CLAUSE_IDS) if mask >> number & 1)
 
 
 def find_unreachable(graph: Graph) -> Unreachable:

@@ -1,25 +1,19 @@
 """`explore`: choose the reductions, search, and ask the graph every question."""
 
-from typing import Literal
-
 import numpy as np
 
 from zadan.claims.registry import CLAIMS
-from zadan.errors import InputError
-from zadan.game.profile import RECOMMENDED, Profile, to_rules
+from zadan.game.profile import RECOMMENDED, Profile
 from zadan.graphs.abstraction import WIDE_GAP
 from zadan.graphs.coverage import find_arrows, find_unreachable, skipped_clauses
-from zadan.graphs.faults import confirm, find_breach, find_unwinnable, spare_eggs
+from zadan.graphs.faults import confirm, find_breach, find_unwinnable
 from zadan.graphs.loops import find_scoreless_loops
-from zadan.graphs.results import Exploration, Limits
+from zadan.graphs.reductions import choose_space
+from zadan.graphs.results import Exploration, Limits, Pile
 from zadan.graphs.search import Graph, search
-from zadan.graphs.space import Space
 from zadan.progress import Progress, silent
 from zadan.rules.finish import target
 
-Pile = Literal["auto", "exact", "forgotten"]
-
-SMALL_DECK = 10  # cards
 USUAL_LIMITS = Limits()
 
 
@@ -35,20 +29,6 @@ def explore(
     """Search the state graph of a game, and report what can and cannot happen in it."""
     graph = search(choose_space(players, profile, pile, symmetry), limits, progress)
     return examine(graph, progress)
-
-
-def choose_space(players: int, profile: Profile, pile: Pile, symmetry: bool) -> Space:
-    rules = to_rules(profile, players)
-    may_run_dry = spare_eggs(rules) < 0
-    if pile not in ("auto", "exact", "forgotten"):
-        raise InputError(f'pile must be "auto", "exact" or "forgotten", not {pile!r}')
-    if pile == "forgotten" and may_run_dry:
-        raise InputError(
-            f"a deck with fewer than {2 * players} eggs may run dry with {players} players, and"
-            " forgetting its pile would hide that. Search it with an exact pile"
-        )
-    is_small = may_run_dry or sum(rules.deck) <= SMALL_DECK
-    return Space(players, profile, is_small if pile == "auto" else pile == "exact", symmetry)
 
 
 def examine(graph: Graph, progress: Progress = silent) -> Exploration:

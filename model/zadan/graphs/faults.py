@@ -11,19 +11,11 @@ from zadan.graphs.cells import Array
 from zadan.graphs.distances import BARRED, FAR, count_moves, distances
 from zadan.graphs.labels import STEP_BITS, step_of
 from zadan.graphs.real_games import walk_to
+from zadan.graphs.reductions import spare_eggs
 from zadan.graphs.results import Finding, RealGame, Verdict
 from zadan.graphs.search import Graph
 from zadan.rules import reading
 from zadan.rules.pieces import DRAW, OVER, UNLUCKY
-from zadan.rules.state import Rules
-
-
-def spare_eggs(rules: Rules) -> int:
-    """The fewest eggs in a new pile: a seat holds at most one worn and one face down.
-
-    If this is not negative, a seat that must draw, and so wears none, always finds an egg.
-    """
-    return sum(rules.deck[:UNLUCKY]) - 2 * rules.players
 
 
 def confirm(graph: Graph, states: Array, breaking: int = 0) -> Finding:

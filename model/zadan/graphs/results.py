@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from zadan.game.lines import Record, record_of
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.table import Played
+
+Pile = Literal["auto", "exact", "forgotten"]
 
 
 class Limits(NamedTuple):

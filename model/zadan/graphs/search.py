@@ -24,7 +24,7 @@ _SPARE_BYTES_AN_EDGE = 8
 
 @dataclass(frozen=True)
 class Graph:
-    """States are numbered as they were found. After a stop, the last ones have no entry in `ends`."""
+    """States are numbered as they were found. After a stop, `ends` lacks the last of them."""
 
     space: Space
     states: StateSet

@@ -36,7 +36,9 @@ def _join_claims() -> Callable[..., int]:
         for part in (*claim.always, *claim.each_step):
             name = f"part_{len(parts)}"
             parts[name] = part
-            call = f"{name}({'' if part in claim.always else 'before, step, '}after, rules, history)"
+            call = (
+                f"{name}({'' if part in claim.always else 'before, step, '}after, rules, history)"
+            )
             guard = "exact_pile and " if claim.counts_cards else ""
             lines.append(f" if {guard}not {call}: broken |= {1 << bit}")
     parts["__name__"] = __name__
