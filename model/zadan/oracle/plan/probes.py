@@ -1,0 +1,84 @@
+"""Illegal moves, slipped in between the legal ones. They show state that no field reports."""
+
+from collections.abc import Iterator
+from random import Random
+
+from zadan.game.move import Move
+from zadan.game.table import Table
+from zadan.game.words import CARDS, MOVES
+from zadan.oracle.plan.novelty import Novelty, Situations
+from zadan.oracle.plan.situations import action_of, role_of
+from zadan.oracle.plan.tactics import move_of
+from zadan.oracle.script import Script, Step, take
+from zadan.rules.pieces import NO_CARD, OVER, RESPONDING, STUCK, UNLUCKY
+from zadan.rules.state import State
+
+_NEW_ENOUGH = 5_000  # some situation of the probe has never been seen
+_CHANCE_IF_OLD = 0.05
+
+
+def with_probes(script: Script, novelty: Novelty, random: Random) -> Script:
+    table = Table(script.opening)
+    steps = []
+    for step in script.steps:
+        steps.append(step)
+        table.state = step.after
+        for move in _tries(step.after, random):
+            if table.refusal(move) is None:
+                continue
+            situations = _situations(move, step)
+            if novelty.of(situations) >= _NEW_ENOUGH or random.random() < _chance(move, step.after):
+                novelty.note(situations)
+                steps.append(take(table, move, _draws(move, step.after, random)))
+    return Script(script.opening, steps)
+
+
+def _tries(state: State, random: Random) -> Iterator[Move]:
+    seats = range(len(state.scores))
+    for _ in range(8 if state.phase in (OVER, STUCK) else 1):
+        out = [seat for seat in seats if state.out[seat]]
+        suspects = random.choice((seats, out or seats, [state.hammer], [max(state.turn, 0)]))
+        yield _move(random.choice(MOVES), random.choice(suspects), state, random)
+    if state.phase == RESPONDING:
+        yield move_of("swap", state.turn)
+        yield _move("guess", state.turn, state, random)
+
+
+def _move(kind: str, seat: int, state: State, random: Random) -> Move:
+    if kind in ("propose", "guess"):
+        worn = state.eggs[seat]
+        is_right = kind == "guess" and worn != NO_CARD and random.random() < 0.5
+        return move_of(kind, seat, CARDS[worn] if is_right else random.choice(CARDS))
+    return move_of(kind, None if kind == "deal" else seat)
+
+
+def _chance(move: Move, state: State) -> float:
+    """The end, and a seat's lost right to swap or guess, are worth asking about every time."""
+    lost_right = move.seat == state.turn and state.phase == RESPONDING and move.egg != "unlucky"
+    return 0.4 if lost_right or state.phase in (OVER, STUCK) else _CHANCE_IF_OLD
+
+
+def _situations(move: Move, last: Step) -> Situations:
+    state = last.after
+    attempt = ("probe", move.kind, state.phase)
+    role = None if move.seat is None else role_of(last, move.seat)
+    return {
+        (attempt, role, state.overtime),
+        (attempt, action_of(last), state.overtime, any(state.used)),
+        (attempt, len(state.scores), move.seat == state.turn),
+        (attempt, move.egg, move.seat == state.turn, any(state.swapped)),
+    }
+
+
+def _draws(move: Move, state: State, random: Random) -> list[str]:
+    """Mostly cards that would do. Sometimes ones that would not: legality is judged first."""
+    if random.random() < 0.15:
+        return random.choice(([], [CARDS[UNLUCKY]] * 2))
+    needed = {"deal": len(state.scores), "swap": 1}.get(move.kind, 0)
+    if not needed:
+        return []
+    pile, used = (
+        [CARDS[kind] for kind in range(UNLUCKY) for _ in range(counts[kind])]
+        for counts in (state.pile, state.used)
+    )
+    return [*random.sample(pile, len(pile)), *used][:needed]

@@ -1,0 +1,105 @@
+"""Twin games: the same requests, but for one card that one seat is never shown."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from zadan.game.snapshot import view_of
+from zadan.game.words import CARDS
+from zadan.oracle.plan.novelty import Novelty, Situations
+from zadan.oracle.plan.situations import action_of, role_of
+from zadan.oracle.script import Script, Step, take
+from zadan.rules.pieces import PROPOSING, RESPONDING
+
+
+class Secret(NamedTuple):
+    """`seat` must see the same in two games, at each of these steps."""
+
+    seat: int
+    steps: range
+    cards: tuple[str, str]
+
+
+def secret_between(game: Script, twin: Script) -> Secret | None:
+    """None unless the games are twins. The secret lasts until the card is shown."""
+    pairs = list(zip(game.steps, twin.steps, strict=False))
+    start = next((index for index, (a, b) in enumerate(pairs) if a[:3] != b[:3]), None)
+    if (
+        start is None
+        or game.opening != twin.opening
+        or pairs[start][0].move != pairs[start][1].move
+    ):
+        return None
+    eggs, other_eggs = (step.after.eggs for step in pairs[start])
+    seats = [seat for seat, egg in enumerate(eggs) if egg != other_eggs[seat]]
+    if len(seats) != 1:
+        return None
+    [seat] = seats
+    end = start
+    while end < len(pairs) and _look_alike(game, *pairs[end], seat, may_differ=end == start):
+        end += 1
+    cards = CARDS[eggs[seat]], CARDS[other_eggs[seat]]
+    return Secret(seat, range(start, end), cards) if end > start else None
+
+
+def _look_alike(game: Script, step: Step, other: Step, seat: int, may_differ: bool) -> bool:
+    same_draws = len(step.draws) == len(other.draws) if may_differ else step.draws == other.draws
+    rules = game.opening.rules
+    return (
+        same_draws
+        and (step.move, step.outcome) == (other.move, other.outcome)
+        and step.outcome != "misdeal"
+        and step.after.phase in (PROPOSING, RESPONDING)
+        and view_of(step.after, rules, seat) == view_of(other.after, rules, seat)
+    )
+
+
+def twin_of(game: Script, novelty: Novelty, random: Random) -> Script | None:
+    """Of a few twins, the one that is newest for its length."""
+    places = [
+        index for index, step in enumerate(game.steps) if step.draws and step.outcome == "accepted"
+    ]
+    found = []
+    # Later rounds are the likelier: early ones come up in every game.
+    for index in random.choices(places, places, k=5) if places else ():
+        twin = Script(game.opening, [*game.steps[:index], *_other_round(game, index, random)])
+        if secret := secret_between(game, twin):
+            twin = twin.cut(secret.steps.stop)
+            situations = _situations(twin, secret)
+            found.append((novelty.of(situations) / (len(twin.steps) + 40), twin, situations))
+    if not found:
+        return None
+    _, twin, situations = max(found, key=lambda each: each[0])
+    novelty.note(situations)
+    return twin
+
+
+def _other_round(game: Script, index: int, random: Random) -> Iterator[Step]:
+    """The rest of the round, with one of the cards that are drawn at `index` changed."""
+    table = game.table_before(game.steps[index])
+    draws = list(game.steps[index].draws)
+    place = random.randrange(len(draws))
+    draws[place] = random.choice([card for card in CARDS if card != draws[place]])
+    for step in (game.steps[index]._replace(draws=tuple(draws)), *game.steps[index + 1 :]):
+        assert step.move is not None
+        other = take(table, step.move, step.draws)
+        yield other
+        if other.outcome == "misdeal" or other.after.phase not in (PROPOSING, RESPONDING):
+            return
+
+
+def _situations(twin: Script, secret: Secret) -> Situations:
+    first = twin.steps[secret.steps.start]
+    drawn = ("twin", action_of(first))
+    reshuffled = any("reshuffle" in step.clauses for step in twin.steps)
+    seen: Situations = {
+        (drawn, frozenset(secret.cards)),
+        (drawn, secret.seat),
+        (drawn, twin.opening.players),
+        (drawn, first.after.overtime, reshuffled, "unlucky" in first.draws),
+    }
+    for step in twin.steps[secret.steps.start :]:
+        role = role_of(step, secret.seat)
+        seen.add((drawn, role, step.after.phase, step.outcome))
+        seen.add((drawn, step.after.swapped[secret.seat], step.after.overtime, any(step.after.out)))
+    return seen

@@ -1,0 +1,97 @@
+"""One run of the plan, and its findings sorted by cause."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from time import monotonic
+from typing import NamedTuple
+
+from zadan.game.profile import Profile
+from zadan.oracle.plan.games import plan
+from zadan.oracle.script import Script
+from zadan.oracle.session import Coverage, Finding, Session
+from zadan.progress import Progress
+
+CORE_REQUESTS = 12_000  # sent however slow the engine is
+USUAL_REQUESTS = 40_000
+_REQUESTS_A_PROCESS = 100_000  # bounds the history that is kept
+_KEPT_ALIKE = 3
+
+
+class Scope(NamedTuple):
+    player_counts: Sequence[int]
+    seed: int
+    requests: int | None  # None: the usual number, if there is time
+
+
+class Cause(NamedTuple):
+    """Findings that seem to have one cause."""
+
+    shortest: Finding
+    earliest: Finding
+    clauses: frozenset[str]
+
+
+@dataclass
+class Run:
+    profile: Profile
+    coverage: Coverage
+    core: list[Script] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)  # in the order found
+    cut_short: bool = False
+
+    def add(self, finding: Finding) -> None:
+        """Of findings that are alike, only the first and the shortest few are kept."""
+        self.findings.append(finding)
+        kind = finding.fault.clause, finding.fault.topics
+        alike = [each for each in self.findings if (each.fault.clause, each.fault.topics) == kind]
+        if len(alike) > _KEPT_ALIKE + 1:
+            longest = max(alike[1:], key=length_of)
+            self.findings = [each for each in self.findings if each is not longest]
+
+    def causes(self) -> Iterator[Cause]:
+        """The findings that point most sharply come first, and claim those that share a topic."""
+        left = self.findings
+        while left:
+            sharpest = min(left, key=lambda each: (len(each.fault.topics), length_of(each)))
+            topics = sharpest.fault.topics
+            same = [each for each in left if each.fault.topics & topics]
+            left = [each for each in left if not each.fault.topics & topics]
+            yield Cause(sharpest, same[0], frozenset(each.fault.clause for each in same))
+
+
+def length_of(finding: Finding) -> int:
+    return sum(step.outcome == "accepted" for step in finding.games[-1].steps)
+
+
+def run_plan(
+    session: Session,
+    profile: Profile,
+    scope: Scope,
+    progress: Progress,
+    *,
+    deadline: float,
+    until_found: bool = False,
+) -> Run:
+    """After the core of the plan, the run stops at the deadline, unless its length was given."""
+    run = Run(profile, Coverage())
+    session.coverage = run.coverage
+    total = scope.requests or USUAL_REQUESTS
+    done = 0
+    for trial in plan(profile, scope.player_counts, scope.seed):
+        if done < CORE_REQUESTS:
+            run.core.append(trial.game)
+        if session.asked > _REQUESTS_A_PROCESS:
+            session.restart()
+        finding = session.play(trial.game, trial.twins)
+        if finding:
+            run.add(finding)
+        # Twins are not counted, so that every engine gets the same games.
+        done += len(trial.game.steps)
+        progress("requests", min(done, total), total)
+        if done >= total or (finding and (until_found or finding.fault.symptom)):
+            break
+        if scope.requests is None and done >= CORE_REQUESTS and monotonic() > deadline:
+            run.cut_short = True
+            break
+    session.coverage = Coverage()
+    return run

@@ -1,0 +1,93 @@
+"""A script: the requests of one game, each with the answer that the model gives."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from zadan.errors import IllegalMove, Misdeal
+from zadan.game.lines import FORMAT_VERSION, Line, Record, header_line, move_line
+from zadan.game.move import Move
+from zadan.game.opening import Opening
+from zadan.game.snapshot import snapshot
+from zadan.game.table import Dealer, Table, cited_clauses
+from zadan.rules import reading
+from zadan.rules.pieces import STUCK, UNLUCKY
+from zadan.rules.state import Rules, State
+
+Outcome = Literal["accepted", "refused", "misdeal"]
+
+
+class Step(NamedTuple):
+    move: Move | None  # None for the header
+    draws: tuple[str, ...]
+    outcome: Outcome
+    clauses: tuple[str, ...]  # those applied, or the one that says no
+    before: State
+    after: State
+    why_not: str = ""
+
+
+class Script(NamedTuple):
+    opening: Opening
+    steps: Sequence[Step]  # the header comes first, and a misdeal can only come last
+
+    def cut(self, length: int) -> "Script":
+        return Script(self.opening, self.steps[:length])
+
+    def table_before(self, step: Step) -> Table:
+        table = Table(self.opening)
+        table.state = step.before
+        return table
+
+    def request(self, step: Step) -> Line:
+        """The step as it goes over the wire, where a header has no profile."""
+        if step.move is not None:
+            return move_line(step.move, step.draws)
+        opening = self.opening
+        return {"zadan": FORMAT_VERSION, "players": opening.players, "first": opening.first}
+
+    def record(self) -> Record:
+        """The requests, with what the model answers to each."""
+        return [self._line(step) for step in self.steps]
+
+    def _line(self, step: Step) -> Line:
+        line = header_line(self.opening) if step.move is None else self.request(step)
+        if step.outcome != "accepted":
+            line[step.outcome] = True
+        if step.outcome != "misdeal":
+            line["state"] = snapshot(step.after, self.opening.rules)
+        return line
+
+
+def header_step(table: Table) -> Step:
+    return Step(None, (), "accepted", cited_clauses(table.state), table.state, table.state)
+
+
+def take(table: Table, move: Move, draws: Sequence[str] | Dealer = ()) -> Step:
+    """Try a move, legal or not."""
+    try:
+        played = table.play(move, draws)
+    except (IllegalMove, Misdeal) as error:
+        outcome: Outcome = "misdeal" if isinstance(error, Misdeal) else "refused"
+        given = () if callable(draws) else tuple(draws)
+        return Step(move, given, outcome, (error.clause,), table.state, table.state, error.message)
+    return Step(move, played.draws, "accepted", played.clauses, played.before, played.after)
+
+
+def script_of(opening: Opening, moves: Iterable[tuple[Move, Sequence[str]]]) -> Script:
+    """What the model answers to these moves, as far as the first misdeal."""
+    table = Table(opening)
+    steps = [header_step(table)]
+    for move, draws in moves:
+        steps.append(take(table, move, draws))
+        if steps[-1].outcome == "misdeal":
+            break
+    return Script(opening, steps)
+
+
+def is_unsettled(step: Step, rules: Rules) -> bool:
+    """When a house deck runs dry, nothing says whether the unlucky egg is drawn once more first.
+
+    So no engine is asked.
+    """
+    ran_dry = step.after.phase == STUCK and "draw" in step.clauses
+    return ran_dry and rules.unlucky_egg == reading.REDRAW and rules.deck[UNLUCKY] > 0
