@@ -24,7 +24,7 @@ class Move:
         if (self.egg is None) == (kind in ("propose", "guess")):
             raise InputError(f'"{kind}" {"needs an egg" if self.egg is None else "names no egg"}')
         object.__setattr__(self, "kind", kind)
-        if self.seat is not None and type(self.seat) is not int:
+        if self.seat is not None:
             object.__setattr__(self, "seat", whole_number(self.seat, "a seat"))
         if self.egg is not None:
             object.__setattr__(self, "egg", read_card(self.egg))

@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from zadan.errors import InputError
-from zadan.game.words import CARDS, PHASES, read_card, read_move_kind
+from zadan.game.words import CARDS, MOVES, PHASES, read_card, read_move_kind
 from zadan.text.spelling import fold, quote, spelled
 from zadan.text.values import list_of, table_of, whole_number
+
+_PLAIN_CHOICES = {*MOVES, *(f"{move} {card}" for move in MOVES for card in CARDS)}
 
 
 class Difference(NamedTuple):
@@ -29,11 +31,12 @@ def _seats(value: Any) -> list[int]:
 
 def _pile(value: Any) -> dict[str, int]:
     table = table_of(value, "a pile", read_card)
-    counts = {card: whole_number(table.get(card, 0), "a count of cards") for card in CARDS}
-    return {card: count for card, count in counts.items() if count}
+    return {card: count for card, each in table.items() if (count := whole_number(each, "a count"))}
 
 
 def _choice(value: Any) -> str:
+    if isinstance(value, str) and value in _PLAIN_CHOICES:
+        return value
     words = fold(value).split() if isinstance(value, str) else []
     if not 1 <= len(words) <= 2:
         raise InputError(f'a legal move looks like "swap" or "guess duck", not {quote(value)}')

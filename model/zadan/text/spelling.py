@@ -48,9 +48,9 @@ def hint(word: str, known: Collection[str]) -> str:
 def look_up(word: Any, known: Mapping[str, T], what: str) -> T:
     """The meaning of a word that a user wrote; `what` names its kind in the error."""
     if isinstance(word, str):
-        for spelling in (word, fold(word)):
-            if spelling in known:
-                return known[spelling]
+        spelling = word if word in known else fold(word)
+        if spelling in known:
+            return known[spelling]
     raise InputError(f"unknown {what} {quote(word)}: {hint(str(word), known)}")
 
 

@@ -12,12 +12,17 @@ T = TypeVar("T")
 
 def whole_number(value: Any, what: str, bounds: tuple[int, int] | None = None) -> int:
     """`2` and `2.0` are whole numbers. `true`, `1.5` and `"2"` are not."""
-    whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
-    if isinstance(value, bool) or not whole:
+    if type(value) is not int and not _is_whole(value):
         raise InputError(f"{what} must be a whole number, not {quote(value)}")
     if bounds and not bounds[0] <= value <= bounds[1]:
         raise InputError(f"{what} must be from {bounds[0]} to {bounds[1]:,}, not {quote(value)}")
     return int(value)
+
+
+def _is_whole(value: Any) -> bool:
+    if isinstance(value, float):
+        return value.is_integer()
+    return isinstance(value, Integral) and not isinstance(value, bool)
 
 
 def list_of(value: Any, what: str, read: Callable[[Any], T]) -> list[T]:
