@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -33,8 +34,8 @@ class InProcess(Executor):
         future.set_result(task(*args, **kwargs))
         return future
 
-    def map(self, task: Callable[..., Any], *iterables: Any, **_: Any) -> Iterator[Any]:
-        return map(task, *iterables)
+    def map(self, fn: Callable[..., Any], *iterables: Any, **_: Any) -> Iterator[Any]:
+        return map(fn, *iterables)
 
 
 def usable_cores() -> int:
@@ -166,7 +167,9 @@ def _check_workers(client: Any, address: str) -> None:
         raise InputError(f"{cluster} has another version of zadan. {advice}")
 
 
+@cache
 def installed_digest() -> str:
+    """Kept, because a worker goes on running what it has imported when its files are replaced."""
     readings = [(question.id, question.reading_ids) for question in QUESTIONS.values()]
     sources = [path.read_text("utf-8") for path in sorted(Path(__file__).parent.rglob("*.py"))]
     return hashlib.sha256(repr((CLAUSE_IDS, readings, sources)).encode()).hexdigest()

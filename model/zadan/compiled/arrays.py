@@ -30,8 +30,9 @@ def dtype_of(record_type: type) -> np.dtype[np.void]:
 
 def to_array(record: Any) -> NDArray[np.void]:
     """An array of one record. Compiled code works on its element 0."""
-    array = np.zeros(1, dtype_of(type(record)))
-    for field in fields_of(type(record)):
+    record_type: type = type(record)
+    array = np.zeros(1, dtype_of(record_type))
+    for field in fields_of(record_type):
         value = getattr(record, field.name)
         if field.indexed_by == "clause":
             array[field.name][0, list(value)] = True

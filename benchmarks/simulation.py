@@ -1,0 +1,117 @@
+"""Moves a second on one core, compiled and interpreted, and the time that it takes to start.
+
+Run from the repository's root: python benchmarks/simulation.py
+"""
+
+import os
+import subprocess
+import sys
+from itertools import count
+from random import Random
+from tempfile import TemporaryDirectory
+from time import perf_counter, process_time
+
+from zadan import Game
+from zadan.game.opening import Opening
+from zadan.game.profile import RECOMMENDED
+from zadan.game.table import fair_dealer
+from zadan.rules import clause
+from zadan.rules.legal import refusal
+from zadan.rules.pieces import (
+    AGREE,
+    DEAL,
+    DRAW,
+    DRAWING,
+    GUESS,
+    KINDS,
+    NO_CARD,
+    NOBODY,
+    OVER,
+    PROPOSE,
+    SWAP,
+)
+from zadan.rules.round import take_step
+from zadan.simulation.batch import Series
+from zadan.simulation.impact import measure_impact
+from zadan.simulation.policies import POLICIES
+from zadan.simulation.summary import simulate
+
+SECONDS = 1.5
+CANDIDATES = [(DEAL, NO_CARD), (AGREE, NO_CARD), (SWAP, NO_CARD)]
+CANDIDATES += [(move, card) for move in (PROPOSE, GUESS) for card in range(KINDS)]
+
+
+def compiled(players, policy, seed):
+    return simulate(Series(RECOMMENDED, (policy,) * players, seed), 2_500).moves
+
+
+def through_game(players, seed):
+    """A random game on the interpreted model, as a user of the API would play it."""
+    game, random, moves = Game(players, seed=seed), Random(seed), 0
+    while legal := game.legal_moves():
+        game.play(random.choice(legal))
+        moves += 1
+    return moves
+
+
+def bare_rules(players, seed):
+    """The same on the rule functions alone, which neither copy the state nor keep a record."""
+    opening, random, moves = Opening(players), Random(seed), 0
+    game, rules, dealer = opening.state(), opening.rules, fair_dealer(random)
+    while game.phase != OVER:
+        legal = [
+            (move, card)
+            for move, card in CANDIDATES
+            if refusal(game, rules, move, game.turn, card) == clause.NONE
+        ]
+        move, card = random.choice(legal)
+        take_step(game, rules, move, game.turn, card)
+        while game.phase == DRAWING:
+            take_step(game, rules, DRAW, NOBODY, dealer(game))
+        moves += 1
+    return moves
+
+
+def moves_a_second(play, *arguments):
+    play(*arguments, 0)  # so that nothing is compiled or imported on the clock
+    moves, seeds, start = 0, count(1), process_time()
+    while process_time() - start < SECONDS:
+        moves += play(*arguments, next(seeds))
+    return moves / (process_time() - start)
+
+
+def print_speeds():
+    print("| Players | `random` | × `Game` | × bare rules in CPython | `sensible` | `counter` |")
+    print("|--:|--:|--:|--:|--:|--:|")
+    for players in (2, 3, 5, 10):
+        random, *others = (moves_a_second(compiled, players, policy) for policy in POLICIES)
+        ratios = [random / moves_a_second(peer, players) for peer in (through_game, bare_rules)]
+        cells = [f"{random / 1e6:.1f}M/s", *(f"{ratio:,.0f}" for ratio in ratios)]
+        cells += [f"{speed / 1e6:.1f}M/s" for speed in others]
+        print(f"| {players} | {' | '.join(cells)} |")
+
+
+def seconds_to_start(cache):
+    command = [sys.executable, "-m", "zadan", "simulate", "--players", "3", "--games", "100"]
+    start = perf_counter()
+    subprocess.run(
+        command, env=os.environ | {"ZADAN_CACHE_DIR": cache}, check=True, capture_output=True
+    )
+    return perf_counter() - start
+
+
+def print_times():
+    print("| Job | Seconds |\n|---|--:|")
+    with TemporaryDirectory() as cache:
+        print(f"| `zadan simulate`, first start, which compiles | {seconds_to_start(cache):.1f} |")
+        print(f"| `zadan simulate`, second start | {seconds_to_start(cache):.1f} |")
+    start = process_time()
+    games = measure_impact(RECOMMENDED).games
+    job = f"The report's impact figures, {games:,} games a table, on one core"
+    print(f"| {job} | {process_time() - start:.1f} |")
+
+
+if __name__ == "__main__":
+    print_speeds()
+    print()
+    print_times()
