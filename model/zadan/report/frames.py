@@ -91,10 +91,10 @@ def with_differences(frame: Frame, other: Frame) -> Frame:
     return frame._replace(seats=seats, marks=marks)
 
 
-def with_fault(frame: Frame, seat: int | None) -> Frame:
+def with_refusal(frame: Frame, seat: int | None, says: str) -> Frame:
     """The table as a refused move leaves it: unchanged, with the seat that tried it marked."""
     seats = tuple(
-        each._replace(gain="", says="fault" if number == seat else each.says)
+        each._replace(gain="", says=says if number == seat else each.says)
         for number, each in enumerate(frame.seats)
     )
     return frame._replace(seats=seats)

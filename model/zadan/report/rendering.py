@@ -1,5 +1,6 @@
 """Jinja2, set up so that every value is escaped for its format and every `Text` is bilingual."""
 
+import html
 import math
 import re
 from functools import cache
@@ -15,6 +16,8 @@ from zadan.report.wording import card_name, listed, say
 from zadan.text.spelling import printable
 
 _TEMPLATES = Path(__file__).with_name("templates")
+# Also what a code host would turn into a link: `https://…`, `www.…` and `name@…`.
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]|~#$@]|(?<=\w):(?=\S)|(?<=www)\.")
 _BOTH = Markup('<span lang="en">{}</span><span lang="zh">{}</span>')
 
 
@@ -56,9 +59,8 @@ def _as_markdown(value: Any) -> Any:
     if isinstance(value, Markup):
         return value
     text = printable(value.en if isinstance(value, Text) else str(value))
-    return re.sub(r"[\\`*_\[\]<>|&~#$@!]|(?<=\w):(?=\S)|(?<=www)\.", r"\\\g<0>", text).replace(
-        "\n", " "
-    )
+    escaped = _MARKDOWN_SYNTAX.sub(r"\\\g<0>", html.escape(text, quote=False))
+    return escaped.replace("\n", " ")
 
 
 def _table_words() -> dict[str, Text]:

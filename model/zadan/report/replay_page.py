@@ -1,60 +1,76 @@
 """The step-through page for any record: `zadan replay --html`."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from zadan.catalog import CLAUSES, Text
-from zadan.game.move import Move
-from zadan.game.opening import Opening
 from zadan.game.profile_file import describe
-from zadan.game.table import Played
-from zadan.report.frames import with_fault
+from zadan.records.replay import Judged
+from zadan.report.frames import with_refusal
 from zadan.report.rendering import render
 from zadan.report.stories import Story, story_of
 from zadan.report.wording import say
 
 MOST_GAMES = 200
-MOST_MOVES = 20_000
+MOST_LINES = 10_000
 
 
-class ShownFault(NamedTuple):
-    line: int
-    clause: str
-    message: str
-    move: Move | None = None  # the move that was not played; None if a claimed state is wrong
-
-
-class ShownGame(NamedTuple):
-    opening: Opening
-    moves: Sequence[Played]
-    fault: ShownFault | None = None
-
-
-class _Section(NamedTuple):
+@dataclass
+class _Game:
     number: int
-    rules: str
-    story: Story
-    fault: ShownFault | None
+    lines: deque[Judged]  # the last of them, the header included
+    length: int = 0
 
 
-def replay_page(games: Sequence[ShownGame], name: str) -> str:
-    """Faulty games come first. Of a game that is too long for a page, the end is shown."""
-    numbered = sorted(enumerate(games, 1), key=lambda each: each[1].fault is None)
-    sections: list[_Section] = []
-    room = MOST_MOVES
-    for number, game in numbered[:MOST_GAMES]:
-        if sections and len(game.moves) > room:
-            break
-        story = _story(game, skip=max(0, len(game.moves) - room))
-        sections.append(_Section(number, describe(game.opening.profile), story, game.fault))
-        room -= len(story.steps) - 1
-    return render("replay.html", name=name, sections=sections, games=len(games), clauses=CLAUSES)
+def replay_page(lines: Iterable[Judged], name: str) -> str:
+    """Shows as many games as there is room for, and always the faulty one, which comes first."""
+    shown: list[_Game] = []
+    room, games = MOST_LINES, 0
+    for game in _games(lines):
+        games = game.number
+        if game.lines[-1].fault:
+            shown.insert(0, game)
+        elif len(shown) < MOST_GAMES and len(game.lines) <= room:
+            shown.append(game)
+            room -= len(game.lines)
+    sections = [(game.number, _story(game), game.lines[-1]) for game in shown]
+    return render(
+        "replay.html", name=name, sections=sections, games=games, clauses=CLAUSES, describe=describe
+    )
 
 
-def _story(game: ShownGame, skip: int) -> Story:
-    story = story_of(game.opening, game.moves, skip)
-    if (fault := game.fault) is None:
-        return story
-    step = [say("table.fault", line=fault.line), Text(fault.message, fault.message)]
-    frame = with_fault(story.frames[-1], fault.move and fault.move.seat)
-    return Story([*story.steps, step], [*story.frames, frame])
+def _games(lines: Iterable[Judged]) -> Iterator[_Game]:
+    game = _Game(0, deque())
+    for line in lines:
+        if line.move is None:
+            if game.lines:
+                yield game
+            game = _Game(game.number + 1, deque(maxlen=MOST_LINES))
+        game.lines.append(line)
+        game.length += 1
+    if game.lines:
+        yield game
+
+
+def _story(game: _Game) -> Story:
+    """The moves that were played, with a step put in for each refusal and for the fault."""
+    table = game.lines[-1].table
+    moves = [line.played for line in game.lines if line.played]
+    played = story_of(table.opening, moves, moves[0].before if moves else table.state)
+    upcoming = zip(played.steps, played.frames, strict=True)
+    step, frame = next(upcoming)
+    if game.length > MOST_LINES:
+        step = [say("table.resumed", line=game.lines[0].number)]
+    story = Story([step], [frame])
+    for line in game.lines:
+        if line.played:
+            step, frame = next(upcoming)
+            story.steps.append(step)
+            story.frames.append(frame)
+        if error := line.fault or line.refusal:
+            says = "fault" if line.fault else "refused"
+            message = Text(error.message, error.message)
+            story.steps.append([say(f"table.{says}", line=line.number), message])
+            story.frames.append(with_refusal(frame, line.move.seat if line.move else None, says))
+    return story

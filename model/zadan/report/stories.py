@@ -15,7 +15,7 @@ from zadan.report.frames import Frame, frames_of, with_differences
 from zadan.report.twins import find_parting
 from zadan.report.wording import card_name, listed, say
 from zadan.rules.pieces import NOBODY, OVER, STUCK, UNLUCKY
-from zadan.rules.state import Rules
+from zadan.rules.state import Rules, State
 
 
 class Ending(NamedTuple):
@@ -32,12 +32,9 @@ class Story(NamedTuple):
     endings: tuple[Ending, ...] = ()
 
 
-def story_of(opening: Opening, moves: Sequence[Played], skip: int = 0) -> Story:
-    """`skip` leaves out so many of the first moves."""
-    start = moves[skip - 1].after if skip else opening.state()
-    lead = say("table.resumed", moves=f"{skip:,}") if skip else _opening(opening)
-    frames = frames_of(start, moves[skip:])
-    return Story([[lead], *map(_told, moves[skip:])], list(frames))
+def story_of(opening: Opening, moves: Sequence[Played], start: State | None = None) -> Story:
+    frames = frames_of(start or opening.state(), moves)
+    return Story([[_opening(opening)], *map(_told, moves)], list(frames))
 
 
 def story_of_record(record: Record) -> Story:
@@ -98,12 +95,7 @@ def _consequences(played: Played, rules: Rules, fields: Sequence[str]) -> Iterat
         yield say("table.unlucky-worn", seat=after.eggs.index(UNLUCKY))
     if "legal" in fields:
         kinds = dict.fromkeys(choice.split()[0] for choice in state["legal"])
-        choices = listed((say(f"table.{kind}") for kind in kinds), "or")
-        yield say(
-            "table.may" if len(kinds) > 1 else "table.may-only-agree",
-            seat=after.turn,
-            choices=choices,
-        )
+        yield say(f"table.may-{'-'.join(kinds)}", seat=after.turn)
         if f"guess {CARDS[UNLUCKY]}" in state["legal"]:
             yield say("table.may-guess-unlucky")
     if "pile" in fields:

@@ -19,7 +19,7 @@ def say(key: str, /, **values: object) -> Text:
 
 
 def listed(items: Iterable[object], last: str = "comma") -> Text:
-    """`a, b, c`; or with `last="or"`, `a, b or c`."""
+    """`a, b, c`; or with `last="and"`, `a, b and c`."""
     parts = list(items)
 
     def joined(language: str) -> str:

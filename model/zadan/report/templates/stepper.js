@@ -91,7 +91,7 @@ games.forEach(attachStepper);
 // With no control in focus, the arrow keys step the game that is nearest the middle of the window.
 document.addEventListener("keydown", (event) => {
   const isArrow = event.key === "ArrowLeft" || event.key === "ArrowRight";
-  if (!isArrow || event.altKey || event.target.closest(".game, input, .wide")) return;
+  if (!isArrow || event.altKey || event.target.closest(".game, input")) return;
   const distance = (game) => {
     const { top, bottom } = game.getBoundingClientRect();
     return bottom > 0 && top < innerHeight ? Math.abs(top + bottom - innerHeight) : Infinity;
