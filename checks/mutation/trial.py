@@ -67,7 +67,7 @@ def _prove(copy: Path) -> object:
 
 # The cheapest first. Each gives a result, and catches a mutant whose result is not the original's.
 METHODS: dict[str, Callable[..., object]] = {
-    "scenarios": partial(_pytest, "test_clauses.py", "test_scenarios.py"),
+    "scenarios": partial(_pytest, "test_clauses.py", "test_scenarios.py", "test_details.py"),
     "Hypothesis": partial(_pytest, "test_properties.py"),
     "Z3": _prove,
     "graph": partial(_pytest, "test_graphs.py"),

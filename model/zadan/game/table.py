@@ -39,7 +39,7 @@ def fair_dealer(random: Random) -> Dealer:
 
 
 def cited_clauses(state: State) -> tuple[str, ...]:
-    return tuple(CLAUSE_IDS[number] for number in state.cited)
+    return tuple(CLAUSE_IDS[number] for number, is_cited in state.cited.items() if is_cited)
 
 
 class Table:

@@ -19,7 +19,7 @@ from zadan.rules.pieces import (
     UNLUCKY,
     is_ordinary,
 )
-from zadan.rules.seats import count_seats
+from zadan.rules.seats import any_seat
 from zadan.rules.state import Rules, State
 
 
@@ -70,7 +70,7 @@ def refusal_to_respond(game: State, rules: Rules, move: int, seat: int, egg: int
 
 def has_no_swap_left(game: State, rules: Rules, seat: int) -> bool:
     if rules.swap_limit == reading.PER_TABLE:
-        return count_seats(rules, game.swapped) > 0
+        return any_seat(rules, game.swapped)
     return game.swapped[seat]
 
 
