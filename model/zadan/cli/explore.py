@@ -1,43 +1,22 @@
 """`zadan explore`"""
 
-from dataclasses import asdict
 from pathlib import Path
-from textwrap import fill, indent
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from zadan.cli.console import Exit, counted, say, say_json, say_table, show_progress
+from zadan.cli.console import Exit, say_json, show_progress
+from zadan.cli.explore_output import exploration_json, say_exploration
 from zadan.cli.options import json_option, players_option, profile_options
 from zadan.errors import InputError
 from zadan.game.profile import Profile
-from zadan.game.profile_file import describe
-from zadan.graphs.results import Exploration, Finding, Limits, Pile, Stop, Verdict
+from zadan.graphs.results import Exploration, Limits, Pile, Verdict
 from zadan.output import prepare_folder, write_files
-from zadan.records.notation import to_notation
 
 if TYPE_CHECKING:
     from zadan.graphs.search import Graph
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
-
-_EXACT_PILE = "Exact search: every card is tracked."
-_FORGOTTEN_PILE = "Abstract search: the pile is forgotten, so any card may be drawn."
-_MERGED_SCORES = "Wide gaps between scores in overtime are merged."
-_SYMMETRIES = {
-    "seats": "Seats are numbered from the hammer.",
-    "eggs": "Ordinary eggs that are alike are renamed.",
-}
-_SAME_AS_THE_GAME = "The graph has just what real games have."
-_MORE_THAN_THE_GAME = (
-    "The graph has all that real games have, and may have more: what it lacks cannot happen, and"
-    " what it has is found only once a real game shows it."
-)
-_STOPS = {
-    Stop.STATES: "it reached --max-states",
-    Stop.MEMORY: "it would pass the memory limit, which --max-memory raises",
-    Stop.OUT_OF_BOUNDS: "the rules made a value that no game should have, such as a score below 0",
-}
 
 
 @click.command("explore")
@@ -50,6 +29,9 @@ _STOPS = {
     help="Track every card, or let any be drawn. Default: exact for a small house deck.",
 )
 @click.option("--no-symmetry", is_flag=True, help="Tell all seats, and all ordinary eggs, apart.")
+@click.option(
+    "--deadlocks-only", is_flag=True, help="Ask nothing else, for more speed in less memory."
+)
 @click.option("--max-states", type=click.IntRange(1), metavar="N", help="Stop at so many states.")
 @click.option(
     "--max-memory",
@@ -67,6 +49,7 @@ def command(
     profile: Profile,
     pile: Pile,
     no_symmetry: bool,
+    deadlocks_only: bool,
     max_states: int | None,
     max_memory: int | None,
     lang: str,
@@ -79,31 +62,42 @@ def command(
     Example:
       zadan explore --players 2 --profile as-printed --diagram phases.svg
     """
-    from zadan.graphs.exploration import examine
+    from zadan.graphs.exploration import examine, find_deadlocks
     from zadan.graphs.reductions import choose_space
     from zadan.graphs.search import search
 
     space = choose_space(players, profile, pile, symmetry=not no_symmetry)
+    limits = Limits(max_states, max_memory)
     wanted = {form: path for form, path in files.items() if path}
-    if len({path.resolve() for path in wanted.values()}) < len(wanted):
-        raise InputError("--graphml, --dot and --diagram each need a file of their own")
-    for path in wanted.values():
-        if path.is_file() or not path.exists():  # a device needs no folder
-            prepare_folder(path.parent)
+    if wanted and deadlocks_only:
+        raise InputError("--deadlocks-only keeps no graph to write. Leave it out")
+    _prepare(list(wanted.values()))
 
     with show_progress() as progress:
-        graph = search(space, Limits(max_states, max_memory), progress)
-        result = examine(graph, progress)
+        if deadlocks_only:
+            result = find_deadlocks(space, limits, progress)
+        else:
+            graph = search(space, limits, progress)
+            result = examine(graph, progress)
     try:
-        _write(wanted, graph, result, lang)
+        if wanted:
+            _write(wanted, graph, result, lang)
     finally:  # a file that cannot be written does not cost the verdicts
         if as_json:
-            say_json(_document(result))
+            say_json(exploration_json(result))
         else:
-            _say_result(result)
+            say_exploration(result)
     if Verdict.FOUND in result.fault_verdicts:
         return Exit.FOUND
     return Exit.HOLDS if result.ok else Exit.NO_VERDICT
+
+
+def _prepare(paths: list[Path]) -> None:
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("--graphml, --dot and --diagram each need a file of their own")
+    for path in paths:
+        if path.is_file() or not path.exists():  # a device needs no folder
+            prepare_folder(path.parent)
 
 
 def _write(paths: dict[str, Path], graph: "Graph", result: Exploration, language: str) -> None:
@@ -118,107 +112,3 @@ def _write(paths: dict[str, Path], graph: "Graph", result: Exploration, language
 
         network, writers = to_networkx(graph), {"graphml": to_graphml, "dot": to_dot}
         write_files({paths[form]: writers[form](network) for form in paths if form in writers})
-
-
-def _document(result: Exploration) -> dict[str, Any]:
-    return {
-        "ok": result.ok,
-        "players": result.players,
-        "states": result.states,
-        "transitions": result.transitions,
-        "complete": result.complete,
-        "stopped_by": result.stopped_by,
-        "search": {
-            "pile": "exact" if result.exact_pile else "forgotten",
-            "merged_scores": result.merged_scores,
-            "symmetries": result.symmetries,
-            "meaning": _meaning(result),
-        },
-        "deadlocks": _entry(result.deadlocks),
-        "unwinnable": _entry(result.unwinnable),
-        "scoreless_loops": _entry(result.scoreless_loops)
-        | {"loop": result.scoreless_loops.game and result.scoreless_loops.game.loop},
-        "claims": [
-            {"id": claim, **_entry(breach), "verdict": _of_claim(breach), "part": breach.part}
-            for claim, breach in result.claims.items()
-        ],
-        "unreachable": asdict(result.unreachable),
-        "skipped": {"claims": result.skipped_claims, "clauses": result.skipped_clauses},
-        "phase_diagram": [arrow._asdict() for arrow in result.arrows],
-    }
-
-
-def _entry(finding: Finding) -> dict[str, Any]:
-    record = finding.game and finding.game.record
-    return {"verdict": finding.verdict, "count": finding.count, "record": record}
-
-
-def _of_claim(breach: Finding) -> str:
-    return {Verdict.NONE: "holds", Verdict.FOUND: "refuted"}.get(breach.verdict, breach.verdict)
-
-
-def _meaning(result: Exploration) -> str:
-    sentences = [_EXACT_PILE if result.exact_pile else _FORGOTTEN_PILE]
-    sentences += [_MERGED_SCORES] * result.merged_scores
-    sentences += [_SYMMETRIES[name] for name in result.symmetries]
-    if result.stopped_by:
-        why = _STOPS[result.stopped_by]
-        sentences.append(f"The search stopped, as {why}. So it rules nothing out.")
-    else:
-        is_exact = result.exact_pile and not result.merged_scores
-        sentences.append(_SAME_AS_THE_GAME if is_exact else _MORE_THAN_THE_GAME)
-    return " ".join(sentences)
-
-
-def _say_result(result: Exploration) -> None:
-    size = f"{counted(result.states, 'state')}, {counted(result.transitions, 'transition')}"
-    ending = "complete" if result.complete else "NOT complete"
-    say(f"{result.players} players, {describe(result.profile)}: {size}, {ending}.")
-    say(_wrapped(_meaning(result)) + "\n")
-
-    findings = {
-        "deadlocks": result.deadlocks,
-        "states with no win left": result.unwinnable,
-        "loops with no scoring": result.scoreless_loops,
-    }
-    rows = [(name, each.verdict, _detail(each)) for name, each in findings.items()]
-    rows += [(claim, _of_claim(each), _detail(each)) for claim, each in result.claims.items()]
-    rows += [(claim, "skipped", "it counts cards") for claim in result.skipped_claims]
-    say_table(("question or claim", "verdict", ""), rows)
-
-    if result.complete:
-        say("\nUnreachable (no fault in itself)")
-        for kind, names in asdict(result.unreachable).items():
-            say(f"  {kind}: {', '.join(names) or 'none'}")
-        if result.skipped_clauses:
-            say(f"  not judged, as the pile is forgotten: {', '.join(result.skipped_clauses)}")
-    _say_games(result)
-
-
-def _detail(finding: Finding) -> str:
-    states = counted(finding.count, "state")
-    if finding.game is None:
-        return f"{states} of the graph, but no real game was found" if finding.count else ""
-    game = f"{states}; a game of {counted(len(finding.game.moves), 'move')}"
-    if finding.game.loop:
-        return f"{game} whose last {finding.game.loop} can repeat (no fault; see --json)"
-    return f"{game}, below"
-
-
-def _say_games(result: Exploration) -> None:
-    """A game that shows several faults is printed once."""
-    faults = {"ends in a deadlock": result.deadlocks, "leaves no way to win": result.unwinnable}
-    for claim, breach in result.claims.items():
-        faults[f"breaks {claim} ({(breach.part or '').replace('_', ' ')})"] = breach
-    shows: dict[str, list[str]] = {}
-    for fault, finding in faults.items():
-        if finding.game:
-            shows.setdefault(to_notation(finding.game.record), []).append(fault)
-    which = "A shortest game" if result.complete else "A game"
-    for game, its_faults in shows.items():
-        say("\n" + _wrapped(f"{which} that {' and '.join(its_faults)}:"))
-        say(indent(game.rstrip(), "  "))
-
-
-def _wrapped(text: str) -> str:
-    return fill(text, 96, break_on_hyphens=False)

@@ -6,9 +6,9 @@ Nothing here knows how the game is played. The pile is forgotten by leaving it o
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 
 from zadan import limits
+from zadan.compiled.jit import jitable
 from zadan.graphs.cells import CELLS
 from zadan.rules.finish import target
 from zadan.rules.pieces import MOST_SEATS, NOBODY, RAINBOW
@@ -25,6 +25,7 @@ PLAN = np.dtype(
         # The slots of the key, word by word.
         ("words", np.int64),
         ("word_ends", *_LIST),
+        ("word_bases", *_LIST),  # what makes up for each slot's least value
         ("cell", *_LIST),
         ("least", *_LIST),
         ("shift", *_LIST),
@@ -47,9 +48,9 @@ PLAN = np.dtype(
 )
 
 
-@register_jitable
-def abstract(node: Any, rules: Rules, plan: Any, keys: Any, row: int) -> bool:
-    """Write the key of the node's class, spoiling the node. False if a value does not fit."""
+@jitable
+def abstract(node: Any, rules: Rules, plan: Any) -> None:
+    """Turn the node into the one that stands for its class."""
     if node.game.overtime:
         space_scores(node.game, rules, plan.wide_gap, 0)
     if plan.turns_table and node.game.hammer != 0:
@@ -57,19 +58,28 @@ def abstract(node: Any, rules: Rules, plan: Any, keys: Any, row: int) -> bool:
     if plan.renames_eggs:
         rename_eggs(node, plan)
 
-    excess = first = 0
-    for word in range(plan.words):
-        packed = 0
-        for slot in range(np.uint64(first), np.uint64(plan.word_ends[word])):
-            value = node.cells[np.uint64(plan.cell[slot])] - plan.least[slot]
-            packed |= value << plan.shift[slot]
-            excess |= value >> plan.bits[slot]
-        keys[row, word] = packed
-        first = plan.word_ends[word]
+
+@jitable
+def fits_key(node: Any, plan: Any) -> bool:
+    excess = 0
+    for slot in range(plan.word_ends[plan.words - 1]):
+        excess |= node.cells[np.uint64(plan.cell[slot])] - plan.least[slot] >> plan.bits[slot]
     return excess == 0
 
 
-@register_jitable
+@jitable
+def pack(node: Any, plan: Any, keys: Any, row: int) -> None:
+    """An unsigned index spares Numba the test for a negative one."""
+    first = 0
+    for word in range(plan.words):
+        packed = plan.word_bases[word]
+        for slot in range(np.uint64(first), np.uint64(plan.word_ends[word])):
+            packed += node.cells[np.uint64(plan.cell[slot])] << plan.shift[slot]
+        keys[row, word] = packed
+        first = plan.word_ends[word]
+
+
+@jitable
 def unpack(keys: Any, row: int, plan: Any, node: Any) -> None:
     """Cells that the key leaves out stay as they are."""
     first = 0
@@ -81,7 +91,7 @@ def unpack(keys: Any, row: int, plan: Any, node: Any) -> None:
         first = plan.word_ends[word]
 
 
-@register_jitable
+@jitable
 def space_scores(game: State, rules: Rules, wide_gap: int, variant: int) -> int:
     """Set the width of each wide gap between scores above the target, and count the variants.
 
@@ -108,7 +118,7 @@ def space_scores(game: State, rules: Rules, wide_gap: int, variant: int) -> int:
         level += width
 
 
-@register_jitable
+@jitable
 def turn_table(node: Any, rules: Rules, plan: Any) -> None:
     """Number the seats from the hammer's holder."""
     cells, holder, players = node.cells, node.game.hammer, rules.players
@@ -124,7 +134,7 @@ def turn_table(node: Any, rules: Rules, plan: Any) -> None:
             cells[plan.seat_cells[index]] = seat - holder + (players if seat < holder else 0)
 
 
-@register_jitable
+@jitable
 def rename_eggs(node: Any, plan: Any) -> None:
     """Sort each family of ordinary eggs: by where they first appear, and else by their counts."""
     cells, game, rank = node.cells, node.game, plan.spare

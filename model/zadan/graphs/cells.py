@@ -15,7 +15,8 @@ from zadan.rules.state import Rules, State
 Keys = NDArray[np.int64]  # a row of words for each state
 Array = NDArray[Any]
 
-WORD_BITS = 63  # so that no word is negative
+WORD_BITS = 64
+_CHUNK = 2**16
 
 SEAT_FIELDS = {"hammer", "turn", "opener", "last_agreer", "earlier_agreer", "unlucky"}
 SEAT_FIELDS |= {"first_proposer", "round_agreer", "agreer"}
@@ -83,7 +84,7 @@ def lay_out(rules: Rules, *, exact_pile: bool, history: bool, most_points: int) 
             if shift + bits > WORD_BITS:
                 word, shift = word + 1, 0
             cell = place_of(part, field.name) + index
-            slots.append(Slot(part, field, cell, least, word, shift, bits))
+            slots.append(Slot(part, field, cell, least, word, shift % WORD_BITS, bits))
             shift += bits
     return slots
 
@@ -91,7 +92,10 @@ def lay_out(rules: Rules, *, exact_pile: bool, history: bool, most_points: int) 
 def read_slots(keys: Keys, slots: Sequence[Slot]) -> Array:
     """A row for each key, and a column for each slot."""
     least, word, shift, bits = np.array([slot[3:] for slot in slots]).T
-    values: Array = (keys[:, word] >> shift & (1 << bits) - 1) + least
+    values = np.empty((len(keys), len(slots)), np.int16)
+    for start in range(0, len(keys), _CHUNK):
+        rows = slice(start, start + _CHUNK)
+        values[rows] = (keys[rows][:, word] >> shift & (1 << bits) - 1) + least
     return values
 
 

@@ -1,16 +1,23 @@
 """`explore`: choose the reductions, search, and ask the graph every question."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from zadan.claims.registry import CLAIMS
 from zadan.game.profile import RECOMMENDED, Profile
 from zadan.graphs.abstraction import WIDE_GAP
+from zadan.graphs.cells import Keys
 from zadan.graphs.coverage import find_arrows, find_unreachable, skipped_clauses
 from zadan.graphs.faults import confirm, find_breach, find_unwinnable
 from zadan.graphs.loops import find_scoreless_loops
 from zadan.graphs.reductions import choose_space
-from zadan.graphs.results import Exploration, Limits, Pile
-from zadan.graphs.search import Graph, search
+from zadan.graphs.results import Exploration, Finding, Limits, Pile, Verdict
+from zadan.graphs.search import Graph, Watch, breadth_first, find_dead_ends, search
+from zadan.graphs.space import Space
+from zadan.graphs.state_set import StateSet
 from zadan.progress import Progress, silent
 from zadan.rules.finish import target
 
@@ -34,7 +41,7 @@ def explore(
 def examine(graph: Graph, progress: Progress = silent) -> Exploration:
     space = graph.space
     checked = [claim for claim in CLAIMS if space.exact_pile or not claim.counts_cards]
-    questions = {
+    questions: dict[str, Callable[[], Any]] = {
         "deadlocks": lambda: confirm(graph, graph.dead_ends),
         "unwinnable": lambda: find_unwinnable(graph),
         "scoreless_loops": lambda: find_scoreless_loops(graph),
@@ -42,10 +49,49 @@ def examine(graph: Graph, progress: Progress = silent) -> Exploration:
         "unreachable": lambda: find_unreachable(graph),
         "arrows": lambda: find_arrows(graph),
     }
-    answers = {}
+    answers: dict[str, Any] = {}
     for name, answer in questions.items():
         progress("questions answered", len(answers), len(questions))
         answers[name] = answer()
+    return _exploration(
+        space,
+        graph.keys,
+        transitions=len(graph.targets),
+        stopped_by=graph.stopped_by,
+        skipped_claims=tuple(claim.id for claim in CLAIMS if claim not in checked),
+        skipped_clauses=skipped_clauses(space),
+        **answers,
+    )
+
+
+def find_deadlocks(space: Space, limits: Limits, progress: Progress = silent) -> Exploration:
+    """Keeps no edges and checks no claims, so it goes several times as far in the same memory."""
+    space = replace(space, audits=False)
+    states, watch = StateSet(space.words), Watch(limits)
+    searched = transitions = dead_ends = enough_for_a_game = 0
+    for edges, _ in breadth_first(space, states):
+        dead_ends += len(find_dead_ends(space, states.keys[searched:], edges.ends))
+        if dead_ends and not enough_for_a_game:
+            enough_for_a_game = len(states)
+        searched += len(edges.ends)
+        transitions += len(edges.labels)
+        progress("states searched", searched)
+        if stopped_by := watch.reason_to_stop(len(states), searched, states.bytes_to_grow):
+            break
+
+    deadlocks = Finding(Verdict.NOT_SHOWN if stopped_by else Verdict.NONE)
+    keys = states.keys[: watch.most_states]
+    result = _exploration(
+        space, keys, transitions=transitions, stopped_by=stopped_by, deadlocks=deadlocks
+    )
+    if not dead_ends:
+        return result
+    del states, keys  # a game needs edges, so search again, as far as the first dead end
+    graph = search(space, limits._replace(states=enough_for_a_game))
+    return replace(result, deadlocks=replace(confirm(graph, graph.dead_ends), count=dead_ends))
+
+
+def _exploration(space: Space, keys: Keys, **answers: Any) -> Exploration:
     symmetries = {
         "seats": space.symmetry and space.seats_are_alike,
         "eggs": len(set(space.families)) < len(space.families),
@@ -54,19 +100,14 @@ def examine(graph: Graph, progress: Progress = silent) -> Exploration:
         players=space.players,
         profile=space.profile,
         exact_pile=space.exact_pile,
-        merged_scores=_has_wide_gap(graph),
+        merged_scores=_has_wide_gap(space, keys),
         symmetries=tuple(name for name, used in symmetries.items() if used),
-        states=graph.size,
-        transitions=len(graph.targets),
-        stopped_by=graph.stopped_by,
-        skipped_claims=tuple(claim.id for claim in CLAIMS if claim not in checked),
-        skipped_clauses=skipped_clauses(space),
-        **answers,  # type: ignore[arg-type]
+        states=len(keys),
+        **answers,
     )
 
 
-def _has_wide_gap(graph: Graph) -> bool:
-    space = graph.space
-    scores = space.field(graph.keys[space.field(graph.keys, "overtime") == 1], "scores")
+def _has_wide_gap(space: Space, keys: Keys) -> bool:
+    scores = space.field(keys[space.field(keys, "overtime") == 1], "scores")
     levels = np.sort(np.maximum(scores, target(space.rules)))
     return bool((np.diff(levels, prepend=target(space.rules)) >= WIDE_GAP).any())

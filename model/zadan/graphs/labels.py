@@ -12,8 +12,9 @@ STEPS = (
 STEP_BITS = 31  # the step's place in `STEPS`
 RIGHT_GUESS = 32
 CHANGES_SCORE = 64
+OUT_OF_BOUNDS = 128  # no key can hold the result, so the edge is left pointing at its source
 
-LABELS = [label for label in range(128) if label & STEP_BITS < len(STEPS)]
+LABELS = [label for label in range(256) if label & STEP_BITS < len(STEPS)]
 
 
 def step_of(label: int) -> tuple[int, int]:

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from zadan.graphs.cells import Array
 from zadan.graphs.distances import BARRED, FAR, count_moves, distances
@@ -36,6 +34,8 @@ def looping_states(graph: Graph) -> Array:
 
     A real loop has a deal and a proposal in it, so an edge from a state to itself is none.
     """
+    from scipy.sparse import csgraph, csr_array  # slow to load, and not always needed
+
     counts, columns = np.zeros(graph.size + 1, np.int32), Column(np.int32)
     for sources, labels, targets in graph.edge_chunks():
         # SciPy's search for components needs each pair of states once only.
@@ -45,7 +45,7 @@ def looping_states(graph: Graph) -> Array:
         columns.extend(pairs.astype(np.int32))
     weights = np.broadcast_to(1.0, len(columns.array))
     matrix = csr_array((weights, columns.array, counts.cumsum(dtype=np.int32)), (graph.size,) * 2)
-    _, components = connected_components(matrix, connection="strong")
+    _, components = csgraph.connected_components(matrix, connection="strong")
     looping: Array = (np.bincount(components) > 1)[components]
     return looping
 

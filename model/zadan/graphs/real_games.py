@@ -49,8 +49,9 @@ class Walk:
 
     def finish(self) -> RealGame:
         """A record cannot stop among a move's draws, so any that are left are made."""
-        while self.field("phase") == DRAWING and len((options := self.options()).labels):
-            self.take(options, 0)
+        for _ in range(self.space.players + 2):  # the unlucky egg can come up twice
+            if self.field("phase") == DRAWING:
+                self.take(self.options(), 0)
         return RealGame(self.opening, play_steps(self.opening, self.steps))
 
 

@@ -1,7 +1,7 @@
 """What a search is asked, and what it answers. Importing this loads no heavy library."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
@@ -30,6 +30,7 @@ class Verdict(StrEnum):
     NONE = "none"  # in no real game
     FOUND = "found"  # in a real game, which is given
     NOT_SHOWN = "not shown"  # neither
+    SKIPPED = "skipped"  # not asked
 
 
 @dataclass(frozen=True)
@@ -82,18 +83,23 @@ class Exploration:
     transitions: int
     stopped_by: Stop | None
     deadlocks: Finding
-    unwinnable: Finding  # play goes on, but nobody can win any more
-    scoreless_loops: Finding
-    claims: Mapping[str, Finding]  # a breach of each
-    unreachable: Unreachable
-    arrows: tuple[Arrow, ...]
+    # A search for deadlocks alone leaves out the rest.
+    unwinnable: Finding = Finding(Verdict.SKIPPED)  # play goes on, but nobody can win any more
+    scoreless_loops: Finding = Finding(Verdict.SKIPPED)
+    claims: Mapping[str, Finding] = field(default_factory=dict)  # a breach of each
+    unreachable: Unreachable = Unreachable()
+    arrows: tuple[Arrow, ...] = ()
     # What a forgotten pile says nothing about.
-    skipped_claims: tuple[str, ...]
-    skipped_clauses: tuple[str, ...]
+    skipped_claims: tuple[str, ...] = ()
+    skipped_clauses: tuple[str, ...] = ()
 
     @property
     def complete(self) -> bool:
         return self.stopped_by is None
+
+    @property
+    def deadlocks_only(self) -> bool:
+        return self.unwinnable.verdict == Verdict.SKIPPED
 
     @property
     def fault_verdicts(self) -> set[Verdict]:
@@ -102,4 +108,4 @@ class Exploration:
 
     @property
     def ok(self) -> bool:
-        return self.fault_verdicts == {Verdict.NONE}
+        return self.fault_verdicts <= {Verdict.NONE, Verdict.SKIPPED}

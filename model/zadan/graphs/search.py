@@ -8,8 +8,9 @@ import numpy as np
 import psutil
 
 from zadan.graphs.cells import Array, Keys
+from zadan.graphs.labels import OUT_OF_BOUNDS
 from zadan.graphs.results import Limits, Stop
-from zadan.graphs.space import Edges, OutOfBounds, Space
+from zadan.graphs.space import Edges, Space
 from zadan.graphs.state_set import MISSING, MOST_STATES, Column, StateSet
 from zadan.progress import Progress, silent
 from zadan.rules.pieces import OVER
@@ -46,10 +47,9 @@ class Graph:
 
     @cached_property
     def dead_ends(self) -> Array:
-        """By state: the game is not over, and the rules allow no step."""
         dead = np.zeros(self.size, bool)
-        dead[: len(self.ends)] = np.diff(self.ends, prepend=0) == 0
-        return dead & (self.phases != OVER)
+        dead[find_dead_ends(self.space, self.keys, self.ends)] = True
+        return dead
 
     def numbers_of(self, finer: Space, keys: Keys) -> Array:
         """The states that stand for those of a space that reduces less, or `MISSING`."""
@@ -65,6 +65,13 @@ class Graph:
             yield sources, self.labels[start : ends[-1]], self.targets[start : ends[-1]]
 
 
+def find_dead_ends(space: Space, keys: Keys, ends: Array) -> Array:
+    """The rows of the states that have no edge, though the game is not over."""
+    rows = np.flatnonzero(np.diff(ends, prepend=0) == 0)
+    dead: Array = rows[space.field(keys[rows], "phase") != OVER] if len(rows) else rows
+    return dead
+
+
 def breadth_first(space: Space, states: StateSet) -> Iterator[tuple[Edges, Array]]:
     """Fills the empty set. Yields the edges of each batch, and the numbers of their targets."""
     states.add(space.starts())
@@ -76,42 +83,49 @@ def breadth_first(space: Space, states: StateSet) -> Iterator[tuple[Edges, Array
 
 
 def search(space: Space, limits: Limits, progress: Progress = silent) -> Graph:
-    states = StateSet(space.words)
-    most_states = min(limits.states or MOST_STATES, MOST_STATES)
-    most_bytes = _most_bytes(limits)
+    states, watch = StateSet(space.words), Watch(limits)
     ends, targets, labels = Column(np.int64), Column(np.int32), Column(np.uint8)
     breaches = Column(np.int64, 2)
-    clauses, stopped_by, process = 0, None, psutil.Process()
-    try:
-        for edges, numbers in breadth_first(space, states):
-            if len(states) > most_states:
-                stopped_by = Stop.STATES
-                edges = _before_overflow(edges, numbers >= most_states)
+    clauses, stopped_by = 0, None
+    for edges, numbers in breadth_first(space, states):
+        if len(states) > watch.most_states:
+            edges = _before_overflow(edges, numbers >= watch.most_states)
+        if space.audits:
+            clauses |= int(np.bitwise_or.reduce(np.concatenate([edges.cited, edges.refusing])))
             if edges.broken.any():
                 rows = np.column_stack([edges.sources + len(ends.array), edges.broken])
-                breaches.extend(np.unique(rows[edges.broken != 0], axis=0))
-            clauses |= int(np.bitwise_or.reduce(np.concatenate([edges.cited, edges.refusing])))
-            ends.extend(edges.ends + len(targets.array))
-            targets.extend(numbers[: len(edges.labels)])
-            labels.extend(edges.labels)
-            progress("states searched", len(ends.array))
+                breaches.extend(rows[edges.broken != 0])
+        ends.extend(edges.ends + len(targets.array))
+        targets.extend(numbers[: len(edges.labels)])
+        labels.extend(edges.labels)
+        progress("states searched", len(ends.array))
 
-            spare = len(states) * _SPARE_BYTES_A_STATE + len(labels.array) * _SPARE_BYTES_AN_EDGE
-            if len(ends.array) < len(states) and process.memory_info().rss + spare > most_bytes:
-                stopped_by = stopped_by or Stop.MEMORY
-            if stopped_by:
-                break
-    except OutOfBounds:
-        stopped_by = Stop.OUT_OF_BOUNDS
-    size = min(len(states), most_states)
+        spare = len(states) * _SPARE_BYTES_A_STATE + len(labels.array) * _SPARE_BYTES_AN_EDGE
+        stopped_by = watch.reason_to_stop(len(states), len(ends.array), spare)
+        if (edges.labels & OUT_OF_BOUNDS).any():
+            stopped_by = Stop.OUT_OF_BOUNDS
+        if stopped_by:
+            break
+    size = min(len(states), watch.most_states)
     arrays = (ends.array, targets.array, labels.array)
     return Graph(space, states, size, *arrays, clauses, breaches.array, stopped_by)
 
 
-def _most_bytes(limits: Limits) -> int:
-    if limits.mebibytes is not None:
-        return limits.mebibytes * 2**20
-    return min(_USUAL_MEBIBYTES * 2**20, psutil.virtual_memory().total // 2)
+class Watch:
+    """Holds a search to its limits."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.most_states = min(limits.states or MOST_STATES, MOST_STATES)
+        usual = min(_USUAL_MEBIBYTES, psutil.virtual_memory().total // 2 // 2**20)
+        self._most_bytes = (limits.mebibytes or usual) * 2**20
+        self._process = psutil.Process()
+
+    def reason_to_stop(self, found: int, searched: int, spare_bytes: int) -> Stop | None:
+        if found > self.most_states:
+            return Stop.STATES
+        if searched < found and self._process.memory_info().rss + spare_bytes > self._most_bytes:
+            return Stop.MEMORY
+        return None
 
 
 def _before_overflow(edges: Edges, overflows: Array) -> Edges:

@@ -45,10 +45,6 @@ _USUAL_MOST_EDGES = 9  # agree, swap and seven guesses
 _HEADROOM = 2**14  # for exact scores: far more than any search for one game can gain
 
 
-class OutOfBounds(Exception):
-    """The rules made a value that the game should not have, such as a negative score."""
-
-
 class Edges(NamedTuple):
     """The edges that leave some states. Sets of clauses and claims are bit masks."""
 
@@ -127,11 +123,8 @@ class Space:
                 np.empty(room, np.uint8),
                 *np.empty((2, room), np.int64),
             )
-            status = successors.expand(self._setting, keys, out)
-            if status == successors.DONE:
+            if successors.expand(self._setting, keys, out):
                 return out.of_first(len(keys))
-            if status == successors.VALUE_OUT_OF_BOUNDS:
-                raise OutOfBounds
             room *= 2
 
     def classify(self, nodes: Array) -> Keys:
@@ -182,6 +175,8 @@ def _plan_slots(plan: Any, slots: list[Slot]) -> None:
         plan[column][: len(slots)] = [getattr(slot, column) for slot in slots]
     word_ends = np.cumsum(np.bincount([slot.word for slot in slots]))
     plan["words"], plan["word_ends"][: len(word_ends)] = len(word_ends), word_ends
+    for slot in slots:
+        plan["word_bases"][slot.word] -= slot.least << slot.shift
     lists = {
         "seat_array": {
             place_of(slot.part, slot.field.name)

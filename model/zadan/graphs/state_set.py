@@ -3,7 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
 
 from zadan.compiled.jit import kernel
 from zadan.graphs.cells import Array, Keys
@@ -13,7 +15,8 @@ MOST_STATES = 2**30
 
 _FULLEST = 0.75
 _CHUNK = 2**14
-_ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 divided by the golden ratio
+_LEAD = 16  # keys whose memory is fetched while an earlier one is looked up
+_ODD_MULTIPLIER = 0x9E3779B97F4A7C15 - 2**64  # 2**64 divided by the golden ratio, as a signed word
 
 
 class Column:
@@ -46,6 +49,11 @@ class StateSet:
         """By number. Void after the next `add`."""
         return self._keys.array[: self._count]
 
+    @property
+    def bytes_to_grow(self) -> int:
+        """What the table's next doubling will add."""
+        return self._table.nbytes
+
     def add(self, keys: Keys) -> Array:
         """The number of each key, new or old."""
         needed = self._count + len(keys)
@@ -53,13 +61,13 @@ class StateSet:
             self._keys.resize(needed + needed // 32)
         if needed > len(self._table) * _FULLEST:
             self._rebuild(2 ** int(needed / _FULLEST).bit_length())
-        numbers = np.empty(len(keys), np.int32)
+        numbers = np.empty(len(keys), np.int64)
         self._count = _look_up(self._table, self._keys.array, self._count, keys, numbers, True)
         return numbers
 
     def find(self, keys: Keys) -> Array:
         """The number of each key, or `MISSING`."""
-        numbers = np.empty(len(keys), np.int32)
+        numbers = np.empty(len(keys), np.int64)
         _look_up(self._table, self._keys.array, self._count, keys, numbers, False)
         return numbers
 
@@ -69,34 +77,54 @@ class StateSet:
         count, self._count = self._count, 0
         for start in range(0, count, _CHUNK):
             chunk = self._keys.array[start : min(start + _CHUNK, count)]
-            numbers = np.empty(len(chunk), np.int32)
+            numbers = np.empty(len(chunk), np.int64)
             self._count = _look_up(self._table, self._keys.array, start, chunk, numbers, True)
 
 
-@register_jitable
-def _hash(keys: Any, row: int) -> Any:
-    mixed = np.uint64(0)
-    for word in range(keys.shape[1]):
-        mixed = (mixed ^ np.uint64(keys[row, word])) * _ODD_MULTIPLIER
-        mixed ^= mixed >> np.uint64(32)
-    return np.int64(mixed * _ODD_MULTIPLIER >> np.uint64(1))
+@extending.intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_context: Any, array: Any, index: Any) -> Any:
+    """Start to bring an element into the cache, by its flat index, without waiting for it."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        hints = [cgutils.int32_t(hint) for hint in (0, 3, 1)]  # to read, to keep, data
+        signature = ir.FunctionType(ir.VoidType(), [each.type for each in (address, *hints)])
+        prefetch = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        builder.call(prefetch, [address, *hints])
+
+    return types.void(array, types.int64), generate
 
 
 @kernel
-def _look_up(table: Any, known: Any, count: int, keys: Any, numbers: Any, adds: bool) -> int:
-    """A place holds a key's number plus 1, and in its spare high bits more of the key's hash."""
-    mask = len(table) - 1
-    # This pass only brings the places into the cache. Its loads overlap, as a search's cannot.
+def _look_up(table: Any, known: Any, count: int, keys: Any, found: Any, adds: bool) -> int:
+    """A place holds a key's number plus 1, and in its spare high bits more of the key's hash.
+
+    Waiting for memory is most of the cost. So a key's place is fetched well ahead, and then the
+    known key that it points to. Until its turn comes, `found` holds a key's hash.
+    """
+    mask, words = len(table) - 1, keys.shape[1]
     for row in range(len(keys)):
-        numbers[row] = table[_hash(keys, row) >> 32 & mask]
+        mixed = 0
+        for word in range(words):
+            mixed = (mixed ^ keys[row, word]) * _ODD_MULTIPLIER
+            mixed ^= mixed >> 32 & 0xFFFFFFFF
+        found[row] = mixed * _ODD_MULTIPLIER
+
     for row in range(len(keys)):
-        hashed = _hash(keys, row)
-        place, tag = hashed >> 32 & mask, hashed & 0xFFFFFFFF & ~mask
+        if row + 2 * _LEAD < len(keys):
+            _prefetch(table, found[row + 2 * _LEAD] >> 32 & mask)
+            hashed = found[row + _LEAD]
+            entry = table[hashed >> 32 & mask]
+            is_likely = (entry ^ hashed) & 0xFFFFFFFF & ~mask == 0
+            _prefetch(known, ((entry & mask) - 1) * words * is_likely)
+
+        place, tag = found[row] >> 32 & mask, found[row] & 0xFFFFFFFF & ~mask
         number = MISSING
         while table[place] != 0 and number == MISSING:
             if table[place] & ~mask == tag:
                 number = (table[place] & mask) - 1
-                for word in range(keys.shape[1]):
+                for word in range(words):
                     if known[(table[place] & mask) - 1, word] != keys[row, word]:
                         number = MISSING
             place = (place + 1) & mask
@@ -104,7 +132,7 @@ def _look_up(table: Any, known: Any, count: int, keys: Any, numbers: Any, adds: 
             number = count
             count += 1
             table[place] = tag | count
-            for word in range(keys.shape[1]):
+            for word in range(words):
                 known[number, word] = keys[row, word]
-        numbers[row] = number
+        found[row] = number
     return count

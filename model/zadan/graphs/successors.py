@@ -4,24 +4,21 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 
 from zadan.catalog import CLAUSE_IDS
-from zadan.claims.history import forget_round, is_right_guess, observe
+from zadan.claims.history import forget_round, has_ended, is_right_guess, is_wrong_guess, observe
 from zadan.claims.registry import CLAIMS
-from zadan.compiled.jit import admit, kernel
-from zadan.graphs.abstraction import abstract, space_scores, unpack
+from zadan.compiled.jit import admit, jitable, kernel
+from zadan.graphs.abstraction import abstract, fits_key, pack, space_scores, unpack
 from zadan.graphs.cells import CELLS, place_of
-from zadan.graphs.labels import CHANGES_SCORE, RIGHT_GUESS, STEPS
+from zadan.graphs.labels import CHANGES_SCORE, OUT_OF_BOUNDS, RIGHT_GUESS, STEPS
 from zadan.rules import clause
 from zadan.rules.legal import refusal
-from zadan.rules.pieces import DEALING, OVER, STUCK
+from zadan.rules.pieces import DEALING
 from zadan.rules.round import take_step
 from zadan.rules.state import Rules, State
 
 admit("zadan.claims")
-
-DONE, NO_ROOM, VALUE_OUT_OF_BOUNDS = range(3)
 
 _MOVES, _CARDS = np.array(STEPS).T.copy()
 _CLAUSES = len(CLAUSE_IDS)
@@ -43,15 +40,15 @@ def _join_claims() -> Callable[..., int]:
             lines.append(f" if {guard}not {call}: broken |= {1 << bit}")
     parts["__name__"] = __name__
     exec("\n".join([*lines, " return broken"]), parts)
-    return register_jitable(parts["broken_claims"])  # type: ignore[no-any-return]
+    return jitable(parts["broken_claims"])  # type: ignore[no-any-return]
 
 
 _broken_claims = _join_claims()
 
 
 @kernel
-def expand(setting: Any, keys: Any, out: Any) -> int:
-    """Fill `out`, a `space.Edges`, with the edges that leave each of the states."""
+def expand(setting: Any, keys: Any, out: Any) -> bool:
+    """Fill `out`, a `space.Edges`, with the edges from each state. False if it is too small."""
     rules, plan, step = setting[0].rules, setting[0].plan, setting[0].step
     before, after = setting[0].before, setting[0].after
     edge = 0
@@ -60,12 +57,17 @@ def expand(setting: Any, keys: Any, out: Any) -> int:
         variants = space_scores(before.game, rules, plan.wide_gap, 0) if before.game.overtime else 1
         if plan.audits:
             out.refusing[row] = _refusing_clauses(before.game, rules)
+        has_missed = False
         for choice in range(len(_MOVES)):
             step.move, step.seat, step.card = _MOVES[choice], before.game.turn, _CARDS[choice]
             if refusal(before.game, rules, step.move, step.seat, step.card) != clause.NONE:
                 continue
+            if not plan.audits and is_wrong_guess(before.game, step):
+                if has_missed:  # all wrong guesses lead to one state
+                    continue
+                has_missed = True
             if edge + variants > len(out.labels):
-                return NO_ROOM
+                return False
             for variant in range(variants):
                 if variants > 1:
                     space_scores(before.game, rules, plan.wide_gap, variant)
@@ -73,25 +75,33 @@ def expand(setting: Any, keys: Any, out: Any) -> int:
                 if plan.audits:
                     out.cited[edge] = _cited_clauses(after.game)
                     out.broken[edge] = _audit(before, step, after, rules, setting[0].exact_pile)
-                if not abstract(after, rules, plan, out.keys, edge):
-                    return VALUE_OUT_OF_BOUNDS
+                abstract(after, rules, plan)
+                pack(after, plan, out.keys, edge)
+                if plan.audits and not fits_key(after, plan):
+                    out.labels[edge] |= OUT_OF_BOUNDS
+                    for word in range(plan.words):
+                        out.keys[edge, word] = keys[row, word]
                 edge += 1
         out.ends[row] = edge
-    return DONE
+    return True
 
 
 @kernel
 def classify(setting: Any, nodes: Any, keys: Any) -> None:
     """The key of each concrete node."""
     for row in range(len(nodes)):
-        abstract(nodes[row], setting[0].rules, setting[0].plan, keys, row)
+        abstract(nodes[row], setting[0].rules, setting[0].plan)
+        pack(nodes[row], setting[0].plan, keys, row)
 
 
-@register_jitable
+@jitable
 def _take(before: Any, step: Any, after: Any, rules: Rules, plan: Any) -> int:
     """Returns the label's flags."""
-    for cell in range(CELLS if plan.audits else _CELLS_WITHOUT_AUDIT):
+    for cell in range(_CELLS_WITHOUT_AUDIT):
         after.cells[cell] = before.cells[cell]
+    if plan.audits:
+        for cell in range(_CELLS_WITHOUT_AUDIT, CELLS):
+            after.cells[cell] = before.cells[cell]
     take_step(after.game, rules, step.move, step.seat, step.card)
     flags = RIGHT_GUESS if is_right_guess(before.game, step) else 0
     for seat in range(rules.players):
@@ -100,17 +110,17 @@ def _take(before: Any, step: Any, after: Any, rules: Rules, plan: Any) -> int:
     return flags
 
 
-@register_jitable
+@jitable
 def _audit(before: Any, step: Any, after: Any, rules: Rules, exact_pile: int) -> int:
     observe(before.game, step, after.game, rules, after.history)
     broken = _broken_claims(before.game, step, after.game, rules, after.history, exact_pile)
     # The claims have seen this state, and the next deal would wipe these notes anyway.
-    if after.game.phase == DEALING or after.game.phase == OVER or after.game.phase == STUCK:
+    if after.game.phase == DEALING or has_ended(after.game):
         forget_round(after.history, rules)
     return broken
 
 
-@register_jitable
+@jitable
 def _cited_clauses(game: State) -> int:
     cited = 0
     for number in range(_CLAUSES):
@@ -118,7 +128,7 @@ def _cited_clauses(game: State) -> int:
     return cited
 
 
-@register_jitable
+@jitable
 def _refusing_clauses(game: State, rules: Rules) -> int:
     """Some clauses only ever forbid, and some only forbid a seat that is not in turn."""
     refusing = 0
