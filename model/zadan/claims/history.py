@@ -16,6 +16,7 @@ from zadan.rules.pieces import (
     STUCK,
     SWAP,
 )
+from zadan.rules.seats import any_seat
 from zadan.rules.state import BySeat, Rules, State
 
 
@@ -111,13 +112,6 @@ def note_tie(game: State, rules: Rules, history: History) -> None:
     if not several_seats(rules, history.tied):
         for seat in range(rules.players):
             history.tied[seat] = False
-
-
-def any_seat(rules: Rules, marked: BySeat[bool]) -> bool:
-    for seat in range(rules.players):
-        if marked[seat]:
-            return True
-    return False
 
 
 def several_seats(rules: Rules, marked: BySeat[bool]) -> bool:

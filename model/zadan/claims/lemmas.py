@@ -5,7 +5,7 @@ They are small, so that one which a change to the rules breaks takes few others 
 
 from zadan.claims.claim import Claim
 from zadan.claims.deck import cards_at_seat
-from zadan.claims.history import History, any_seat, has_ended, is_in_a_round, points_to_win
+from zadan.claims.history import History, has_ended, is_in_a_round, points_to_win
 from zadan.claims.turns import is_between
 from zadan.rules import reading
 from zadan.rules.pieces import (
@@ -20,6 +20,7 @@ from zadan.rules.pieces import (
     RESPONDING,
     UNLUCKY,
 )
+from zadan.rules.seats import any_seat
 from zadan.rules.state import Rules, State
 
 

@@ -31,9 +31,10 @@ class Monitor:
 
     def follow(self, played: Played) -> None:
         for step in steps_of(played):
-            self._take(Step(*step))
+            self.take(Step(*step))
 
-    def _take(self, step: Step) -> None:
+    def take(self, step: Step) -> None:
+        """One step, which must be legal."""
         before, after = self.state, clone(self.state)
         take_step(after, self.rules, step.move, step.seat, step.card)
         observe(before, step, after, self.rules, self.history)

@@ -13,8 +13,8 @@ def counts(rules: Rules, history: History, seat: int) -> bool:
 
 def points(game: State, seat: int, fined: int) -> int:
     """The seat's score, once seat `fined` has paid for a wrong guess."""
-    if seat == fined and game.scores[seat] > 0:
-        return game.scores[seat] - 1
+    if fined != NOBODY and game.scores[fined] > 0:
+        return game.scores[seat] - (1 if seat == fined else 0)
     return game.scores[seat]
 
 

@@ -1,8 +1,9 @@
 """`tie-continuation`"""
 
 from zadan.claims.claim import Claim
-from zadan.claims.history import History, Step
-from zadan.claims.standings import ends_at_the_penalty, has_a_sole_leader, has_a_winning_lead
+from zadan.claims.history import History, Step, is_wrong_guess
+from zadan.claims.standings import has_a_sole_leader, has_a_winning_lead
+from zadan.rules import reading
 from zadan.rules.pieces import NOBODY, OVER, STUCK
 from zadan.rules.state import Rules, State
 
@@ -24,11 +25,12 @@ def overtime_ends_exactly_when_one_seat_leads(
     """
     if not history.overtime:
         return True
-    if ends_at_the_penalty(before, step, rules, history):
-        return after.phase == OVER
-    if not history.round_over or after.phase == STUCK:
-        return after.phase != OVER
-    return (after.phase == OVER) == has_a_winning_lead(after, rules, history, NOBODY)
+    is_judged = history.round_over and after.phase != STUCK
+    if rules.lead_check == reading.AFTER_PENALTY and is_wrong_guess(before, step):
+        is_judged = True
+    return (after.phase == OVER) == (
+        is_judged and has_a_winning_lead(after, rules, history, NOBODY)
+    )
 
 
 TIE_CONTINUATION = Claim(

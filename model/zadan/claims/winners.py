@@ -1,10 +1,11 @@
 """`winner-leads`"""
 
 from zadan.claims.claim import Claim
-from zadan.claims.history import History, Step, any_seat, is_at_the_finish, points_to_win
+from zadan.claims.history import History, Step, is_at_the_finish, points_to_win
 from zadan.claims.standings import leads_alone
 from zadan.rules import reading
 from zadan.rules.pieces import NOBODY, OVER, STUCK
+from zadan.rules.seats import any_seat
 from zadan.rules.state import Rules, State
 
 

@@ -1,0 +1,339 @@
+"""The symbolic executor: it runs a function's syntax tree on terms in place of numbers.
+
+Loops are unrolled. Where a condition is a term, both branches run and their results are merged,
+so one run covers every path. Whatever it does not model, it refuses.
+"""
+
+import ast
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+from zadan import layout
+from zadan.errors import InputError
+from zadan.prover import memory, operators
+from zadan.prover.memory import Heap, Place, Record, either, scalar
+from zadan.prover.source import SUBSET, NotModelled, Source, source_of
+from zadan.prover.terms import Term, Value, all_of, and_, equal, not_, truth, within
+
+# Whether every index so far was in bounds. It lives in the heap, so that it follows the branches.
+IN_BOUNDS = "in bounds"
+# The number of the call that this path has put off, or 0.
+_PUT_OFF = "put off"
+
+_LONGEST_LOOP = 1_000
+_DEEPEST_CALL = 30
+
+
+class _Return(NamedTuple):
+    condition: Value  # given that no earlier `return` was taken
+    heap: Heap
+    value: Any
+
+
+@dataclass
+class _Frame:
+    source: Source
+    names: dict[str, Any]
+    conditions: list[Value] = field(default_factory=list)
+    returns: list[_Return] = field(default_factory=list)
+    has_returned: bool = False
+
+
+class Executor:
+    def __init__(self, heap: Heap) -> None:
+        self.heap = heap | {IN_BOUNDS: True, _PUT_OFF: 0}
+        self.strays: list[str] = []  # `file:line` of each constant index that was out of bounds
+        self._frames: list[_Frame] = []
+        self._waiting: dict[tuple[Any, ...], int] = {}  # calls that were put off, by their numbers
+        self._numbers = count(1)
+
+    def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Call the function, changing `heap` as it would change its arguments."""
+        try:
+            return self._invoke(function, arguments)
+        except NotModelled as error:
+            code = function.__code__
+            raise _refusal(error, code.co_filename, code.co_firstlineno) from None
+
+    def copy(self, record: Record, name: str) -> Record:
+        twin = Record(name, record.type, writable=True)
+        pairs = zip(twin.places(), record.places(), strict=True)
+        self.heap = self.heap | {new.key: self.heap[old.key] for new, old in pairs}
+        return twin
+
+    def _invoke(self, function: Any, arguments: Sequence[Any]) -> Any:
+        """A whole call. Paths that end in the same call, such as `end_round`, make it together."""
+        outer, self._waiting = self._waiting, {}
+        value = self._enter(function, arguments)
+        for _ in range(_LONGEST_LOOP):
+            if not self._waiting:
+                self._waiting = outer
+                return value
+            (function, *arguments), number = self._waiting.popitem()
+            others, self.heap = self.heap, self.heap | {_PUT_OFF: 0}
+            self._enter(function, arguments)
+            self.heap = memory.merged_heaps(equal(others[_PUT_OFF], number), self.heap, others)
+            if not self._waiting:
+                self.heap = self.heap | {_PUT_OFF: 0}
+        raise NotModelled("recursion")
+
+    def _enter(self, function: Any, arguments: Sequence[Any]) -> Any:
+        if type(function) is not FunctionType:
+            raise NotModelled(f"a call of `{getattr(function, '__name__', 'this value')}`")
+        source = source_of(function)
+        if len(arguments) != len(source.parameters):
+            raise NotModelled(f"a call of `{function.__name__}` with {len(arguments)} arguments")
+        if len(self._frames) >= _DEEPEST_CALL:
+            raise NotModelled("recursion")
+
+        frame = _Frame(source, dict(zip(source.parameters, arguments, strict=True)))
+        self._frames.append(frame)
+        self._block(source.body)
+        self._frames.pop()
+
+        _, heap, value = frame.returns.pop() if frame.has_returned else (True, self.heap, None)
+        for earlier in reversed(frame.returns):
+            if (value is None) != (earlier.value is None):
+                raise NotModelled(f"`{function.__name__}`, which returns a value only sometimes")
+            heap = memory.merged_heaps(earlier.condition, earlier.heap, heap)
+            value = either(earlier.condition, earlier.value, value)
+        self.heap = heap
+        return value
+
+    def _branch(self, test: Any, then: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
+        condition = truth(scalar(test))
+        if not isinstance(condition, Term):
+            return then() if condition else otherwise()
+
+        frame = self._frames[-1]
+        heap, names = self.heap, frame.names
+        frame.conditions.append(condition)
+        value = then()
+        then_heap, then_names, then_returned = self.heap, frame.names, frame.has_returned
+
+        self.heap, frame.names, frame.has_returned = heap, names, False
+        frame.conditions[-1] = not_(condition)
+        value = either(condition, value, otherwise())
+        frame.conditions.pop()
+
+        if frame.has_returned:
+            self.heap, frame.names, frame.has_returned = then_heap, then_names, then_returned
+        elif not then_returned:
+            self.heap = memory.merged_heaps(condition, then_heap, self.heap)
+            frame.names = memory.merged_names(condition, then_names, frame.names)
+        return value
+
+    def _visit(self, node: ast.stmt | ast.expr) -> Any:
+        try:
+            handler = _HANDLERS.get(type(node))
+            if handler is None:
+                raise NotModelled(f"`{ast.unparse(node).splitlines()[0][:60]}`")
+            return handler(self, node)
+        except NotModelled as error:
+            raise _refusal(error, self._frames[-1].source.file, node.lineno) from None
+
+    # Statements
+
+    def _block(self, statements: list[ast.stmt]) -> None:
+        frame = self._frames[-1]
+        for statement in statements:
+            if frame.has_returned:
+                break
+            self._visit(statement)
+
+    def _expression(self, node: ast.Expr) -> None:
+        if isinstance(node.value, ast.Call):
+            self._call(node.value, node in self._frames[-1].source.last_acts)
+        elif not isinstance(node.value, ast.Constant):  # a docstring
+            self._visit(node.value)
+
+    def _if(self, node: ast.If) -> None:
+        test = self._visit(node.test)
+        self._branch(test, lambda: self._block(node.body), lambda: self._block(node.orelse))
+
+    def _for(self, node: ast.For) -> None:
+        values = self._visit(node.iter)
+        if type(values) is not range or node.orelse or not isinstance(node.target, ast.Name):
+            raise NotModelled("a loop that is not `for NAME in range(...)`")
+        for value in values:
+            self._store(node.target, value)
+            self._block(node.body)
+
+    def _return(self, node: ast.Return) -> None:
+        value = node.value and self._visit(node.value)
+        frame = self._frames[-1]
+        frame.returns.append(_Return(all_of(frame.conditions), self.heap, value))
+        frame.has_returned = True
+
+    def _assign(self, node: ast.Assign) -> None:
+        value = self._visit(node.value)
+        for target in node.targets:
+            self._store(target, value)
+
+    def _store(self, target: ast.expr, value: Any) -> None:
+        if isinstance(target, ast.Name):
+            frame = self._frames[-1]
+            frame.names = frame.names | {target.id: value}
+        else:
+            self._write(*self._locate(target), lambda _: value)
+
+    def _augmented_assign(self, node: ast.AugAssign) -> None:
+        if isinstance(node.target, ast.Name):
+            old = self._name(node.target)
+            self._store(node.target, operators.binary(node.op, old, self._visit(node.value)))
+            return
+        place, index = self._locate(node.target)
+        cells = self._cells(place) if index is not None else self.heap[place.key]
+        operand = self._visit(node.value)
+        if self.heap[place.key] is not cells:
+            raise NotModelled("an update whose right side changes the same field")
+        self._write(place, index, lambda old: operators.binary(node.op, old, operand))
+
+    def _locate(self, target: ast.expr) -> tuple[Place, Value | None]:
+        if isinstance(target, ast.Attribute):
+            record = self._visit(target.value)
+            if isinstance(record, Record) and not record.place(target.attr).field.indexed_by:
+                return record.place(target.attr), None
+        elif isinstance(target, ast.Subscript):
+            array, index = self._visit(target.value), scalar(self._visit(target.slice))
+            if isinstance(array, Place):
+                if array.field.indexed_by != "clause":
+                    self._check_bounds(index, len(self.heap[array.key]), target)
+                return array, index
+        raise NotModelled("an assignment to anything but a variable, a field or an array's cell")
+
+    def _write(self, place: Place, index: Value | None, change: Callable[[Any], Any]) -> None:
+        if place.field.indexed_by == "clause":
+            return
+        old = self.heap[place.key]
+        if index is None:
+            new = place.fitted(change(old))
+        else:
+            new = memory.updated(old, index, lambda cell: place.fitted(change(cell)))
+        self.heap = self.heap | {place.key: new}
+
+    # Expressions
+
+    def _constant(self, node: ast.Constant) -> Any:
+        return scalar(node.value)
+
+    def _name(self, node: ast.Name) -> Any:
+        frame = self._frames[-1]
+        return frame.names[node.id] if node.id in frame.names else frame.source.outer_value(node.id)
+
+    def _attribute(self, node: ast.Attribute) -> Any:
+        owner = self._visit(node.value)
+        if isinstance(owner, Record):
+            place = owner.place(node.attr)
+            return place if place.field.indexed_by else self.heap[place.key]
+        if isinstance(owner, ModuleType) and hasattr(owner, node.attr):
+            return getattr(owner, node.attr)
+        raise NotModelled(f"`{ast.unparse(node)}`")
+
+    def _subscript(self, node: ast.Subscript) -> Value:
+        array, index = self._visit(node.value), scalar(self._visit(node.slice))
+        cells = self._cells(array)
+        self._check_bounds(index, len(cells), node)
+        return memory.select(cells, index)
+
+    def _cells(self, array: Any) -> Sequence[Value]:
+        if isinstance(array, Place) and array.key in self.heap:
+            return self.heap[array.key]  # type: ignore[no-any-return]
+        if type(array) is tuple and array:
+            return [scalar(each) for each in array]
+        raise NotModelled("reading a cell of this value")
+
+    def _check_bounds(self, index: Value, length: int, node: ast.expr) -> None:
+        is_inside = within(0, index, length) if isinstance(index, Term) else 0 <= index < length
+        if is_inside is False:
+            self.strays.append(f"{self._frames[-1].source.file}:{node.lineno}")
+        if is_inside is not True:
+            self.heap = self.heap | {IN_BOUNDS: and_(self.heap[IN_BOUNDS], is_inside)}
+
+    def _boolean(self, node: ast.BoolOp, start: int = 0) -> Any:
+        value = self._visit(node.values[start])
+        if start + 1 == len(node.values):
+            return value
+        is_and = isinstance(node.op, ast.And)
+        # Where a boolean cuts `and` short it is False, and where it cuts `or` short it is True.
+        cut_short = not is_and if isinstance(value, Term) and value.is_bool else value
+        sides = (lambda: self._boolean(node, start + 1), lambda: cut_short)
+        return self._branch(value, *(sides if is_and else sides[::-1]))
+
+    def _conditional(self, node: ast.IfExp) -> Any:
+        test = self._visit(node.test)
+        return self._branch(test, lambda: self._visit(node.body), lambda: self._visit(node.orelse))
+
+    def _compare(self, node: ast.Compare) -> Any:
+        def chain(left: Any, position: int) -> Any:
+            right = self._visit(node.comparators[position])
+            holds = self._comparison(node.ops[position], left, right)
+            if position + 1 == len(node.ops):
+                return holds
+            return self._branch(holds, lambda: chain(right, position + 1), lambda: False)
+
+        return chain(self._visit(node.left), 0)
+
+    def _comparison(self, op: ast.cmpop, a: Any, b: Any) -> Value:
+        if isinstance(a, Record) and isinstance(b, Record) and isinstance(op, ast.Eq | ast.NotEq):
+            same = a.type is b.type and memory.same_records(self.heap, a, b)
+            return same if isinstance(op, ast.Eq) else not_(same)
+        return operators.binary(op, a, b)
+
+    def _call(self, node: ast.Call, is_last_act: bool = False) -> Any:
+        function = self._visit(node.func)
+        if node.keywords:
+            raise NotModelled("a keyword argument")
+        arguments = [self._visit(each) for each in node.args]
+        if function is range:
+            return _fixed_range(arguments)
+        if function is min or function is max:
+            return operators.extreme(function, arguments)
+        if function is layout.clone and [type(each) for each in arguments] == [Record]:
+            return self.copy(arguments[0], f"copy{next(self._numbers)}")
+        if not is_last_act:
+            return self._invoke(function, arguments)
+        if not arguments or any(type(each) is not Record for each in arguments):
+            return self._enter(function, arguments)
+        number = self._waiting.setdefault((function, *arguments), next(self._numbers))
+        self.heap = self.heap | {_PUT_OFF: number}
+        return None
+
+
+_HANDLERS: dict[type, Callable[[Executor, Any], Any]] = {
+    ast.Expr: Executor._expression,
+    ast.Pass: lambda executor, node: None,
+    ast.If: Executor._if,
+    ast.For: Executor._for,
+    ast.Return: Executor._return,
+    ast.Assign: Executor._assign,
+    ast.AugAssign: Executor._augmented_assign,
+    ast.Constant: Executor._constant,
+    ast.Name: Executor._name,
+    ast.Attribute: Executor._attribute,
+    ast.Subscript: Executor._subscript,
+    ast.Tuple: lambda executor, node: tuple(scalar(executor._visit(each)) for each in node.elts),
+    ast.BoolOp: Executor._boolean,
+    ast.IfExp: Executor._conditional,
+    ast.Compare: Executor._compare,
+    ast.UnaryOp: lambda executor, node: operators.unary(node.op, executor._visit(node.operand)),
+    ast.BinOp: lambda executor, node: operators.binary(
+        node.op, executor._visit(node.left), executor._visit(node.right)
+    ),
+    ast.Call: Executor._call,
+}
+
+
+def _fixed_range(arguments: list[Any]) -> range:
+    if not 1 <= len(arguments) <= 3 or any(type(each) is not int for each in arguments):
+        raise NotModelled("a `range` whose length varies")
+    if arguments[2:] == [0] or range(*arguments)[_LONGEST_LOOP:]:
+        raise NotModelled(f"a loop of more than {_LONGEST_LOOP:,} passes")
+    return range(*arguments)
+
+
+def _refusal(error: NotModelled, file: str, line: int) -> InputError:
+    return InputError(f"the prover does not model {error}. {SUBSET}", file, line)

@@ -1,0 +1,186 @@
+"""What must hold for the claims to be true of every game: a base case, and one case a step."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from zadan.catalog import QUESTIONS
+from zadan.claims.claim import Claim
+from zadan.claims.history import History, Step, begin_history, observe
+from zadan.errors import InputError
+from zadan.game.profile import to_rules
+from zadan.game.words import MOVES
+from zadan.prover.executor import IN_BOUNDS, Executor
+from zadan.prover.memory import Heap, Record, filled
+from zadan.prover.scope import Scope
+from zadan.prover.terms import (
+    Term,
+    Value,
+    all_of,
+    and_,
+    equal,
+    is_bool,
+    ite,
+    variable,
+    within,
+)
+from zadan.rules import clause
+from zadan.rules.finish import target
+from zadan.rules.legal import refusal
+from zadan.rules.pieces import DEAL, DRAW, GUESS, KINDS, NO_CARD, NOBODY, PROPOSE
+from zadan.rules.round import take_step
+from zadan.rules.setup import set_up
+from zadan.rules.state import Rules, State
+
+START = "start"
+STEPS = (*MOVES, "draw")
+REQUEST = "request"  # a step is asked for, legal or not
+CASES = (START, *STEPS, REQUEST)
+
+RULES = Record("rules", Rules)
+GAME = Record("game", State)
+HISTORY = Record("history", History)
+STEP = Record("step", Step)
+
+# Makes a value from its name and type: a variable, or that variable's value in a counterexample.
+Unknowns = Callable[[str, Any], Value]
+
+
+@dataclass(frozen=True)
+class Part:
+    claim: str
+    function: Callable[..., Any]
+    name: str  # in SMT-LIB
+    is_invariant: bool  # about states, and not about steps
+
+    @property
+    def statement(self) -> str:
+        return (self.function.__doc__ or "").strip().partition("\n")[0]
+
+
+def _the_rules_index_in_bounds() -> None:
+    """The rules never index an array out of bounds, where Python would wrap round or fail."""
+
+
+BOUNDS = Part("indices-in-bounds", _the_rules_index_in_bounds, "indices-in-bounds.1", False)
+
+
+def parts_of(claims: Iterable[Claim]) -> list[Part]:
+    return [
+        Part(claim.id, function, f"{claim.id}.{number}", number <= len(claim.always))
+        for claim in claims
+        for number, function in enumerate((*claim.always, *claim.each_step), 1)
+    ]
+
+
+@dataclass(frozen=True)
+class Case:
+    """Each goal must follow from `given` and the premises."""
+
+    players: int
+    name: str
+    given: Value
+    premises: Mapping[Part, Value]
+    goals: Mapping[Part, Value]
+
+
+class Cases:
+    """Builds the cases for one number of players, by running the rules and claims on unknowns."""
+
+    def __init__(
+        self, scope: Scope, players: int, parts: Sequence[Part], unknown: Unknowns = variable
+    ) -> None:
+        self.players = players
+        self.parts = parts
+        self.strays: list[str] = []
+        self._unknown = unknown
+        self._rules, self._real_readings = _rules(scope, players, unknown)
+        self._heap = self._rules | filled(GAME, players, unknown)
+        self._heap |= filled(HISTORY, players, unknown)
+        self._premises = {
+            part: self._holds(part, self._heap, GAME, RULES, HISTORY)
+            for part in parts
+            if part.is_invariant
+        }
+
+    def case(self, name: str) -> Case:
+        if name == START:
+            return self._start()
+        return self._request() if name == REQUEST else self._step(name)
+
+    def _start(self) -> Case:
+        """Any seat has the hammer, and the scores are the rules' own or any below the target."""
+        blank = {}
+        for record in (GAME, HISTORY):
+            blank |= filled(record, self.players, lambda _, kind: kind())
+        executor = self._executor(self._rules | blank)
+        first = self._unknown("opening.first", int)
+        executor.run(set_up, replace(GAME, writable=True), RULES, first)
+        executor.run(begin_history, replace(HISTORY, writable=True), RULES)
+
+        has_scores = self._unknown("opening.has_scores", bool)
+        scores = [self._unknown(f"opening.scores.{seat}", int) for seat in range(self.players)]
+        pairs = zip(scores, executor.heap["game.scores"], strict=True)
+        heap = executor.heap | {"game.scores": tuple(ite(has_scores, *pair) for pair in pairs)}
+        limits = [within(0, score, executor.run(target, RULES)) for score in scores]
+
+        given = all_of([self._real_readings, within(0, first, self.players), *limits])
+        goals = {part: self._holds(part, heap, GAME, RULES, HISTORY) for part in self._premises}
+        return Case(self.players, START, given, {}, {BOUNDS: heap[IN_BOUNDS], **goals})
+
+    def _step(self, name: str) -> Case:
+        move = STEPS.index(name)
+        seat = NOBODY if move in (DEAL, DRAW) else self._unknown("step.seat", int)
+        card = self._unknown("step.card", int) if move in (PROPOSE, GUESS, DRAW) else NO_CARD
+        step = {"step.move": move, "step.seat": seat, "step.card": card}
+        executor = self._executor(self._heap | step)
+        is_legal = equal(executor.run(refusal, GAME, RULES, move, seat, card), clause.NONE)
+        is_a_card = within(0, card, KINDS) if move in (PROPOSE, GUESS, DRAW) else True
+
+        after = executor.copy(GAME, "after")
+        executor.run(take_step, after, RULES, move, seat, card)
+        after = replace(after, writable=False)
+        executor.run(observe, GAME, STEP, after, RULES, replace(HISTORY, writable=True))
+
+        goals = {BOUNDS: executor.heap[IN_BOUNDS]}
+        for part in self.parts:
+            states = (after,) if part.is_invariant else (GAME, STEP, after)
+            goals[part] = self._holds(part, executor.heap, *states, RULES, HISTORY)
+        given = all_of([self._real_readings, is_legal, is_a_card])
+        return Case(self.players, name, given, self._premises, goals)
+
+    def _request(self) -> Case:
+        """Even to refuse a step, the rules must stay in bounds."""
+        executor = self._executor(self._heap)
+        step = [self._unknown(place.key, int) for place in STEP.places()]
+        executor.run(refusal, GAME, RULES, *step)
+        goals = {BOUNDS: executor.heap[IN_BOUNDS]}
+        return Case(self.players, REQUEST, self._real_readings, self._premises, goals)
+
+    def _holds(self, part: Part, heap: Heap, *arguments: Record) -> Value:
+        """A part holds only if its own indices are in bounds."""
+        executor = self._executor(heap)
+        answer = executor.run(part.function, *arguments)
+        if type(answer) not in (Term, bool) or not is_bool(answer):
+            code = part.function.__code__
+            message = f"`{code.co_name}` is part of a claim, so it must return True or False"
+            raise InputError(message, code.co_filename, code.co_firstlineno)
+        return and_(executor.heap[IN_BOUNDS], answer)
+
+    def _executor(self, heap: Heap) -> Executor:
+        executor = Executor(heap)
+        executor.strays = self.strays
+        return executor
+
+
+def _rules(scope: Scope, players: int, unknown: Unknowns) -> tuple[Heap, Value]:
+    """The rules' part of the heap, and that each open question has one of its readings."""
+    fixed = to_rules(scope.profile, players)
+    heap = {place.key: getattr(fixed, place.field.name) for place in RULES.places()}
+    heap["rules.deck"] = tuple(fixed.deck)
+    limits = []
+    for question in map(QUESTIONS.__getitem__, scope.open_questions):
+        key = RULES.place(question.field).key
+        heap[key] = unknown(key, int)
+        limits.append(within(0, heap[key], len(question.readings)))
+    return heap, all_of(limits)

@@ -1,0 +1,99 @@
+"""Equal terms, and evident facts, that make a solver's work easier. Speed is all they are for."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import reduce
+
+from zadan.prover.terms import Term, Value, add, at_most, equal, ite, linear, sum_of
+
+_LONG_SUM = 8
+
+
+def is_tally(term: Value) -> bool:
+    """Whether the term, or a conjunct of it, fixes a long sum, as counting the cards does."""
+    if not isinstance(term, Term):
+        return False
+    if term.op == "and":
+        return any(map(is_tally, term.args))
+    return term.op == "=" and term.args[0].op == "+" and len(term.args[0].args) > _LONG_SUM
+
+
+class Rewriter:
+    def __init__(self) -> None:
+        self._done: set[Value] = set()
+
+    def easier(self, term: Term) -> Value:
+        """An equal term, or `term` itself."""
+        if term.op not in ("=", "<=") or term in self._done:
+            return term
+        value, constant = term.args
+        test = equal if term.op == "=" else at_most
+        if value.op == "ite":
+            # A test of `ite(c, 3, 5)` then needs no arithmetic.
+            condition, a, b = value.args
+            return ite(condition, test(a, constant), test(b, constant))
+        if is_tally(term):
+            easier = equal(_cancelled(value), constant)
+            self._done.add(easier)
+            return easier
+        return term
+
+
+def _cancelled(value: Value) -> Value:
+    """A sum in which the choices that share a condition are one, so that their terms can cancel.
+
+    Counting cards after a step then gives the count before it, plus the little that has moved.
+    Without this a solver tries every way of placing the cards to see that two sums agree.
+    """
+    constant, factors = linear(value)
+    total = sum_of(constant, {term: times for term, times in factors.items() if term.op != "ite"})
+    branches: dict[Term, list[Value]] = defaultdict(lambda: [0, 0])
+    for term, times in factors.items():
+        if term.op == "ite":
+            condition, *sides = _choice(term)
+            pairs = zip(branches[condition], sides, strict=True)
+            branches[condition] = [add(so_far, side, times) for so_far, side in pairs]
+    for condition, sides in branches.items():
+        a, b = map(_cancelled, sides)
+        total = add(add(total, b), ite(condition, add(a, b, -1), 0))
+    return total
+
+
+def _choice(term: Term) -> tuple[Term, Value, Value]:
+    """A count of `ite(c, x, y) = k` is a choice on `c` between two counts."""
+    test, a, b = term.args
+    if _counted(term) and test.args[0].op == "ite":
+        (condition, x, y), constant = test.args[0].args, test.args[1]
+        return condition, ite(equal(x, constant), a, b), ite(equal(y, constant), a, b)
+    return test, a, b
+
+
+def _counted(term: Term) -> Term | None:
+    """The `x` of `ite(x = k, 1, 0)`."""
+    is_count = term.op == "ite" and term.args[1:] == (1, 0) and term.args[0].op == "="
+    return term.args[0].args[0] if is_count else None
+
+
+def one_value_each(terms: Iterable[Term]) -> Iterator[Value]:
+    """A card is of one kind at most: the counts of `x = 0`, `x = 1`, ... add up to 1 or less."""
+    counts: dict[Term, list[Value]] = defaultdict(list)
+    for term in terms:
+        if (counted := _counted(term)) and counted.op == "var":
+            counts[counted].append(term)
+    return (at_most(reduce(add, each), 1) for each in counts.values() if len(each) > 1)
+
+
+def ranges(terms: Iterable[Term]) -> dict[Term, tuple[int, int]]:
+    """The least and greatest value of each term that is made of constants. Subterms come first."""
+    known: dict[Term, tuple[int, int]] = {}
+
+    def range_of(value: Value) -> tuple[int, int] | None:
+        return known.get(value) if isinstance(value, Term) else (value, value)
+
+    for term in terms:
+        if term.op == "ite" and (a := range_of(term.args[1])) and (b := range_of(term.args[2])):
+            known[term] = min(a[0], b[0]), max(a[1], b[1])
+        elif term.op == "+" and all(each in known for each, _ in term.args[1:]):
+            ends = [[times * end for end in known[each]] for each, times in term.args[1:]]
+            known[term] = term.args[0] + sum(map(min, ends)), term.args[0] + sum(map(max, ends))
+    return known

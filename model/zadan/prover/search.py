@@ -1,0 +1,105 @@
+"""Looking for a real game that breaks a claim. The search is seeded, and counts steps, not time."""
+
+from contextlib import suppress
+from random import Random
+
+from zadan.catalog import QUESTIONS
+from zadan.claims.claim import Claim
+from zadan.claims.history import has_ended
+from zadan.game.opening import Opening
+from zadan.game.profile import to_rules
+from zadan.layout import clone
+from zadan.prover.counterexamples import Counterexample
+from zadan.prover.runs import DeadEnd, Run, Turn
+from zadan.prover.scope import Readings
+from zadan.prover.shrinking import shrink, size
+from zadan.prover.steering import Imitation, Style
+from zadan.rules.finish import target
+from zadan.rules.round import take_step
+
+_GAME_LENGTHS = (6, 6, 15, 15, 40, 120, 400)
+_STEPS_TO_IMPROVE = 3_000
+
+
+def find_game(claim: Claim, readings: Readings, hint: Counterexample, steps: int) -> Run | None:
+    """A short game under those readings, or None if so many steps find none."""
+    random = Random(0)
+    best = _search(claim, readings, hint, random, steps, _GAME_LENGTHS)
+    if best is None:
+        return None
+    best = shrink(best, claim, readings, hint.scope)
+    # Shrinking keeps the table, and another may be quicker: ten seats empty the pile in 5 rounds.
+    while len(best.turns) > 1:
+        effort = _STEPS_TO_IMPROVE + 30 * len(best.steps)
+        shorter = _search(claim, readings, hint, random, effort, (len(best.turns) - 1,))
+        if shorter is None:
+            break
+        best = min(best, shrink(shorter, claim, readings, hint.scope), key=size)
+    return best
+
+
+def _search(
+    claim: Claim,
+    readings: Readings,
+    hint: Counterexample,
+    random: Random,
+    steps: int,
+    lengths: tuple[int, ...],
+) -> Run | None:
+    while steps > 0:
+        steps -= 5  # for setting up
+        if random.random() < 0.25:
+            opening, style = _imitation(hint, random)
+        else:
+            opening, style = _random_opening(readings, hint, random), Style(random)
+        with suppress(DeadEnd):
+            run = Run(opening, [claim])
+            try:
+                _play_out(run, style, random.choice(lengths))
+            finally:
+                steps -= len(run.steps)
+            if run.is_broken:
+                return run
+    return None
+
+
+def _random_opening(readings: Readings, hint: Counterexample, random: Random) -> Opening:
+    scope, profile = hint.scope, hint.profile
+    if random.random() < 0.3:
+        free = [question for question in scope.open_questions if question not in readings]
+        profile = profile.with_readings({q: random.choice(QUESTIONS[q].reading_ids) for q in free})
+    counts = [count for count in scope.players if count >= hint.failure.players]
+    players = random.choice((min(counts), max(counts), random.choice(counts)))
+
+    top = target(to_rules(profile, players)) - 1
+    lowest = random.choice((0, top - 2, top - 1, top, top))
+    scores = tuple(random.randint(max(lowest, 0), top) for _ in range(players))
+    first = random.randrange(players)
+    return Opening(players, profile, first, scores if random.random() < 0.7 else None)
+
+
+def _imitation(hint: Counterexample, random: Random) -> tuple[Opening, Style]:
+    goal, players = hint.state(), hint.failure.players
+    top = target(to_rules(hint.profile, players)) - 1
+    fined = zip(goal.scores, goal.out, strict=True)
+    scores = tuple(min(max(score + is_out, 0), top) for score, is_out in fined)
+    first = random.choice((goal.opener, goal.hammer)) % players
+    return Opening(players, hint.profile, first, scores), Imitation(random, goal, hint.turn())
+
+
+def _play_out(run: Run, style: Style, moves: int) -> None:
+    while len(run.turns) < moves and not run.is_broken:
+        turns = [style.wild_turn(run.opening.players)] if style.random.random() < 0.3 else []
+        turns = [turn for turn in (*turns, *style.wishes(run)) if run.allows(turn)]
+        if not turns:
+            return
+        if style.is_stubborn:
+            turns = [next((turn for turn in turns if not _ends_game(run, turn)), turns[0])]
+        run.play(turns[0], style.deal)
+
+
+def _ends_game(run: Run, turn: Turn) -> bool:
+    after = clone(run.state)
+    with suppress(IndexError):
+        take_step(after, run.opening.rules, *run.step_of(turn))
+    return has_ended(after)

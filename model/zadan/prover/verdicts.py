@@ -1,0 +1,86 @@
+"""From what the induction left unproved to a verdict on each claim."""
+
+from collections.abc import Sequence
+
+from zadan.claims.claim import Claim
+from zadan.claims.monitor import Monitor
+from zadan.progress import Progress
+from zadan.prover.counterexamples import Counterexample
+from zadan.prover.induction import Failure
+from zadan.prover.obligations import BOUNDS, START, parts_of
+from zadan.prover.results import Doubt, Outcome, Refutation
+from zadan.prover.runs import Run
+from zadan.prover.scope import Readings, Scope, includes, widest
+from zadan.prover.search import find_game
+
+# Steps of play: for all the searches together, and the least and the most for one.
+_ALL_STEPS = 200_000
+_FEWEST_STEPS = 10_000
+_MOST_STEPS = 80_000
+
+
+def refute(
+    scope: Scope, claims: Sequence[Claim], failures: Sequence[Failure], progress: Progress
+) -> dict[str, list[Refutation]]:
+    """A game for each claim and set of readings under which its induction failed, where found."""
+    searches = []
+    for claim in claims:
+        hints = [
+            Counterexample(scope, each, each.values)
+            for each in failures
+            if each.part.claim == claim.id and each.values is not None
+        ]
+        for readings in widest(hint.failure.readings for hint in hints):
+            searches.append((claim, next(h for h in hints if h.failure.readings == readings)))
+
+    found: dict[str, list[Refutation]] = {}
+    for done, (claim, hint) in enumerate(searches):
+        progress("looking for games", done, len(searches))
+        steps = min(max(_ALL_STEPS // len(searches), _FEWEST_STEPS), _MOST_STEPS)
+        if run := find_game(claim, hint.failure.readings, hint, steps):
+            found.setdefault(claim.id, []).append(_confirmed(claim, hint.failure.readings, run))
+    return found
+
+
+def _confirmed(claim: Claim, readings: Readings, run: Run) -> Refutation:
+    """What is shown is what a fresh table and a fresh monitor make of the game."""
+    moves, monitor = run.replayed(), Monitor(run.opening, [claim])
+    for played in moves:
+        monitor.follow(played)
+    name = monitor.breaches[claim.id].part
+    part = next(each for each in parts_of([claim]) if each.function.__name__ == name)
+    return Refutation(readings, name, part.statement, run.opening, moves)
+
+
+def outcome(
+    scope: Scope,
+    claim: str,
+    failures: Sequence[Failure],
+    refutations: Sequence[Refutation],
+    shared_doubts: Sequence[Doubt],
+) -> Outcome:
+    """One doubt for each set of readings that is neither proved nor refuted."""
+    doubts = [doubt_of(scope, failure) for failure in failures if failure.part.claim == claim]
+    settled = [refutation.readings for refutation in refutations]
+    kept = []
+    for doubt in sorted([*doubts, *shared_doubts], key=lambda each: len(each.readings)):
+        if not any(includes(wider, doubt.readings) for wider in settled):
+            settled.append(doubt.readings)
+            kept.append(doubt)
+    return Outcome(claim, tuple(refutations), tuple(kept))
+
+
+def doubt_of(scope: Scope, failure: Failure) -> Doubt:
+    part = BOUNDS.claim if failure.part == BOUNDS else failure.part.function.__name__
+    if failure.values is None:
+        reason = f"the solver ran out of time on case {failure.case}"
+        return Doubt(failure.readings, part, reason, failure.players)
+
+    counterexample = Counterexample(scope, failure, failure.values)
+    if place := counterexample.stray_index():
+        reason = f"an index can be out of bounds at {place}"
+    elif failure.case == START:
+        reason = "it does not hold at the start"
+    else:
+        reason = f"induction fails at a {failure.case}, from a state that no game may reach"
+    return Doubt(failure.readings, part, reason, failure.players, counterexample.shown())
