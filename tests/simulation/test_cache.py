@@ -85,6 +85,12 @@ def test_a_home_that_cannot_be_written_only_costs_time(tree):
     assert set(tree.package.rglob("*")) == installed
 
 
+def test_a_release_of_numba_that_was_not_tried_uses_the_public_interface(tree):
+    untried = "import zadan.compiled.jit as jit; jit.LINKING_TRIED_ON.clear()"
+    forbid_linking = "import sys; sys.modules['zadan.compiled.linking'] = None"
+    assert tree.run(first=f"{untried}\n{forbid_linking}") == "10 compiled"
+
+
 def test_a_second_simulation_compiles_nothing(zadan):
     arguments = ("simulate", "--players", 3, "--games", 10)
     zadan(*arguments)

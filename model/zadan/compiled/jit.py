@@ -1,5 +1,6 @@
 """Compiling the rules, and the loops that call them, with Numba."""
 
+import gc
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,10 +16,17 @@ from zadan.compiled.cache import cache_folder, modules_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+LINKING_TRIED_ON = {(0, 68)}
+
 
 def jitable(function: Function) -> Function:
-    """Compiled code may call it. To Python it stays a plain function."""
-    extending.register_jitable(function)
+    """Compiled code may call it, with positional arguments. To Python it stays a plain function."""
+    if numba.version_info.short in LINKING_TRIED_ON:
+        from zadan.compiled import linking
+
+        linking.register(function)
+    else:
+        extending.register_jitable(function)
     return function
 
 
@@ -32,13 +40,15 @@ def admit(package: str) -> None:
 
 
 def kernel(function: Function) -> Function:
-    """An entry point from Python into compiled code. It is compiled at its first call, and kept."""
+    """An entry point from Python into compiled code. It is compiled at its first call, and kept.
+
+    It cannot allocate arrays: they are handed to it, which saves counting references to them.
+    """
     admit("zadan.rules")
-    dispatcher = numba.njit(nogil=True)(function)
+    dispatcher = numba.njit(function, nogil=True, _nrt=False, error_model="numpy")
     if dispatcher is function:  # NUMBA_DISABLE_JIT is set
         return function
-    # The rules' loops go round ten seats at most, and vector code makes them slower.
-    dispatcher.compile = _setting("LOOP_VECTORIZE", False)(dispatcher.compile)
+    dispatcher.compile = _compiling()(dispatcher.compile)
     if folder := cache_folder(tool=function.__module__.split(".")[1]):
         with _setting("CACHE_DIR", str(folder)):
             dispatcher._cache = _ForgivingCache(function)
@@ -51,6 +61,19 @@ def wide(number: SupportsInt) -> int:
 
 
 extending.overload(wide, strict=False)(lambda number: lambda number: np.int64(number))
+
+
+@contextmanager
+def _compiling() -> Iterator[None]:
+    collects = gc.isenabled()
+    gc.disable()  # it would search Numba's many live objects again and again
+    try:
+        # The rules' loops go round ten seats at most, and vector code makes them slower.
+        with _setting("LOOP_VECTORIZE", False):
+            yield
+    finally:
+        if collects:
+            gc.enable()
 
 
 @contextmanager
