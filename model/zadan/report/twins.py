@@ -33,6 +33,12 @@ class Twins:
         self.table = Table(opening)
         self.twin = Table(replace(opening, profile=other))
         self.moves: list[Played] = []
+        self._twin_moves: list[Played] = []
+
+    def take_back(self, count: int) -> None:
+        for _ in range(min(count, len(self.moves))):
+            self.table.state = self.moves.pop().before
+            self.twin.state = self._twin_moves.pop().before
 
     def play(self, move: Move, cards: Sequence[str]) -> Parting | None:
         """Raises `IllegalMove` if the first profile forbids the move.
@@ -42,6 +48,7 @@ class Twins:
         played = self.table.play(move, _stacked(cards))
         twin = self.twin.play(move, _stacked(played.draws))
         self.moves.append(played)
+        self._twin_moves.append(twin)
         ours, theirs = compared_state(self.table), compared_state(self.twin)
         fields = tuple(field for field in ours if field in theirs and ours[field] != theirs[field])
         if fields or twin.draws != played.draws:

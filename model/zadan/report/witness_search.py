@@ -5,23 +5,24 @@ Seeded random games find one. Then it is edited for as long as an edit makes it 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import cycle, islice
 from random import Random
 
 from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
-from zadan.game.table import Table
 from zadan.game.words import CARDS
 from zadan.report.twins import Parting, Twins, find_parting
+from zadan.report.wandering import random_opening, wander
 from zadan.rules.finish import target
-from zadan.rules.pieces import DEALING, MOST_SEATS, OVER, STUCK
+from zadan.rules.pieces import MOST_SEATS
 
-MOST_GAMES = 20_000
-_GAMES_AFTER_A_FIND = 400
+MOST_GAMES = 10_000
+_GAMES_AFTER_A_FIND = 200
 _MOST_MOVES = 24
 _NATURAL_TABLE = 3
+_TABLES = (3, 3, 4, 4, MOST_SEATS)  # the full table empties the pile soonest
 _ORDINARY = CARDS[:4]
-_RESPONSES = ("agree", "swap", "right guess", "wrong guess")
 # How many further moves are worth a difference that shows in this field rather than in the winner.
 _OBSCURITY = {"winners": 0, "phase": 1, "scores": 1, "hammer": 1, "eggs": 2, "legal": 3}
 _MOST_OBSCURE = 4
@@ -33,17 +34,20 @@ def search_parting(profile: Profile, other: Profile) -> Parting | None:
     """None if `MOST_GAMES` random games show no difference, which is no proof that none exists."""
     random = Random(0)
 
-    def fresh_game() -> Twins:
-        return Twins(_random_opening(profile, random), other)
+    def new_game(players: int) -> Twins:
+        return Twins(random_opening(profile, players, random), other)
 
-    games = (_play_on(fresh_game(), random, _MOST_MOVES) for _ in range(MOST_GAMES))
-    best = next(filter(None, games), None)
+    tables = islice(cycle(_TABLES), MOST_GAMES)
+    best = next(
+        filter(None, (wander(new_game(each), random, _MOST_MOVES) for each in tables)), None
+    )
     if best is None:
         return None
     best = _simplified(best, other)
-    for _ in range(_GAMES_AFTER_A_FIND):
-        twins = fresh_game() if random.random() < 0.6 else _start_of(best, other, random)
-        found = _play_on(twins, random, len(best.moves) + 1)
+    for attempt in range(_GAMES_AFTER_A_FIND):
+        players = MOST_SEATS if best.opening.players == MOST_SEATS else _NATURAL_TABLE
+        twins = new_game(players) if attempt % 3 else _start_of(best, other, random)
+        found = wander(twins, random, len(best.moves) + 1)
         if found and _effort(found)[:2] < _effort(best)[:2]:
             best = _simplified(found, other)
     return best
@@ -81,45 +85,6 @@ def _start_of(parting: Parting, other: Profile, random: Random) -> Twins:
     return twins
 
 
-def _play_on(twins: Twins, random: Random, moves: int) -> Parting | None:
-    table = twins.table
-    # Each game has habits of its own, so that runs of one rare response come up.
-    habits = {response: random.choice((1, 4, 16)) for response in _RESPONSES}
-    while len(twins.moves) < moves and table.state.phase not in (OVER, STUCK):
-        move = _random_move(table, habits, random)
-        draws = {"deal": table.rules.players, "swap": 1}.get(move.kind, 0)
-        if parting := twins.play(move, random.choices(CARDS, k=draws)):
-            return parting
-    return None
-
-
-def _random_opening(profile: Profile, random: Random) -> Opening:
-    """A small table, often near the finish; or a full one, which empties the pile soonest."""
-    players = random.choice((*[_NATURAL_TABLE] * 6, _NATURAL_TABLE + 1, MOST_SEATS))
-    opening = Opening(players, profile, random.randrange(players))
-    if players == MOST_SEATS or random.random() < 0.25:
-        return opening
-    goal = target(opening.rules)
-    scores = random.choices((goal - 1, goal - 2, 0), (4, 1, 1), k=players)
-    return replace(opening, scores=tuple(scores))
-
-
-def _random_move(table: Table, habits: dict[str, int], random: Random) -> Move:
-    state, legal = table.state, table.legal_moves()
-    if state.phase == DEALING or legal[0].kind == "propose":
-        return random.choice(legal)
-    by_response: dict[str, list[Move]] = {}
-    for move in legal:
-        is_right = move.egg is not None and CARDS.index(move.egg) == state.eggs[state.turn]
-        guess = "right guess" if is_right else "wrong guess"
-        by_response.setdefault(guess if move.kind == "guess" else move.kind, []).append(move)
-    hurries_to_reshuffle = table.rules.players == MOST_SEATS <= sum(state.pile)
-    if hurries_to_reshuffle and "right guess" in by_response:
-        return by_response["right guess"][0]
-    (moves,) = random.choices([*by_response.values()], [habits[each] for each in by_response])
-    return random.choice(moves)
-
-
 def _simplified(parting: Parting, other: Profile) -> Parting:
     while True:
         effort = _effort(parting)
@@ -151,10 +116,12 @@ def _edits(parting: Parting) -> Iterator[tuple[Opening, Script]]:
 
 
 def _other_openings(opening: Opening) -> Iterator[Opening]:
-    """With no opening scores, or one of them changed; or with the seats turned so that seat 0 starts."""
+    """With no scores; turned so that seat 0 starts; with a seat fewer; or a score changed."""
     scores = opening.scores or (0,) * opening.players
     yield replace(opening, scores=None)
     yield replace(opening, first=0, scores=scores[opening.first :] + scores[: opening.first])
+    if opening.players == _NATURAL_TABLE + 1 and opening.first == 0:
+        yield replace(opening, players=_NATURAL_TABLE, scores=scores[:-1])
     for seat in range(opening.players):
         for score in (0, target(opening.rules) - 2, target(opening.rules) - 1):
             yield replace(opening, scores=(*scores[:seat], score, *scores[seat + 1 :]))

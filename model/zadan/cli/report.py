@@ -1,0 +1,84 @@
+"""`zadan report`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from zadan.cli.console import Exit, say, say_json, show_progress, warn
+from zadan.cli.options import jobs_option, json_option, profile_options
+from zadan.game.profile import Profile
+from zadan.output import prepare_folder, write_files
+
+
+@click.command("report")
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    default="reports",
+    show_default=True,
+    metavar="DIR",
+    help="The folder for report.html, report.md and report.json.",
+)
+@click.option("--rulebook", metavar="FILE", help="Mark the findings in your copy of the text.")
+@profile_options
+@jobs_option
+@json_option
+def command(
+    out: Path, rulebook: str | None, profile: Profile, jobs: int | None, as_json: bool
+) -> Exit:
+    """Write the report on what the rulebook leaves open.
+
+    It shows a game for each reading, ranks the questions by what they do to play, and says what is
+    proved. It takes a minute or two.
+
+    \b
+    Example:
+      zadan report --out reports
+    """
+    from zadan.report.own_copy import read_own_copy
+
+    own_copy = None if rulebook is None else read_own_copy(rulebook)
+    prepare_folder(out)
+
+    from zadan.report import wording
+    from zadan.report.document import document_of
+    from zadan.report.evidence import gather
+    from zadan.report.files import report_files
+    from zadan.report.margins import cautions
+    from zadan.workers import open_executor
+
+    for caution in cautions(own_copy) if own_copy else ():
+        warn(f"{rulebook}: warning: {caution.en}")
+    if profile.target or profile.deck:
+        warn(f"warning: {wording.say('answer.house').en}")
+
+    with show_progress() as progress, open_executor(jobs) as executor:
+        evidence = gather(profile, executor, progress)
+    document = document_of(evidence, profile, own_copy)
+    files = {out / name: text for name, text in report_files(document).items()}
+    write_files(files)
+    if as_json:
+        say_json(document)
+    else:
+        _say_answer(document)
+        say(f"Wrote {', '.join(map(str, files))}.")
+    return Exit.HOLDS
+
+
+def _say_answer(document: dict[str, Any]) -> None:
+    from textwrap import fill
+
+    from zadan.report import wording
+    from zadan.report.figures import percent
+    from zadan.report.summaries import answer_of
+
+    answer = answer_of(document)
+    say(f"{wording.say('answer.heading').en} {answer.verdict.en}")
+    say(fill(" ".join(text.en for text in (*answer.reasons, *answer.outlook)), 80))
+    say("\nThe questions that most often change the winner:")
+    for entry in document["questions"]:
+        if entry["id"] in document["answer"]["weightiest"]:
+            share = percent(entry["impact"]["weight"]["value"])
+            say(f"{share:>6}  {entry['title']['en']} ({entry['id']})")
+    say()
