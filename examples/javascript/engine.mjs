@@ -9,7 +9,6 @@ let game = null;
 
 function start({ zadan, players, first = 0 }) {
   const between = (low, value, high) => Number.isInteger(value) && low <= value && value <= high;
-  game = null;
   if (zadan !== 1 || !between(2, players, 10) || !between(0, first, players - 1)) {
     return { error: "a header needs zadan 1, 2 to 10 players, and a first seat among them" };
   }

@@ -13,7 +13,7 @@ from zadan.catalog import CLAUSES
 from zadan.cli.console import counted
 from zadan.game.lines import Record
 from zadan.game.profile import Profile
-from zadan.game.profile_file import profile_text
+from zadan.game.profile_file import describe
 from zadan.oracle.results import Conformance, Failure
 from zadan.records.notation import to_notation
 from zadan.text.spelling import printable
@@ -68,12 +68,15 @@ def as_text(
     return "\n\n".join([*parts, "\n".join(summary)])
 
 
+def readings_text(changes: dict[str, str]) -> str:
+    return ", ".join(f"{question}={reading}" for question, reading in changes.items())
+
+
 def _explanation(changes: dict[str, str], saved: Saved, profile: Profile) -> Iterator[str]:
-    readings = ", ".join(f"{question}={reading}" for question, reading in changes.items())
-    yield f"Your engine is right if you meant {readings}. It passed a full run under this profile:"
-    yield textwrap.indent(profile_text(profile.with_readings(changes)).rstrip(), "  ")
+    yield f"Your engine is right if you meant {readings_text(changes)}."
+    yield f"It passed the same test under {describe(profile.with_readings(changes))}."
     if saved.profile:
-        yield f"To test against it, add: --profile {shlex.quote(str(saved.profile))}"
+        yield f"To test against that, add: --profile {shlex.quote(str(saved.profile))}"
 
 
 def _coverage(result: Conformance) -> Iterator[str]:

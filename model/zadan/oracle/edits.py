@@ -7,7 +7,7 @@ from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.table import Dealer, Table
 from zadan.game.words import CARDS
-from zadan.oracle.script import Script, Step, header_step, is_unsettled, take
+from zadan.oracle.script import Script, Step, is_unsettled, script_of, take
 from zadan.rules.pieces import DEALING, FEWEST_SEATS, NO_CARD, PROPOSING, RESPONDING, UNLUCKY
 from zadan.rules.state import State
 
@@ -39,7 +39,7 @@ def simpler_games(game: Script) -> Iterator[Script]:
             yield _without_seat(game, seat)
     for index in reversed(range(len(moves))):
         for steps in _instead_of(moves[index]):
-            yield _mend(opening, [*moves[:index], *steps, *moves[index + 1 :]])
+            yield _go_on(game.cut(index + 1), [*steps, *moves[index + 1 :]])
     for first in range(opening.first):
         yield _mend(replace(opening, first=first), moves)
 
@@ -93,9 +93,14 @@ def _without_egg(deal: Step, seat: int) -> tuple[str, ...]:
 
 
 def _mend(opening: Opening, wanted: Steps) -> Script:
+    return _go_on(script_of(opening, ()), wanted)
+
+
+def _go_on(start: Script, wanted: Steps) -> Script:
     """Play the steps as nearly as the rules allow, each by the seat whose turn it now is."""
+    opening, steps = start.opening, list(start.steps)
     table = Table(opening)
-    steps = [header_step(table)]
+    table.state = steps[-1].after
     for old in wanted:
         for step in _play_like(old, table) if _stands(old) else [_probe_like(old, table)]:
             if is_unsettled(step, table.rules):

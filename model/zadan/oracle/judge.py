@@ -126,10 +126,20 @@ def _wrong_state(step: Step, found: list[Difference], rules: Rules) -> Fault:
     if step.outcome == "refused":
         message = f"{name_of(step)} is refused and must change nothing: {wrong}"
         return Fault(step.clauses[0], message, frozenset({topics.REFUSAL}), expected, actual)
+    clause, involved = _blame(step, found, rules)
+    return Fault(clause, f"after {name_of(step)}, {wrong}", involved, expected, actual)
+
+
+def _blame(step: Step, found: list[Difference], rules: Rules) -> tuple[str, frozenset[str]]:
+    goes_on = any(each.field == "phase" and each.claimed == "respond" for each in found)
+    if goes_on and "round-end" in step.clauses:
+        # Scores, hammer and winners are wrong only because the round has not ended.
+        return "guess-right" if "guess-right" in step.clauses else "smash", topics.ROUND_ENDING
+
     move, draws, _, applied, before, after, _ = step
     played = Played(move, draws, applied, before, after) if move else None
     # Wrong scores make a wrong finish, not the other way round.
     found = sorted(found, key=lambda each: each.field != "scores")
-    clauses = [clause_behind(each, step.after, rules, played) for each in found]
-    involved = frozenset().union(*map(topics.of_difference, [step] * len(found), found, clauses))
-    return Fault(clauses[0], f"after {name_of(step)}, {wrong}", involved, expected, actual)
+    clauses = [clause_behind(each, after, rules, played) for each in found]
+    involved = (topics.of_difference(step, *pair) for pair in zip(found, clauses, strict=True))
+    return clauses[0], frozenset().union(*involved)

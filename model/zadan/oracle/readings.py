@@ -11,7 +11,7 @@ from typing import Any, cast
 from zadan.catalog import QUESTIONS
 from zadan.game.lines import Line
 from zadan.game.profile import Profile
-from zadan.game.snapshot import snapshot
+from zadan.game.snapshot import legal_moves, snapshot
 from zadan.game.table import Table
 from zadan.oracle.judge import agrees
 from zadan.oracle.profile_sets import ProfileSet, by_reading
@@ -82,15 +82,17 @@ def _forks(
 
 def tells_apart(game: Script, other: Profile, fields: Collection[str]) -> bool:
     """Whether an engine that reports `fields` answers this game otherwise under `other`."""
-    table = Table(replace(game.opening, profile=other))
+    rules, table = game.opening.rules, Table(replace(game.opening, profile=other))
     for step in game.steps[1:]:
         assert step.move is not None
         played = take(table, step.move, step.draws)
         if played.outcome != step.outcome:
             return True
-        if played.after == step.after and "legal" not in fields:
+        if played.after == step.after and (
+            "legal" not in fields or table.legal_moves() == legal_moves(step.after, rules)
+        ):
             continue
-        ours: Any = snapshot(step.after, game.opening.rules)
+        ours: Any = snapshot(step.after, rules)
         theirs: Any = snapshot(played.after, table.rules)
         compared = (field for field in compared_fields(ours["phase"]) if field in fields)
         if any(ours[field] != theirs[field] for field in compared):
@@ -104,8 +106,11 @@ def look_alikes(
     """By question, the other readings that would give the same answers in all these games."""
     found: dict[str, list[str]] = {}
     for question in QUESTIONS.values():
+        is_moot = any(profile.readings[each.question] == each.reading for each in question.moot)
         for reading in question.reading_ids:
             other = profile.with_readings({question.id: reading})
-            if other != profile and not any(tells_apart(game, other, fields) for game in games):
+            if other == profile:
+                continue
+            if is_moot or not any(tells_apart(game, other, fields) for game in games):
                 found.setdefault(question.id, []).append(reading)
     return found

@@ -1,6 +1,6 @@
 """One run of the plan, and its findings sorted by cause."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import NamedTuple
@@ -27,6 +27,7 @@ class Cause(NamedTuple):
     """Findings that seem to have one cause."""
 
     shortest: Finding
+    runners_up: Sequence[Finding]
     earliest: Finding
     clauses: frozenset[str]
 
@@ -42,8 +43,7 @@ class Run:
     def add(self, finding: Finding) -> None:
         """Of findings that are alike, only the first and the shortest few are kept."""
         self.findings.append(finding)
-        kind = finding.fault.clause, finding.fault.topics
-        alike = [each for each in self.findings if (each.fault.clause, each.fault.topics) == kind]
+        alike = [each for each in self.findings if _kind(each) == _kind(finding)]
         if len(alike) > _KEPT_ALIKE + 1:
             longest = max(alike[1:], key=length_of)
             self.findings = [each for each in self.findings if each is not longest]
@@ -52,11 +52,22 @@ class Run:
         """The findings that point most sharply come first, and claim those that share a topic."""
         left = self.findings
         while left:
-            sharpest = min(left, key=lambda each: (len(each.fault.topics), length_of(each)))
+            sharpest = min(left, key=_vagueness)
             topics = sharpest.fault.topics
             same = [each for each in left if each.fault.topics & topics]
             left = [each for each in left if not each.fault.topics & topics]
-            yield Cause(sharpest, same[0], frozenset(each.fault.clause for each in same))
+            runners_up = [each for each in sorted(same, key=_vagueness) if each is not sharpest]
+            clauses = frozenset(each.fault.clause for each in same)
+            yield Cause(sharpest, runners_up[:_KEPT_ALIKE], same[0], clauses)
+
+
+def _kind(finding: Finding) -> Hashable:
+    return finding.fault.clause, finding.fault.topics, finding.fault.expected == "misdeal"
+
+
+def _vagueness(finding: Finding) -> tuple[int, bool, int]:
+    """A game that could really be played says more than one with impossible draws."""
+    return len(finding.fault.topics), finding.fault.expected == "misdeal", length_of(finding)
 
 
 def length_of(finding: Finding) -> int:

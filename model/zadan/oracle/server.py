@@ -33,24 +33,24 @@ class ReferenceEngine:
     def _answer(self, request: Line) -> Line:
         if is_header(request):
             self.table = Table(read_header(request, self.overrides))
-            return {"state": _state(self.table)}
+            return {"state": self.state_of(self.table)}
         table = self.table
         if table is None:
             raise InputError('there is no game. Send a header: {"zadan": 1, "players": 3}')
 
         move, _ = read_move({**request, "draws": None})
         if refusal := table.refusal(move):
-            return {"refused": str(refusal), "state": _state(table)}
+            return {"refused": str(refusal), "state": self.state_of(table)}
         try:
             table.play(*read_move(request))
         except Misdeal as misdeal:
             self.table = None
             return {"misdeal": str(misdeal)}
-        return {"state": _state(table)}
+        return {"state": self.state_of(table)}
 
-
-def _state(table: Table) -> Line:
-    return {**table.snapshot(), "views": [table.view(seat) for seat in range(table.rules.players)]}
+    def state_of(self, table: Table) -> Line:
+        views = [table.view(seat) for seat in range(table.rules.players)]
+        return {**table.snapshot(), "views": views}
 
 
 def serve(requests: BinaryIO, overrides: Overrides) -> Iterator[Line]:

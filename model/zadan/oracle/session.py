@@ -17,7 +17,7 @@ from zadan.oracle.script import Script, Step
 # An engine that counts its answers, and does not repeat the id, must not pass by chance.
 _FIRST_ID = 101
 _LONGEST_BATCH = 24  # so that a batch fits in any pipe
-_ONE_BY_ONE = 3_000  # requests at the start of a process: a batch could hide a missing flush
+_ONE_BY_ONE = 400  # requests at the start of a process: a batch could hide a missing flush
 
 
 class Finding(NamedTuple):
@@ -43,6 +43,7 @@ class Session:
         self.timeout = timeout
         self.link: Link | None = None
         self.history: list[Script] = []
+        self.passed: set[int] = set()  # by identity, the steps of `history` that it got right
         self.asked = 0
         self.ids = count(_FIRST_ID)
         self.coverage = Coverage()
@@ -52,7 +53,7 @@ class Session:
     def restart(self) -> None:
         """End the process. The next game starts a new one."""
         link, self.link = self.link, None
-        self.history, self.asked, self.ids = [], 0, count(_FIRST_ID)
+        self.history, self.passed, self.asked, self.ids = [], set(), 0, count(_FIRST_ID)
         if link:
             link.close()
 
@@ -110,12 +111,18 @@ class Session:
             return answers, finding
         found = fault and Finding(fault, [game.cut(length)], answers[:length], self.history[:])
         self.history.append(game.cut(len(answers)))
+        if not fault:
+            self.passed.update(map(id, game.steps))
         return answers, found
 
     def _batch(self, steps: Sequence[Step], start: int) -> Sequence[Step]:
-        """Requests that go out together. After a misdeal there is no game, so draws end a batch."""
+        """Requests that go out together.
+
+        A move with no game is never sent, so a batch ends at draws that the engine might call a
+        misdeal: any that it has not already accepted in an earlier game with the same start.
+        """
         batch = steps[start : start + (1 if self.asked < _ONE_BY_ONE else _LONGEST_BATCH)]
-        ends = (index for index, step in enumerate(batch) if step.draws)
+        ends = (at for at, step in enumerate(batch) if step.draws and id(step) not in self.passed)
         return batch[: next(ends, len(batch)) + 1]
 
     def _ask(self, game: Script, steps: Sequence[Step]) -> Iterator[Line]:

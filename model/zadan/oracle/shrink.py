@@ -13,7 +13,7 @@ from zadan.oracle.session import Finding, Session
 
 Games = Sequence[Script]
 
-_MOST_STEPS = 60_000  # tried for one failure. Time alone would make the result vary.
+_MOST_STEPS = 40_000  # tried for one failure. Time alone would make the result vary.
 
 
 class Shrunk(NamedTuple):
@@ -37,13 +37,22 @@ class Shrinker:
         if not shortest.earlier and len(shortest.games[-1].steps) == 1:
             return self.best
         if not shortest.fault.symptom:
-            self._simplify(self._games_edited, fresh=False)
+            self._shrink_in_place()
             if not self._has_time_to_restart() or self._fails((), self.best.games, fresh=True):
                 return self.best
         if self._recurs_after_earlier_games():
             for edited in (self._earlier_dropped, self._games_edited, self._earlier_edited):
                 self._simplify(edited, fresh=True)
         return self.best
+
+    def _shrink_in_place(self) -> None:
+        """Edits can get stuck on one game, so a few others are tried as well."""
+        self._simplify(self._games_edited, fresh=False)
+        for other in self.cause.runners_up:
+            if self._is_same(other):
+                so_far, self.best = self.best, Shrunk(other.fault, (), other.games)
+                self._simplify(self._games_edited, fresh=False)
+                self.best = min(so_far, self.best, key=lambda each: size_of(each.games))
 
     def _recurs_after_earlier_games(self) -> bool:
         shortest, earliest = self.cause.shortest, self.cause.earliest
@@ -124,6 +133,8 @@ class Shrinker:
 
     def _is_same(self, found: Finding) -> bool:
         fault, wanted = found.fault, self.cause.shortest.fault
+        if fault.expected == "misdeal" != wanted.expected:
+            return False
         return bool(fault.topics & wanted.topics) and (
             fault.clause in self.cause.clauses or fault.topics == wanted.topics
         )

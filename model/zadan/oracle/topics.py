@@ -11,6 +11,8 @@ from zadan.rules.pieces import RAINBOW
 
 REFUSAL = "refusal"  # a refused move changes something
 CARRY_OVER = "carry-over"  # one game changes the next
+# A round that ends too soon or too late: the turns, or which egg is worn.
+ROUND_ENDING = frozenset({"turns", "payout"})
 
 _OF_FIELD = {
     "winners": {"finish"},
@@ -41,9 +43,9 @@ def of_difference(step: Step, difference: Difference, clause: str) -> set[str]:
     if difference.field == "eggs":
         return {"cards"} if step.draws else {"turns"}
     if difference.field == "phase":
-        if "over" in (difference.expected, difference.claimed):
-            return {"finish"}
-        return {"turns", "payout", "cards"} if step.draws else {"turns", "payout"}
+        phases = {difference.expected, difference.claimed}
+        found = set() if phases == {"deal", "over"} else set(ROUND_ENDING)
+        return found | ({"finish"} if "over" in phases else {"cards"} if step.draws else set())
     return _OF_FIELD[difference.field]
 
 

@@ -1,7 +1,6 @@
 """Test vectors: a few games of the plan that between them reach most of its situations."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from zadan.catalog import CLAUSE_IDS
@@ -12,9 +11,10 @@ from zadan.oracle.plan.situations import at_the_finish, at_the_pile, in_play, ro
 from zadan.oracle.script import Script, Step
 from zadan.progress import Progress, silent
 from zadan.rules.finish import target
+from zadan.rules.pieces import OVER, PROPOSING, RESPONDING
 
 _CONSIDERED_LINES = 16_000
-_MOST_LINES = 3_500
+_ENOUGH_LINES = 3_000
 
 
 class Place(NamedTuple):
@@ -25,6 +25,12 @@ class Place(NamedTuple):
 class Suite(NamedTuple):
     files: dict[str, list[Script]]
     places: dict[str, list[Place]]  # by clause, some lines that apply it or are refused by it
+
+
+class _Situation(NamedTuple):
+    what: Hashable
+    length: int  # of the game, up to it
+    vital: bool  # the others are included while there is room
 
 
 def make_suite(
@@ -52,54 +58,68 @@ def _candidates(
 
 
 def _choose(games: list[Script]) -> Iterator[Script]:
-    """Greedily, the game with the most new situations for its length: first the vital ones."""
-    left = {index: _situations(game) for index, game in enumerate(games)}
+    """Greedily, the start of a game with the most new situations for its length."""
+    left = {number: _situations(game) for number, game in enumerate(games)}
     seen: set[Hashable] = set()
     lines = 0
-    for tier in (0, 1):
-        while left and (tier == 0 or lines < _MOST_LINES):
-            gains = {
-                index: len(left[index][tier] - seen) / len(games[index].steps) for index in left
+    for vital in (True, False):
+        while vital or lines < _ENOUGH_LINES:
+            news = {
+                number: [
+                    each.length for each in found if each.vital >= vital and each.what not in seen
+                ]
+                for number, found in left.items()
             }
-            best = max(gains, key=gains.__getitem__)
-            if not gains[best]:
+            gains = {number: len(new) / max(new) for number, new in news.items() if new}
+            if not gains:
                 break
-            seen.update(*left.pop(best))
-            lines += len(games[best].steps)
-            yield games[best]
+            best = max(gains, key=gains.__getitem__)
+            length = max(news[best])
+            seen.update(each.what for each in left.pop(best) if each.length <= length)
+            lines += length
+            yield games[best].cut(length)
 
 
-def _situations(game: Script) -> tuple[set[Hashable], set[Hashable]]:
-    """Those that the suite must have, and those that it has if there is room."""
-    rules = game.opening.rules
-    vital: set[Hashable] = {(step.outcome, each) for step in game.steps for each in step.clauses}
-    further: set[Hashable] = set()
-    overtime_rounds = reshuffles = 0
-    for steps in _rounds(game):
-        last = steps[-1]
-        further |= in_play(steps, rules)
-        for step in steps:
-            if "reshuffle" in step.clauses:
-                reshuffles += 1
-                vital.add(("reshuffle", min(reshuffles, 4)))
-        vital |= at_the_pile(steps, rules)
-        overtime_rounds += last.before.overtime
-        if max(*last.before.scores, *last.after.scores) >= target(rules) or last.before.overtime:
-            further |= at_the_finish(steps, rules)
-            result = (last.after.phase, last.before.overtime, last.after.overtime)
-            below = max(last.after.scores) < target(rules)
-            vital |= {(result, rules.players), (result, "round", min(overtime_rounds, 3), below)}
-    for step in game.steps:
+def _situations(game: Script) -> list[_Situation]:
+    found: dict[Hashable, _Situation] = {}
+    for situation in (*_of_steps(game), *_of_rounds(game)):
+        found.setdefault(situation.what, situation)
+    return list(found.values())
+
+
+def _of_steps(game: Script) -> Iterator[_Situation]:
+    reshuffles = 0
+    for length, step in enumerate(game.steps, 1):
         if step.outcome == "refused" and step.move:
-            vital.add((step.move.kind, step.clauses, step.after.phase))
-            further.add((step.move.kind, step.move.egg, role_of(step, step.move.seat or 0)))
-    return vital, further
+            yield _Situation((step.move.kind, step.clauses, step.after.phase), length, True)
+            role = role_of(step, step.move.seat or 0)
+            yield _Situation((step.move.kind, step.move.egg, role), length, False)
+            continue
+        yield from (_Situation(clause, length, True) for clause in step.clauses)
+        if "reshuffle" in step.clauses:
+            reshuffles += 1
+            yield _Situation(("reshuffle", min(reshuffles, 4)), length, True)
 
 
-def _rounds(game: Script) -> Iterator[Sequence[Step]]:
-    moves = [step for step in game.steps[1:] if step.outcome == "accepted"]
-    starts = [index for index, step in enumerate(moves) if "deal" in step.clauses]
-    return (moves[start:end] for start, end in pairwise([*starts, len(moves)]))
+def _of_rounds(game: Script) -> Iterator[_Situation]:
+    rules, overtime_rounds = game.opening.rules, 0
+    steps: list[Step] = []
+    for length, step in enumerate(game.steps[1:], 2):
+        if step.outcome == "accepted":
+            steps.append(step)
+        if not steps or step.after.phase in (PROPOSING, RESPONDING):
+            continue
+        vital, further = at_the_pile(steps, rules), in_play(steps, rules)
+        overtime_rounds += step.before.overtime
+        height = max(step.after.scores) - target(rules)
+        if height >= 0 or step.before.overtime:
+            further |= at_the_finish(steps, rules)
+            vital.add((step.after.phase, min(overtime_rounds, 3), height < 0))
+        if height in (-1, 0) and not step.before.overtime:
+            vital.add(("target", rules.players, height, step.after.phase == OVER))
+        yield from (_Situation(what, length, True) for what in vital)
+        yield from (_Situation(what, length, False) for what in further)
+        steps = []
 
 
 def _index(files: dict[str, list[Script]]) -> dict[str, list[Place]]:

@@ -1,6 +1,7 @@
 """The plan: an endless series of games, in laps that each cover every kind at every table size."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from itertools import count
 from random import Random
 from typing import NamedTuple
@@ -23,10 +24,13 @@ class Trial(NamedTuple):
 def plan(profile: Profile, player_counts: Sequence[int], seed: int) -> Iterator[Trial]:
     planner = _Planner(profile, Random(seed))
     for lap in count():
-        # Short games first, so that a plain fault shows in a plain game.
-        for kind in (planner.openings, planner.finishes, planner.reshuffles):
-            for players in player_counts:
-                yield from kind(players)
+        # A breakdown ends the run, so each kind of game comes first where it is shortest.
+        for players in player_counts:
+            yield from planner.openings(players)
+        for few, many in zip(player_counts, reversed(player_counts), strict=True):
+            yield from planner.sprints(few)
+            yield from planner.reshuffles(many)
+            yield from planner.finishes(few)
         yield from planner.long_game(player_counts[lap % len(player_counts)], lap)
 
 
@@ -46,30 +50,42 @@ class _Planner:
                 script = script.cut(self.random.randint(1, len(script.steps)))
             yield from self._trials(script, twins=2, misdeals=1 if rounds < 3 else 0)
 
+    def sprints(self, players: int) -> Iterator[Trial]:
+        start = self._near_the_target(players, sprint=True)
+        yield from self._trials(_finished(start, 0))
+        yield from self._trials(_finished(start, 1), twins=2)
+
     def finishes(self, players: int) -> Iterator[Trial]:
-        for overtime_rounds in (0, 1, 2, self.random.choice((0, 3, 4))):
-            game = self._start(players)
-            game.climb(self._goals(game))
-            game.finish(overtime_rounds)
-            script = game.script
-            if overtime_rounds > 2:
-                script = script.cut(len(script.steps) - self.random.randrange(3))
-            yield from self._trials(script, twins=1 if overtime_rounds > 1 else 0)
+        """One climb, finished in several ways."""
+        start = self._near_the_target(players, sprint=False)
+        yield from self._trials(_finished(start, 0))
+        yield from self._trials(_finished(start, 2), twins=1)
+        yield from self._trials(_finished(start, self.random.randint(2, 3), slump=True))
+        # Long enough, at a large table, for a whole pile to be drawn. Some are broken off.
+        script = _finished(start, self.random.choice((1, 3, 4, 12)))
+        script = script.cut(max(1, len(script.steps) - self.random.randrange(3)))
+        yield from self._trials(script, misdeals=self.random.randint(0, 1))
 
     def reshuffles(self, players: int) -> Iterator[Trial]:
         """A card that a reshuffle loses or adds shows only when the next pile runs out."""
         game = self._start(players)
         game.drain(self.random.randint(2, 3 + players // 3))
-        yield from self._trials(game.script, twins=1, misdeals=1 + players // 4)
+        game.climb(self._goals(game), sprint=True)
+        script = _finished(game, self.random.randint(0, 2))
+        yield from self._trials(script, twins=players % 2, misdeals=1 + players // 4)
 
     def long_game(self, players: int, lap: int) -> Iterator[Trial]:
         """For whatever counts rounds, moves or points, and overflows."""
         game = self._start(players)
-        game.wander(8)
-        game.idle(260 if lap == 0 else 20)
-        game.climb(self._goals(game))
-        game.finish(20)
-        yield from self._trials(game.script)
+        game.idle(260 if lap == 0 else 10)
+        game.wander(6)
+        game.climb(self._goals(game), sprint=False)
+        yield from self._trials(_finished(game, 30))
+
+    def _near_the_target(self, players: int, sprint: bool) -> Steering:
+        game = self._start(players)
+        game.climb(self._goals(game), sprint)
+        return game
 
     def _start(self, players: int) -> Steering:
         opening = Opening(players, self.profile, self.random.randrange(players))
@@ -77,9 +93,9 @@ class _Planner:
 
     def _goals(self, game: Steering) -> dict[int, int]:
         """Two seats or more, a point or two short of the target."""
-        runners = min(len(game.seats), self.random.choice((2, 2, 3, 3, 4, len(game.seats))))
-        short_by = [1, *self.random.choices((1, 2), (3, 1), k=runners - 1)]
-        seats = self.random.sample(game.seats, runners)
+        runners = min(game.players, self.random.choice((2, 2, 3, 3, 4, game.players)))
+        short_by = [1, *self.random.choices((1, 2), (4, 1), k=runners - 1)]
+        seats = self.random.sample(range(game.players), runners)
         return {seat: game.target - short for seat, short in zip(seats, short_by, strict=True)}
 
     def _trials(self, script: Script, twins: int = 0, misdeals: int = 0) -> Iterator[Trial]:
@@ -90,3 +106,9 @@ class _Planner:
         for _ in range(misdeals):
             if spoiled := misdealt(script, novelty, random):
                 yield Trial(spoiled)
+
+
+def _finished(start: Steering, overtime_rounds: int, slump: bool = False) -> Script:
+    game = copy(start)
+    game.finish(overtime_rounds, slump)
+    return game.script

@@ -39,8 +39,8 @@ def _can_be_spoiled(step: Step) -> bool:
 
 def _interest(step: Step) -> int:
     if not step.draws:
-        return 1
-    return 100 if sum(step.before.pile) <= len(step.draws) + 1 else 8
+        return 10 if step.before.overtime else 1
+    return 100 if sum(step.before.pile) <= len(step.draws) + 1 or step.before.overtime else 8
 
 
 def _spoiled(script: Script, index: int, random: Random) -> Iterator[tuple[Step, Situations]]:
@@ -52,7 +52,8 @@ def _spoiled(script: Script, index: int, random: Random) -> Iterator[tuple[Step,
         spoiled = take(table.copy(), step.move, draws)
         if spoiled.outcome == "misdeal":
             what = ("misdeal", step.move.kind, *how)
-            yield spoiled, {what, (what, min(reshuffles, 3)), (how[0], script.opening.players)}
+            stage = (min(reshuffles, 3), step.before.overtime)
+            yield spoiled, {what, (what, stage), (how[0], stage), (how[0], script.opening.players)}
 
 
 def _wrong_draws(

@@ -14,7 +14,8 @@ class Novelty:
 
     def of(self, situations: Iterable[Hashable]) -> int:
         # Whole numbers add up the same in any order, and a set's order changes from run to run.
-        return sum(10_000 // (1 + self.seen[situation]) ** 2 for situation in situations)
+        count = self.seen.get
+        return sum(10_000 // (1 + count(situation, 0)) ** 2 for situation in situations)
 
     def note(self, situations: Iterable[Hashable]) -> None:
         self.seen.update(situations)

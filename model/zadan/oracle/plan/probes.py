@@ -7,14 +7,13 @@ from zadan.game.move import Move
 from zadan.game.table import Table
 from zadan.game.words import CARDS, MOVES
 from zadan.oracle.plan.novelty import Novelty, Situations
+from zadan.oracle.plan.round import move_of
 from zadan.oracle.plan.situations import action_of, role_of
-from zadan.oracle.plan.tactics import move_of
 from zadan.oracle.script import Script, Step, take
-from zadan.rules.pieces import NO_CARD, OVER, RESPONDING, STUCK, UNLUCKY
+from zadan.rules.pieces import NO_CARD, OVER, PROPOSING, RESPONDING, STUCK, UNLUCKY
 from zadan.rules.state import State
 
 _NEW_ENOUGH = 5_000  # some situation of the probe has never been seen
-_CHANCE_IF_OLD = 0.05
 
 
 def with_probes(script: Script, novelty: Novelty, random: Random) -> Script:
@@ -39,6 +38,8 @@ def _tries(state: State, random: Random) -> Iterator[Move]:
         out = [seat for seat in seats if state.out[seat]]
         suspects = random.choice((seats, out or seats, [state.hammer], [max(state.turn, 0)]))
         yield _move(random.choice(MOVES), random.choice(suspects), state, random)
+    if state.phase == PROPOSING:
+        yield _move("propose", state.turn, state, random)
     if state.phase == RESPONDING:
         yield move_of("swap", state.turn)
         yield _move("guess", state.turn, state, random)
@@ -53,9 +54,11 @@ def _move(kind: str, seat: int, state: State, random: Random) -> Move:
 
 
 def _chance(move: Move, state: State) -> float:
-    """The end, and a seat's lost right to swap or guess, are worth asking about every time."""
+    """The odds of a probe that is nothing new. States that take long to reach get more."""
     lost_right = move.seat == state.turn and state.phase == RESPONDING and move.egg != "unlucky"
-    return 0.4 if lost_right or state.phase in (OVER, STUCK) else _CHANCE_IF_OLD
+    if lost_right or state.phase in (OVER, STUCK):
+        return 0.6
+    return 0.3 if state.overtime or sum(state.out) > 1 else 0.04
 
 
 def _situations(move: Move, last: Step) -> Situations:

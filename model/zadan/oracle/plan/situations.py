@@ -39,11 +39,13 @@ def in_play(steps: Sequence[Step], rules: Rules) -> Situations:
 
 def _at_the_smash(steps: Sequence[Step]) -> Situations:
     before, ending = steps[-1].before, ending_of(steps[-1])
+    agreer = before.earlier_agreer
     lost = {step.before.eggs[step.before.turn] for step in steps if action_of(step) == "wrong"}
     return {
         ("out", ending, sum(before.out)),
-        ("swapped", ending, min(sum(before.swapped), 3), before.earlier_agreer == NOBODY),
-        ("agreer out", ending, before.out[before.earlier_agreer], before.last_agreer == NOBODY),
+        ("swapped", ending, min(sum(before.swapped), 3)),
+        ("agreer", ending, agreer == NOBODY, agreer == before.hammer, before.out[agreer]),
+        ("agreed", ending, before.last_agreer == NOBODY, agreer == NOBODY),
         ("rainbows", ending, before.eggs.count(RAINBOW), before.eggs[before.turn] == RAINBOW),
         ("gone", ending, RAINBOW in lost, RAINBOW in before.face_down, before.proposal in lost),
         ("holder", ending, before.eggs[before.hammer], before.proposal in before.eggs),
@@ -93,6 +95,7 @@ def at_the_finish(steps: Sequence[Step], rules: Rules) -> Situations:
         ("role", result, role, last.before.eggs[leader] == RAINBOW),
         ("seat", result, leader),
         ("outsiders", result, min(was_tied, 2), was_tied < len(leaders), len(set(tied))),
+        ("crowd", result, min(sum(last.before.swapped), 3), min(sum(last.before.out), 3)),
         ("on the way", result, any(_has_sole_leader(step) for step in steps[:-1])),
     }
 

@@ -1,41 +1,39 @@
 """Steering a game: try several rounds on the model, and keep the one that serves best."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from random import Random
-from typing import Any
 
 from zadan.game.opening import Opening
 from zadan.game.table import Table
+from zadan.oracle.plan import tactics
 from zadan.oracle.plan.novelty import Novelty, Situations
+from zadan.oracle.plan.round import Round, any_shuffle
 from zadan.oracle.plan.situations import Lens, at_the_finish, at_the_pile, in_play
-from zadan.oracle.plan.tactics import (
-    AGREES,
-    GUESSES_RIGHT,
-    GUESSES_WRONG,
-    Manner,
-    Round,
-    Tactic,
-    any_shuffle,
-    any_tactic,
-)
+from zadan.oracle.plan.tactics import Tactic
 from zadan.oracle.script import Script, Step, header_step
 from zadan.rules.finish import target
 from zadan.rules.pieces import DEALING, OVER
 
 Steps = Sequence[Step]
 
-_PATIENCE = 30  # rounds: a house deck may put an aim out of reach
+# An aim may be out of reach, so each search gives up in the end.
+_MOST_ROUNDS = 30
+_MOST_TRIES = 24
 
 
 class Steering:
-    """One game. Each public method plays rounds towards an aim, unless the game has ended."""
+    """One game. Each public method plays rounds towards an aim, unless the game has ended.
+
+    Fields are replaced and never changed, so `copy` forks the game.
+    """
 
     def __init__(self, opening: Opening, novelty: Novelty, random: Random) -> None:
         self.table = Table(opening)
         self.script = Script(opening, [header_step(self.table)])
         self.novelty = novelty
         self.random = random
-        self.seats = range(opening.players)
+        self.players = opening.players
         self.target = target(opening.rules)
         self.shuffles = any_shuffle(random), any_shuffle(random)
         self.reshuffles = 0
@@ -45,29 +43,33 @@ class Steering:
     def wander(self, rounds: int, may_end: bool = False) -> None:
         """Play rounds of the kinds that have been seen least."""
         for _ in range(rounds):
-            self._explore(in_play, self._any_tactics(5), lambda steps: may_end or _goes_on(steps))
+            tries = self._rounds(tactics.varied(self.players, self.random))
+            self._play_newest(in_play, _some(tries, 4, lambda steps: may_end or _goes_on(steps)))
 
     def idle(self, rounds: int) -> None:
         """Play short rounds that keep the scores low."""
+
+        def is_calm(steps: Steps) -> bool:
+            ceiling = max(*steps[0].before.scores, self.target - 2)
+            return _goes_on(steps) and max(steps[-1].after.scores) <= ceiling
+
         for _ in range(rounds):
-            tactics = [
-                Tactic((), Manner("any", habit), Manner(wish, habit))
-                for wish, habit in (("any", GUESSES_RIGHT), ("unpaid", GUESSES_WRONG))
-            ]
-            self._play_best([*tactics, *self._any_tactics(1)], self._calmness)
+            tries = self._rounds(tactics.idling(self.table.state, self.target, self.random))
+            self._play(next(iter(_some(tries, 1, is_calm)), []))
 
     def drain(self, piles: int) -> None:
         """Draw every card of so many piles, and let each run out in a new way."""
-        for _ in range(piles * _PATIENCE):
+        for _ in range(piles * _MOST_ROUNDS):
             if self.ended or self.reshuffles >= piles:
                 return
-            if sum(self.table.state.pile) > 2 * len(self.seats):
+            if sum(self.table.state.pile) > 2 * self.players:
                 self.idle(1)
             else:
-                self._explore(at_the_pile, self._any_tactics(8), _goes_on)
+                tries = self._rounds(tactics.draining(self.players, self.random))
+                self._play_newest(at_the_pile, _some(tries, 6, _goes_on))
 
-    def climb(self, goals: Mapping[int, int]) -> None:
-        """Bring these seats to these scores, in few moves."""
+    def climb(self, goals: Mapping[int, int], sprint: bool) -> None:
+        """Bring these seats to these scores. A sprint is shorter, but spends the rainbows."""
 
         def distance(scores: Sequence[int]) -> int:
             return sum(abs(goal - scores[seat]) for seat, goal in goals.items())
@@ -77,75 +79,64 @@ class Steering:
             return _goes_on(steps) and not steps[-1].after.overtime, gain / len(steps)
 
         for _ in range(2 * self.target):
-            behind = [seat for seat, goal in goals.items() if self.table.state.scores[seat] < goal]
-            if behind:
-                self._play_best(_climbing_tactics(behind), pace)
+            scores = self.table.state.scores
+            if behind := [seat for seat, goal in goals.items() if scores[seat] < goal]:
+                tries = self._rounds(tactics.climbing(self.players, behind, sprint))
+                self._play(max(tries, key=pace, default=[]))
 
-    def finish(self, overtime_rounds: int) -> None:
-        """End the game in the given round of overtime, or before it if that is 0."""
+    def finish(self, overtime_rounds: int, slump: bool = False) -> None:
+        """End the game in the given round of overtime, or with no overtime if that is 0.
 
-        def suits(steps: Steps) -> int:
-            if self.overtime_rounds + self.table.state.overtime >= overtime_rounds:
-                return 2 if steps[-1].after.phase == OVER else _goes_on(steps)
-            return 2 if "tie" in steps[-1].clauses else _goes_on(steps)
+        In a slump, the leaders of the overtime are to stay below the target.
+        """
 
-        for _ in range(overtime_rounds + _PATIENCE):
-            if self.ended:
-                return
-            tactics = [any_tactic(self.random, self._some_leaders()) for _ in range(12)]
-            self._explore(at_the_finish, tactics, suits)
+        def suits(steps: Steps) -> bool:
+            in_overtime, after = self.table.state.overtime, steps[-1].after
+            if slump and in_overtime and max(after.scores) >= self.target:
+                return False
+            if self.overtime_rounds + in_overtime >= overtime_rounds:
+                return after.phase == OVER
+            return _goes_on(steps) if in_overtime else "tie" in steps[-1].clauses
 
-    def _some_leaders(self) -> Collection[int]:
-        scores = self.table.state.scores
-        behind_by = self.random.choice(((0,), (0,), (0, 1), (1, 2)))
-        seats = [seat for seat in self.seats if max(scores) - scores[seat] in behind_by]
-        if seats and self.random.random() < 0.3:
-            return self.random.sample(seats, self.random.randint(1, len(seats)))
-        return seats
+        for _ in range(overtime_rounds + _MOST_ROUNDS):
+            state = self.table.state
+            choices = tactics.slumping if slump and state.overtime else tactics.closing
+            tries = self._rounds(choices(state, self.random))
+            is_passing = state.overtime and 2 <= self.overtime_rounds < overtime_rounds - 1
+            self._play_newest(at_the_finish, _some(tries, 2 if is_passing else 6, suits))
 
-    def _any_tactics(self, count: int) -> list[Tactic]:
-        random, seats = self.random, self.seats
-        return [
-            any_tactic(random, random.sample(seats, random.randrange(len(seats))))
-            for _ in range(count)
-        ]
+    def _rounds(self, choices: Iterable[Tactic]) -> Iterator[Steps]:
+        for tactic in islice(choices, 0 if self.ended else _MOST_TRIES):
+            if steps := Round(self.table, tactic, self.shuffles, self.random).play():
+                yield steps
 
-    def _calmness(self, steps: Steps) -> tuple[bool, int, int]:
-        return _goes_on(steps), -max(*steps[-1].after.scores, self.target - 4), -len(steps)
-
-    def _explore(self, lens: Lens, tactics: list[Tactic], suits: Callable[[Steps], int]) -> None:
-        """Of the rounds that suit best, play the one that is newest for its length."""
+    def _play_newest(self, lens: Lens, rounds: Sequence[Steps]) -> None:
         # A slip may show only at one size of table, or only so far into a game.
         settings = (
             None,
-            ("players", len(self.seats)),
+            ("players", self.players),
             ("reshuffles", min(self.reshuffles, 3)),
             ("overtime rounds", min(self.overtime_rounds, 3)),
         )
+        seen: list[Situations] = [
+            {(each, setting) for each in lens(steps, self.table.rules) for setting in settings}
+            for steps in rounds
+        ]
+        situations, steps = max(
+            zip(seen, rounds, strict=True),
+            key=lambda pair: self.novelty.of(pair[0]) / (len(pair[1]) + 20),
+            default=(set(), []),
+        )
+        self.novelty.note(situations)
+        self._play(steps)
 
-        def situations(steps: Steps) -> Situations:
-            seen = lens(steps, self.table.rules)
-            return {(situation, setting) for situation in seen for setting in settings}
-
-        def merit(steps: Steps) -> tuple[int, float]:
-            return suits(steps), self.novelty.of(situations(steps)) / (len(steps) + 20)
-
-        if played := self._play_best(tactics, merit):
-            self.novelty.note(situations(played))
-
-    def _play_best(self, tactics: Iterable[Tactic], merit: Callable[[Steps], Any]) -> Steps:
-        if self.ended:
-            return []
-        rounds = (Round(self.table, each, self.shuffles, self.random).play() for each in tactics)
-        best: Steps = max(filter(None, rounds), key=merit, default=[])
-        self.ended = not best or not _goes_on(best)
-        if best:
-            self._keep(best)
-        return best
-
-    def _keep(self, steps: Steps) -> None:
+    def _play(self, steps: Steps) -> None:
+        self.ended = not steps or not _goes_on(steps)
+        if not steps:
+            return
         self.script = Script(self.script.opening, [*self.script.steps, *steps])
         self.overtime_rounds += self.table.state.overtime
+        self.table = self.table.copy()
         self.table.state = steps[-1].after
         if any("reshuffle" in step.clauses for step in steps):
             self.reshuffles += 1
@@ -156,9 +147,11 @@ def _goes_on(steps: Steps) -> bool:
     return steps[-1].after.phase == DEALING
 
 
-def _climbing_tactics(behind: Collection[int]) -> list[Tactic]:
-    return [
-        Tactic(behind, Manner("paid", AGREES), Manner("unpaid", AGREES)),
-        Tactic(behind, Manner("rainbow", GUESSES_RIGHT), Manner("unpaid", AGREES)),
-        Tactic(behind, Manner("rainbow", AGREES), Manner("unpaid", GUESSES_RIGHT)),
-    ]
+def _some(rounds: Iterable[Steps], count: int, suits: Callable[[Steps], bool]) -> list[Steps]:
+    """Up to so many rounds that suit. Failing that, ones after which the game goes on, or any."""
+    suitable, others = [], []
+    for steps in rounds:
+        (suitable if suits(steps) else others).append(steps)
+        if len(suitable) == count:
+            break
+    return suitable or [steps for steps in others if _goes_on(steps)][:count] or others

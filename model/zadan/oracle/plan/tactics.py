@@ -1,147 +1,96 @@
-"""Playing one round by a tactic. The tester picks the draws, so a tactic deals the cards too."""
+"""Tactics: for one round, which egg each seat is dealt and how it responds."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Collection, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from zadan.game.move import Move
-from zadan.game.table import Table
-from zadan.game.words import CARDS
-from zadan.layout import clone
-from zadan.oracle.script import Step, is_unsettled, take
-from zadan.rules import clause
-from zadan.rules.pieces import (
-    DEALING,
-    KINDS,
-    PROPOSING,
-    RAINBOW,
-    RESPONDING,
-    ROTTEN,
-    UNLUCKY,
-    is_ordinary,
-)
-from zadan.rules.smash import is_paid
 from zadan.rules.state import State
-
-_ORDINARY = [card for card in range(KINDS) if is_ordinary(card)]
 
 # The odds that a seat agrees, swaps, guesses wrong and guesses right.
 Habit = tuple[int, int, int, int]
-AGREES: Habit = (1, 0, 0, 0)
-GUESSES_WRONG: Habit = (0, 0, 1, 0)
-GUESSES_RIGHT: Habit = (0, 0, 0, 1)
-_HABITS = (
-    AGREES,
-    AGREES,
-    GUESSES_WRONG,
-    GUESSES_RIGHT,
-    (0, 1, 0, 0),
-    (1, 0, 1, 0),
-    (2, 1, 0, 0),
-    (0, 1, 2, 0),
-    (0, 2, 0, 1),
-    (1, 3, 8, 1),
-    (3, 3, 3, 1),
-)
-_WISHES = ("paid", "unpaid", "rainbow", "any", "any")
-
-move_of = cache(Move)  # making one checks its spelling
+_AGREES: Habit = (1, 0, 0, 0)
+_SWAPS: Habit = (0, 1, 0, 0)
+_WRONG: Habit = (0, 0, 1, 0)
+_RIGHT: Habit = (0, 0, 0, 1)
+_PURE = (_AGREES, _AGREES, _SWAPS, _WRONG, _WRONG, _WRONG, _RIGHT)
+_MIXED = ((1, 0, 1, 0), (2, 1, 0, 0), (0, 1, 2, 0), (0, 2, 0, 1), (1, 3, 8, 1), (3, 3, 3, 1))
+_WISHES = ("paid", "unpaid", "rainbow", "any")
 
 
 class Manner(NamedTuple):
-    wish: str  # the egg that a seat is dealt, while the pile has one
+    wish: str  # the egg that the seat gets, while the pile has one
     habit: Habit
+    after_a_swap: Habit | None = None  # the habit once anyone has swapped, if it changes
+    swaps_first: bool = False  # whenever it may
 
 
-class Shuffle(NamedTuple):
-    """How a pile is stacked."""
-
-    unlucky: str  # first, last or anywhere
-    sorted_as: tuple[int, ...] = ()  # kind after kind, so that a missing card soon shows
+Tactic = Sequence[Manner]  # by seat
 
 
-@dataclass(frozen=True)
-class Tactic:
-    favoured: Collection[int]
-    theirs: Manner
-    others: Manner
-
-    def manner(self, seat: int) -> Manner:
-        return self.theirs if seat in self.favoured else self.others
-
-
-def any_tactic(random: Random, favoured: Collection[int]) -> Tactic:
-    theirs, others = (Manner(random.choice(_WISHES), random.choice(_HABITS)) for _ in range(2))
-    return Tactic(favoured, theirs, others)
-
-
-def any_shuffle(random: Random) -> Shuffle:
-    unlucky = random.choice(("first", "last", "anywhere"))
-    return Shuffle(unlucky, random.choice(((), tuple(random.sample(range(KINDS), KINDS)))))
+def varied(players: int, random: Random) -> Iterator[Tactic]:
+    """Two camps, each with any manner. Or one swap, after which the table changes its mind."""
+    while True:
+        wishes = random.choices((*_WISHES, "any"), k=2)
+        if random.random() < 0.25:
+            before, after = random.choice((_AGREES, _MIXED[0])), random.choice(_PURE)
+            tactic = [Manner(wishes[0], before, after)] * players
+            tactic[random.randrange(players)] = Manner(wishes[1], _SWAPS, after)
+            yield tactic
+        else:
+            camps = [Manner(wish, random.choice((*_PURE, *_MIXED))) for wish in wishes]
+            yield random.choices(camps, (1, random.choice((0, 1, 1, 4))), k=players)
 
 
-class Round:
-    """One round on a copy of the table. `shuffles` stack the pile at hand, and the next."""
+def draining(players: int, random: Random) -> Iterator[Tactic]:
+    """Every other tactic has swaps empty the pile while cards lie revealed and face down."""
+    for tactic in varied(players, random):
+        yield tactic
+        yield [Manner("any", (random.randint(0, 1), 3, random.randint(1, 2), 0))] * players
 
-    def __init__(
-        self, table: Table, tactic: Tactic, shuffles: tuple[Shuffle, Shuffle], random: Random
-    ) -> None:
-        self.table = table.copy()
-        self.tactic = tactic
-        self.shuffle, self.next_shuffle = shuffles
-        self.random = random
-        self.egg = random.choice(_ORDINARY)
-        self.wishes = self._wishes()
 
-    def play(self) -> list[Step]:
-        steps: list[Step] = []
-        while not steps or self.table.state.phase in (PROPOSING, RESPONDING):
-            step = take(self.table, self._move(self.table.state), self._draw)
-            if step.outcome == "refused":
-                step = take(self.table, move_of("agree", self.table.state.turn))
-            if is_unsettled(step, self.table.rules):
-                break
-            steps.append(step)
-        return steps
+def idling(state: State, target: int, random: Random) -> Iterator[Tactic]:
+    """A right guess is the quickest way to end a round, and a wrong one takes a point back."""
+    yield [Manner("any", _RIGHT if score < target - 3 else _WRONG) for score in state.scores]
+    yield [Manner("unpaid", _WRONG if score else _RIGHT) for score in state.scores]
+    yield from varied(len(state.scores), random)
 
-    def _wishes(self) -> dict[str, list[int]]:
-        proposed = clone(self.table.state)
-        proposed.proposal = self.egg
-        paid = [egg for egg in _ORDINARY if is_paid(proposed, self.table.rules, egg)]
-        unpaid = [egg for egg in (*_ORDINARY, ROTTEN) if egg not in paid]
-        return {"paid": paid, "unpaid": unpaid, "rainbow": [RAINBOW], "any": []}
 
-    def _move(self, state: State) -> Move:
-        seat, random = state.turn, self.random
-        if state.phase == DEALING:
-            return move_of("deal")
-        if state.phase == PROPOSING:
-            changes_mind = any(state.swapped) and random.random() < 0.5
-            egg = random.choice(_ORDINARY) if changes_mind else self.egg
-            return move_of("propose", seat, CARDS[egg])
-        [choice] = random.choices(
-            ("agree", "swap", "wrong", "right"), self.tactic.manner(seat).habit
-        )
-        if choice in ("agree", "swap"):
-            return move_of(choice, seat)
-        worn = state.eggs[seat]
-        wrong = [egg for egg in range(KINDS) if egg != worn and (egg != UNLUCKY or self._rarely())]
-        return move_of("guess", seat, CARDS[worn if choice == "right" else random.choice(wrong)])
+def climbing(players: int, behind: Collection[int], sprint: bool) -> Iterator[Tactic]:
+    """The seats that are behind gain, and the others as little as may be."""
+    ways = [(Manner("paid", _AGREES), _AGREES), (Manner("paid", _RIGHT), _AGREES)]
+    if sprint:
+        ways += [(Manner("rainbow", _RIGHT), _AGREES), (Manner("rainbow", _AGREES), _RIGHT)]
+    for theirs, others in ways:
+        yield [theirs if seat in behind else Manner("unpaid", others) for seat in range(players)]
 
-    def _rarely(self) -> bool:
-        return self.random.random() < 0.2
 
-    def _draw(self, state: State) -> int:
-        if clause.RESHUFFLE in state.cited:
-            self.shuffle = self.next_shuffle
-        eggs = [card for card in range(UNLUCKY) if state.pile[card]]
-        odds = {"first": 1, "last": 0, "anywhere": 1 / sum(state.pile)}[self.shuffle.unlucky]
-        if state.pile[UNLUCKY] and (not eggs or self.random.random() < odds):
-            return UNLUCKY
-        wished = [card for card in self.wishes[self.tactic.manner(state.turn).wish] if card in eggs]
-        if self.shuffle.sorted_as:
-            return min(wished or eggs, key=self.shuffle.sorted_as.index)
-        cards = wished or eggs
-        return self.random.choices(cards, [state.pile[card] for card in cards])[0]
+def closing(state: State, random: Random) -> Iterator[Tactic]:
+    """Seats with equal scores mostly act alike, which makes ties and keeps them."""
+
+    def any_manner() -> Manner:
+        habit = random.choice((*_PURE, _RIGHT, _RIGHT, _MIXED[0]))
+        return Manner(random.choice(_WISHES), habit)
+
+    top = max(state.scores)
+    while True:
+        far_behind = Manner("unpaid", _AGREES) if random.random() < 0.6 else any_manner()
+        by_gap = (any_manner(), any_manner(), any_manner(), far_behind)
+        tactic = [by_gap[min(top - score, 3)] for score in state.scores]
+        if random.random() < 0.5:
+            near = [seat for seat, score in enumerate(state.scores) if top - score <= 1]
+            tactic[random.choice(near)] = any_manner()
+        if random.random() < 0.3:
+            # Low seats more often, so that a seat swaps in one round after another.
+            swappers = random.randint(1, 4)
+            tactic[:swappers] = [each._replace(swaps_first=True) for each in tactic[:swappers]]
+        yield tactic
+
+
+def slumping(state: State, random: Random) -> Iterator[Tactic]:
+    """The leaders fall back. An outsider may take the hammer, so that all of them can."""
+    top = max(state.scores)
+    for tactic in closing(state, random):
+        others = Manner("unpaid", random.choice((_SWAPS, _MIXED[1], _AGREES)), _AGREES)
+        near = random.randint(0, 1)
+        yield [Manner("unpaid", _WRONG) if top - each <= near else others for each in state.scores]
+        yield tactic

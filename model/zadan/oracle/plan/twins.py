@@ -60,8 +60,9 @@ def twin_of(game: Script, novelty: Novelty, random: Random) -> Script | None:
         index for index, step in enumerate(game.steps) if step.draws and step.outcome == "accepted"
     ]
     found = []
-    # Later rounds are the likelier: early ones come up in every game.
-    for index in random.choices(places, places, k=5) if places else ():
+    # Early rounds come up in every game, so the later ones are likelier, and overtime most.
+    odds = [index * (10 if game.steps[index].before.overtime else 1) for index in places]
+    for index in random.choices(places, odds, k=5) if places else ():
         twin = Script(game.opening, [*game.steps[:index], *_other_round(game, index, random)])
         if secret := secret_between(game, twin):
             twin = twin.cut(secret.steps.stop)
@@ -94,6 +95,7 @@ def _situations(twin: Script, secret: Secret) -> Situations:
     reshuffled = any("reshuffle" in step.clauses for step in twin.steps)
     seen: Situations = {
         (drawn, frozenset(secret.cards)),
+        *(("twin", card, first.after.overtime, reshuffled) for card in secret.cards),
         (drawn, secret.seat),
         (drawn, twin.opening.players),
         (drawn, first.after.overtime, reshuffled, "unlucky" in first.draws),

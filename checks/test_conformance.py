@@ -1,0 +1,37 @@
+"""An engine follows the profile: the one that `--engine` names, or else `zadan serve`."""
+
+import shlex
+import sys
+
+import pytest
+
+from zadan.cli.conform_output import failure_text, readings_text
+from zadan.errors import InputError
+from zadan.game.profile_file import describe, profile_text
+from zadan.oracle import conform
+
+
+@pytest.fixture
+def engine(pytestconfig, profile, tmp_path):
+    """Its name, its command, and the number of requests, which is small for our own."""
+    if command := pytestconfig.getoption("engine"):
+        return "the engine", shlex.split(command), None
+    file = tmp_path / "profile.toml"
+    file.write_text(profile_text(profile), encoding="utf-8")
+    return "zadan serve", [sys.executable, "-m", "zadan", "serve", "--profile", file], 4_000
+
+
+def test_the_engine_conforms(engine, profile, verdict):
+    name, command, requests = engine
+    try:
+        result = conform(command, profile, requests=requests)
+    except InputError as error:
+        raise pytest.fail.Exception(str(error), pytrace=False) from None
+
+    scope = f"2-10 players, {describe(profile)}, {result.games:,} games"
+    verdict(f"{name} conforms", "steered games", scope, "passed" if result.ok else "FAILED")
+    reasons = [failure_text(failure) for failure in result.failures]
+    if result.explained_by:
+        reasons.append(f"Your engine is right if you meant {readings_text(result.explained_by)}.")
+    if reasons:
+        pytest.fail("\n\n".join(reasons), pytrace=False)

@@ -1,0 +1,107 @@
+"""`zadan conform`, and the same from pytest."""
+
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from zadan import load_profile
+from zadan.oracle import conform
+
+ROOT = Path(__file__).parents[2]
+QUICK = ("--requests", 600, "--players", "2-3")
+
+
+@pytest.mark.needs("node")
+def test_the_example_engine_passes():
+    result = conform(["node", ROOT / "examples/javascript/engine.mjs"], requests=16_000)
+    assert result.failures == ()
+    assert (result.not_exercised, result.unchecked, result.unreported_fields) == ((), (), ())
+
+
+def test_a_pass_writes_nothing_and_says_what_was_checked(zadan, program, tmp_path):
+    done = zadan("conform", *QUICK, "--", *program("planted"), cwd=tmp_path)
+    assert done.returncode == 0
+    assert "Could not be checked without views: hidden-egg" in done.stdout
+    assert done.stdout.splitlines()[-1].startswith("PASS")
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_failure_is_saved_with_a_command_that_runs_it_again(zadan, program, tmp_path):
+    engine = program("planted", "ScoreBelowZero")
+    options = [*QUICK, "--json", "--junit", "new/junit.xml", "--out", "my failures"]
+    done = zadan("conform", *options, "--", *engine, cwd=tmp_path)
+    document = json.loads(done.stdout)
+    [failure] = document["failures"]
+    assert (done.returncode, document["ok"], document["explained_by"]) == (1, False, None)
+    assert {line["players"] for line in failure["record"] if "zadan" in line} == {2}
+    assert zadan("replay", failure["file"], cwd=tmp_path).returncode == 0
+
+    _, *again = shlex.split(failure["command"])
+    failed = zadan(*again, cwd=tmp_path)
+    assert failed.returncode == 1
+    assert failure["message"] in failed.stdout
+    assert "clause score-floor (游戏进行" in failed.stdout
+    assert zadan(*again[:-1], cwd=tmp_path).returncode == 0
+
+    suite = ElementTree.parse(tmp_path / "new/junit.xml").find("testsuite")
+    assert [case.get("name") for case in suite.findall("testcase[failure]")] == ["score-floor"]
+    assert (suite.get("tests"), suite.get("failures")) == (str(len(suite)), "1")
+
+
+def test_a_saved_leak_runs_again(zadan, program, tmp_path):
+    engine = program("planted", "OwnEggShows", "--full")
+    zadan("conform", *QUICK, "--", *engine, cwd=tmp_path)
+    record = tmp_path / "zadan-failures/1-hidden-egg.jsonl"
+    assert "a view leaks" in zadan("conform", "--record", record, "--", *engine).stdout
+
+
+def test_other_readings_come_with_a_profile_to_save(zadan, tmp_path):
+    engine = [sys.executable, "-m", "zadan", "serve", "--reading", "payout=smashed"]
+    done = zadan("conform", *QUICK, "--", *engine, cwd=tmp_path)
+    assert done.returncode == 1
+    assert "right if you meant payout=smashed." in done.stdout
+    saved = load_profile(tmp_path / "zadan-failures/engine-profile.toml")
+    assert saved.readings["payout"] == "smashed"
+
+
+def test_the_list_of_known_failures(zadan, program, tmp_path):
+    def status(text, *faults):
+        (tmp_path / "known").write_text(text)
+        options = [*QUICK, "--known-failures", "known", "--", *program("planted", *faults)]
+        done = zadan("conform", *options, cwd=tmp_path)
+        return done.returncode, done.stdout + done.stderr
+
+    assert status("score-floor  # soon\n", "ScoreBelowZero")[0] == 0
+    assert status("score-floor\n")[0] == 1
+    code, said = status("\nscore-flor\n")
+    assert code == 2
+    assert 'known:2: unknown clause "score-flor"' in said
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        (["--", "node engine.mjs"], "leave off the quotes"),
+        (["--junit", ".", "--", "true"], "needs the name of a file"),
+        (["--out", __file__, "--", "true"], "it is a file"),
+        (["--record", "missing.jsonl", "--", "true"], "cannot read this file"),
+    ],
+    ids=["quoted", "junit", "out", "record"],
+)
+def test_bad_usage(zadan, tmp_path, words, advice):
+    done = zadan("conform", *words, cwd=tmp_path)
+    assert done.returncode == 2
+    assert advice in done.stderr
+
+
+def test_pytest_runs_the_same(program):
+    engine = shlex.join(program("untidy", "wrong-id"))
+    command = [sys.executable, "-m", "pytest", "checks/test_conformance.py", "--engine", engine]
+    done = subprocess.run([*command, "-p", "no:cacheprovider"], cwd=ROOT, capture_output=True)
+    assert done.returncode == 1
+    assert b"repeat its id" in done.stdout

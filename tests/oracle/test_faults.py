@@ -1,0 +1,167 @@
+"""Planted faults are found from five fields, blamed on their rule, shrunk, and reported once."""
+
+from functools import partial
+from random import Random
+
+import planted
+import pytest
+from plain import Plain
+
+from zadan import InputError
+from zadan.oracle import conform
+from zadan.oracle.run import CORE_REQUESTS
+from zadan.records.replay import judge_record
+
+
+def headers_of(failure):
+    return [line for line in failure.record if "zadan" in line]
+
+
+def misanswered_lines(engine, record):
+    """Judges an engine on a record by what the record itself claims."""
+    for number, line in enumerate(record, 1):
+        answer = engine.answer({"id": number, **line})
+        if any((key in answer) != (key in line) for key in ("refused", "misdeal")) or any(
+            answer["state"][field] != line["state"][field]
+            for field in answer.get("state", ())
+            if field != "turn" or line["state"]["phase"] != "deal"
+        ):
+            yield number
+
+
+def test_a_right_engine_passes_with_five_fields():
+    result = conform(Plain, requests=CORE_REQUESTS)
+    assert result.ok
+    assert result.explained_by == {}
+    assert result.indistinguishable == {}
+    assert result.not_exercised == ()
+    assert result.unchecked == ("hidden-egg",)
+    assert "pile" in result.unreported_fields
+
+
+@pytest.mark.parametrize("name", planted.FAULTS)
+def test_a_planted_fault(name, schemas):
+    engine = planted.FAULTS[name]
+    result = conform(engine, requests=CORE_REQUESTS // 2)
+
+    [failure] = result.failures
+    assert result.explained_by is None
+    assert failure.clause in engine.clauses
+    assert len(failure.record) <= engine.lines
+    assert not any(judged.fault for judged in judge_record(failure.record))
+    assert next(misanswered_lines(engine(), failure.record)) == len(failure.record)
+    schemas["record"].validate(failure.record[-1])
+
+
+def test_expected_and_actual_values():
+    [failure] = conform(planted.ScoreBelowZero, players=[2], requests=500).failures
+    assert min(failure.expected["scores"]) == 0
+    assert min(failure.actual["scores"]) == -1
+    assert "scores should be" in failure.message
+
+
+def test_two_causes_are_both_reported():
+    class Both(planted.ScoreBelowZero, planted.DealAfterTheEnd):
+        pass
+
+    result = conform(Both, requests=3_000)
+    assert {failure.clause for failure in result.failures} == {"score-floor", "game-over"}
+
+
+def test_a_record_keeps_the_game_that_leaks_into_the_next():
+    [failure] = conform(planted.OvertimeCarriesOver, requests=3_000).failures
+    assert len(headers_of(failure)) == 2
+
+
+def test_a_fault_that_does_not_recur_is_called_random():
+    lives = []
+
+    class OnceOnly(planted.ScoreBelowZero):
+        def __init__(self):
+            super().__init__()
+            lives.append(self)
+
+        def punish(self, seat):
+            (planted.ScoreBelowZero if self is lives[0] else Plain).punish(self, seat)
+
+    [failure] = conform(OnceOnly, requests=500).failures
+    assert "did not recur" in failure.message
+
+
+def test_an_exception_is_a_crash_and_is_shrunk():
+    [failure] = conform(planted.CrashesAtTheReshuffle).failures
+    assert "IndexError: pop from an empty pile" in failure.message
+    assert failure.clause == "reshuffle"
+    assert len(failure.record) <= 25
+
+
+@pytest.mark.parametrize(
+    ("engine", "moves"),
+    [(planted.OwnEggShows, 1), (planted.SwappedEggShows, 3), (planted.PileShowsInOvertime, 40)],
+)
+def test_a_leak_is_shown_by_twin_games(engine, moves):
+    result = conform(partial(engine, full=True), requests=CORE_REQUESTS // 2)
+    [failure] = result.failures
+    assert failure.clause == "hidden-egg"
+    assert result.explained_by is None
+    half = len(failure.record) // 2
+    game, twin = failure.record[:half], failure.record[half:]
+    assert half <= 1 + moves
+    assert sum(a.get("draws") != b.get("draws") for a, b in zip(game, twin, strict=True)) == 1
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        lambda engine, seat: f"seat {seat} of {engine.scores}",
+        lambda engine, seat: {"cards left": engine.pile.total(), "used": sorted(engine.used)},
+        lambda engine, seat: dict(Random().sample([("a", 1), ("b", [float("nan")])], 2)),
+    ],
+    ids=["text", "what everyone knows", "keys in any order"],
+)
+def test_a_view_may_be_any_json(view):
+    result = conform(partial(type("Engine", (Plain,), {"view": view}), full=True), requests=2_000)
+    assert result.ok
+    assert result.exercised["hidden-egg"] > 20
+
+
+def test_fields_are_not_compared_where_they_have_no_meaning():
+    class Careless(Plain):
+        def state(self):
+            state = super().state() | {"extra": 1}
+            if self.phase in ("deal", "over"):
+                state |= {"turn": "nobody", "eggs": 7, "pile": None, "out": [0]}
+            return state | ({"hammer": None} if self.phase == "over" else {})
+
+    assert conform(Careless, requests=2_000).ok
+
+
+def test_known_failures():
+    excused = conform(planted.ScoreBelowZero, requests=1_000, known_failures=["score-floor"])
+    assert excused.ok
+    assert [failure.clause for failure in excused.known_failures] == ["score-floor"]
+
+    stale = conform(Plain, requests=1_000, known_failures=["score-floor"])
+    assert not stale.ok
+    assert stale.no_longer_failing == ("score-floor",)
+
+    assert not conform(planted.CrashesAtTheReshuffle, known_failures=["reshuffle"]).ok
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"engine": "node engine.mjs"},
+        {"engine": []},
+        {"engine": Plain()},
+        {"players": []},
+        {"players": [11]},
+        {"requests": 0},
+        {"timeout": float("nan")},
+        {"known_failures": ["no-such-clause"]},
+    ],
+    ids=lambda arguments: next(iter(arguments)),
+)
+def test_bad_arguments(arguments):
+    with pytest.raises(InputError):
+        conform(**{"engine": Plain} | arguments)
