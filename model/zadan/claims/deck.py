@@ -27,11 +27,16 @@ def cards_of_kind(game: State, rules: Rules, kind: int) -> int:
 
 
 def every_card_is_somewhere(game: State, rules: Rules, history: History) -> bool:
-    """Each kind of card keeps its count, across all the places where a card can be."""
-    for kind in range(KINDS):
+    """Each kind of egg keeps its count, across all the places where a card can be."""
+    for kind in range(UNLUCKY):
         if cards_of_kind(game, rules, kind) != rules.deck[kind]:
             return False
     return True
+
+
+def the_unlucky_egg_is_somewhere(game: State, rules: Rules, history: History) -> bool:
+    """The unlucky egg, if the deck has one, is in exactly one place."""
+    return cards_of_kind(game, rules, UNLUCKY) == rules.deck[UNLUCKY]
 
 
 def no_heap_is_overdrawn(game: State, rules: Rules, history: History) -> bool:
@@ -43,5 +48,7 @@ def no_heap_is_overdrawn(game: State, rules: Rules, history: History) -> bool:
 
 
 DECK_CONSERVATION = Claim(
-    "deck-conservation", always=(every_card_is_somewhere, no_heap_is_overdrawn), counts_cards=True
+    "deck-conservation",
+    always=(every_card_is_somewhere, the_unlucky_egg_is_somewhere, no_heap_is_overdrawn),
+    counts_cards=True,
 )

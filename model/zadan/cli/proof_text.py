@@ -24,14 +24,18 @@ def proof_lines(proof: Proof, limits: Sequence[Limit]) -> Iterator[str]:
     yield from _possible_steps(proof)
 
     for outcome in proof.claims:
-        for refutation in outcome.refutations:
-            yield from _refutation_lines(outcome.id, refutation)
-        for doubt in outcome.doubts:
-            yield from _doubt_lines(outcome.id, doubt)
+        yield from findings_lines(outcome)
 
     yield ""
     yield "Known limits of the game (--json has the games):"
     yield from (f"  {limit.id}: {_limit_summary(limit)}" for limit in limits)
+
+
+def findings_lines(outcome: Outcome) -> Iterator[str]:
+    for refutation in outcome.refutations:
+        yield from _refutation_lines(outcome.id, refutation)
+    for doubt in outcome.doubts:
+        yield from _doubt_lines(outcome.id, doubt)
 
 
 def summary(outcome: Outcome) -> str:

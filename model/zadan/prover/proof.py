@@ -37,7 +37,7 @@ def prove(
     require_solver(solver)
     if smtlib:
         prepare_folder(smtlib)
-    built_in = (*EVERY_CLAIM, *LEMMAS)
+    built_in = (*LEMMAS, *EVERY_CLAIM)
     helpers = [claim for claim in built_in if claim not in claims]
     together = [*built_in, *(claim for claim in claims if claim not in built_in)]
     induction = Induction(scope, parts_of(together), executor, solver, timeout, progress)

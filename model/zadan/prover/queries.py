@@ -55,15 +55,15 @@ def answer(query: Query) -> Reply:
     first = {name: _check(solver, f"(not {goal})") for name, goal in query.goals.items()}
     gaps = [Gap(name, {}, None) for name, found in first.items() if found == "unknown"]
 
-    solver.add(assertions(query.tallies))
-    premises = solver.check()
+    solver = open_solver(query.solver, query.timeout)  # a fresh one is quicker
+    solver.add(query.definitions + assertions(query.premises + query.tallies))
     for name, goal in query.goals.items():
         if first[name] == "sat":
             found = list(_gaps(solver, name, goal, query.open_readings))
             gaps += found
             if not found:
                 solver.add(assertions([goal]))  # it follows, so the goals after it may use it
-    return Reply(premises, tuple(gaps))
+    return Reply(solver.check(), tuple(gaps))
 
 
 def _check(solver: Solver, *formulas: str) -> Answer:

@@ -1,10 +1,12 @@
 """Equal terms, and evident facts, that make a solver's work easier. Speed is all they are for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 
 from zadan.prover.terms import Term, Value, add, at_most, equal, ite, linear, sum_of
+
+Range = tuple[int, int]
 
 _LONG_SUM = 8
 
@@ -83,17 +85,12 @@ def one_value_each(terms: Iterable[Term]) -> Iterator[Value]:
     return (at_most(reduce(add, each), 1) for each in counts.values() if len(each) > 1)
 
 
-def ranges(terms: Iterable[Term]) -> dict[Term, tuple[int, int]]:
-    """The least and greatest value of each term that is made of constants. Subterms come first."""
-    known: dict[Term, tuple[int, int]] = {}
-
-    def range_of(value: Value) -> tuple[int, int] | None:
-        return known.get(value) if isinstance(value, Term) else (value, value)
-
-    for term in terms:
-        if term.op == "ite" and (a := range_of(term.args[1])) and (b := range_of(term.args[2])):
-            known[term] = min(a[0], b[0]), max(a[1], b[1])
-        elif term.op == "+" and all(each in known for each, _ in term.args[1:]):
-            ends = [[times * end for end in known[each]] for each, times in term.args[1:]]
-            known[term] = term.args[0] + sum(map(min, ends)), term.args[0] + sum(map(max, ends))
-    return known
+def range_of(term: Term, known: Mapping[Term, Range]) -> Range | None:
+    """The least and greatest value of a term that is made of constants, from those of its parts."""
+    if term.op == "ite":
+        a, b = (known.get(x) if isinstance(x, Term) else (x, x) for x in term.args[1:])
+        return (min(a[0], b[0]), max(a[1], b[1])) if a and b else None
+    if term.op == "+" and all(each in known for each, _ in term.args[1:]):
+        ends = [[times * end for end in known[each]] for each, times in term.args[1:]]
+        return term.args[0] + sum(map(min, ends)), term.args[0] + sum(map(max, ends))
+    return None

@@ -75,6 +75,11 @@ class Run:
             draws.append(card)
         self.turns.append(turn._replace(draws=tuple(draws)))
 
+    def repeat(self, turn: Turn) -> None:
+        """Play a turn of another run, with its draws as far as the pile has them."""
+        draws = iter(turn.draws)
+        self.play(turn, lambda _: next(draws, NO_CARD))
+
     def replayed(self) -> tuple[Played, ...]:
         """The moves, played again from the start at a real table."""
         return tuple(play_steps(self.opening, self.steps))
@@ -101,12 +106,7 @@ def breaking(opening: Opening, claim: Claim, turns: Iterable[Turn]) -> Run | Non
             if run.is_broken:
                 break
             if run.allows(turn):
-                run.play(turn, _dealing(turn.draws))
+                run.repeat(turn)
     except DeadEnd:
         return None
     return run if run.is_broken else None
-
-
-def _dealing(cards: Iterable[int]) -> Dealer:
-    remaining = iter(cards)
-    return lambda _: next(remaining, NO_CARD)

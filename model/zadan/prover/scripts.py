@@ -25,11 +25,11 @@ class Script:
             if formula is not True and formula is not case.premises.get(part)
         ]
         writer = Writer()
-        writer.define("given", case.given)
+        writer.define_premise("given", case.given)
         for part, formula in case.premises.items():
-            writer.define(f"before.{part.name}", formula)
+            writer.define_premise(f"before.{part.name}", formula)
         for part in self._goals:
-            writer.define(f"goal.{part.name}", case.goals[part])
+            writer.define_goal(f"goal.{part.name}", case.goals[part])
         self.definitions = writer.text() + assertions(["given"])
 
     def premises(self, exceptions: Exceptions, tallies: bool) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ from zadan.rules.finish import target
 from zadan.rules.round import take_step
 
 _GAME_LENGTHS = (6, 6, 15, 15, 40, 120, 400)
-_STEPS_TO_IMPROVE = 3_000
+_STEPS_TO_IMPROVE = 2_000
 
 
 def find_game(claim: Claim, readings: Readings, hint: Counterexample, steps: int) -> Run | None:
@@ -30,11 +30,15 @@ def find_game(claim: Claim, readings: Readings, hint: Counterexample, steps: int
     best = shrink(best, claim, readings, hint.scope)
     # Shrinking keeps the table, and another may be quicker: ten seats empty the pile in 5 rounds.
     while len(best.turns) > 1:
-        effort = _STEPS_TO_IMPROVE + 30 * len(best.steps)
+        effort = _STEPS_TO_IMPROVE + min(400 * len(best.turns), 8_000)
         shorter = _search(claim, readings, hint, random, effort, (len(best.turns) - 1,))
+        shorter = shorter or _other_ending(best, claim, random, effort)
         if shorter is None:
             break
-        best = min(best, shrink(shorter, claim, readings, hint.scope), key=size)
+        shorter = shrink(shorter, claim, readings, hint.scope)
+        if size(shorter) >= size(best):
+            break
+        best = shorter
     return best
 
 
@@ -60,6 +64,20 @@ def _search(
                 steps -= len(run.steps)
             if run.is_broken:
                 return run
+    return None
+
+
+def _other_ending(best: Run, claim: Claim, random: Random, steps: int) -> Run | None:
+    """A shorter game that starts as this one does."""
+    while steps > 0:
+        run = Run(best.opening, [claim])
+        with suppress(DeadEnd):
+            for turn in best.turns[: random.randrange(len(best.turns))]:
+                run.repeat(turn)
+            _play_out(run, Style(random), len(best.turns) - 1)
+            if run.is_broken:
+                return run
+        steps -= len(run.steps) + 5
     return None
 
 

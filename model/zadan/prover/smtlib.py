@@ -1,34 +1,46 @@
-"""Terms as SMT-LIB text, in the form that solvers find easiest."""
+"""Terms as SMT-LIB text."""
 
-from zadan.prover.rewriting import Rewriter, one_value_each, ranges
+from functools import reduce
+from operator import or_
+
+from zadan.prover.rewriting import Range, Rewriter, one_value_each, range_of
 from zadan.prover.terms import Term, Value
 
 
 class Writer:
-    """Writes each term once, as a definition, however many formulas share it."""
+    """Writes each term once, as a definition, however many formulas share it.
+
+    A formula comes with the evident facts about its terms. They are true whatever the variables
+    are, so they change no answer, and they spare a solver many cases.
+    """
 
     def __init__(self) -> None:
-        self.declarations: list[str] = []
-        self.definitions: list[str] = []
+        self._declarations: list[str] = []
+        self._definitions: list[str] = []
         self._names: dict[Term, str] = {}
         self._rewriter = Rewriter()
+        self._ranges: dict[Term, Range] = {}
+        self._bounded: list[Term] = []
+        self._inside: dict[Value, int] = {}  # the bounded terms in each term, as a set of bits
 
     def text(self) -> str:
-        facts = [f"(assert {fact})" for fact in self.evident_facts()]
-        return "\n".join([*self.declarations, *self.definitions, *facts, ""])
+        return "\n".join([*self._declarations, *self._definitions, ""])
 
-    def evident_facts(self) -> list[str]:
-        """Formulas that are true whatever the variables are, and that spare a solver cases."""
-        terms = list(self._names)
-        bounds = [
-            f"(<= {_constant(low)} {self._names[term]} {_constant(high)})"
-            for term, (low, high) in ranges(terms).items()
-            if term.op == "ite"
-        ]
-        return bounds + [self.name(fact) for fact in one_value_each(terms)]
+    def define_premise(self, name: str, formula: Value) -> None:
+        self._define(name, "Bool", f"(and {self.name(formula)} {self.evident_facts(formula)})")
 
-    def define(self, name: str, formula: Value) -> None:
-        self.definitions.append(f"(define-fun {name} () Bool {self.name(formula)})")
+    def define_goal(self, name: str, formula: Value) -> None:
+        self._define(name, "Bool", f"(or {self.name(formula)} (not {self.evident_facts(formula)}))")
+
+    def evident_facts(self, formula: Value) -> str:
+        self.name(formula)
+        inside = self._inside.get(formula, 0)
+        terms = [term for bit, term in enumerate(self._bounded) if inside >> bit & 1]
+        facts = [self.name(fact) for fact in one_value_each(terms)]
+        for term in terms:
+            low, high = map(_constant, self._ranges[term])
+            facts.append(f"(<= {low} {self._names[term]} {high})")
+        return f"(and true {' '.join(facts)})" if facts else "true"
 
     def name(self, value: Value) -> str:
         if not isinstance(value, Term):
@@ -41,20 +53,35 @@ class Writer:
     def _write(self, term: Term) -> str:
         sort = "Bool" if term.is_bool else "Int"
         if term.op == "var":
-            self.declarations.append(f"(declare-const {term.args[0]} {sort})")
+            self._declarations.append(f"(declare-const {term.args[0]} {sort})")
             return str(term.args[0])
         if (easier := self._rewriter.easier(term)) is not term:
-            return self.name(easier)
+            name = self.name(easier)
+            self._note(term, [easier])
+            return name
+
         if term.op == "+":
+            operands = [each for each, _ in term.args[1:]]
             parts = [self._product(*pair) for pair in term.args[1:]]
             parts += [_constant(term.args[0])] if term.args[0] else []
             body = f"(+ {' '.join(parts)})" if len(parts) > 1 else parts[0]
         else:
-            body = f"({term.op} {' '.join([self.name(each) for each in term.args])})"
-        if term.op == "not":
-            return body
-        name = f"t{len(self.definitions)}"
-        self.definitions.append(f"(define-fun {name} () {sort} {body})")
+            operands = list(term.args)
+            body = f"({term.op} {' '.join([self.name(each) for each in operands])})"
+        self._note(term, operands)
+        return body if term.op == "not" else self._define(f"t{len(self._definitions)}", sort, body)
+
+    def _note(self, term: Term, operands: list[Value]) -> None:
+        inside = reduce(or_, [self._inside.get(each, 0) for each in operands])
+        if not term.is_bool and (bounds := range_of(term, self._ranges)):
+            self._ranges[term] = bounds
+            if term.op == "ite":
+                inside |= 1 << len(self._bounded)
+                self._bounded.append(term)
+        self._inside[term] = inside
+
+    def _define(self, name: str, sort: str, body: str) -> str:
+        self._definitions.append(f"(define-fun {name} () {sort} {body})")
         return name
 
     def _product(self, term: Term, factor: int) -> str:

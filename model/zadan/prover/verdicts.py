@@ -82,5 +82,7 @@ def doubt_of(scope: Scope, failure: Failure) -> Doubt:
     elif failure.case == START:
         reason = "it does not hold at the start"
     else:
-        reason = f"induction fails at a {failure.case}, from a state that no game may reach"
+        reason = (
+            f"induction fails on the step `{failure.case}`, from a state that may be unreachable"
+        )
     return Doubt(failure.readings, part, reason, failure.players, counterexample.shown())

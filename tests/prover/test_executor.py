@@ -1,0 +1,253 @@
+"""The executor's terms, read back through Z3, against CPython running the same function."""
+
+from functools import cache
+from random import Random
+
+import pytest
+import z3
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from zadan.catalog import QUESTIONS
+from zadan.claims.history import History, Step, observe
+from zadan.claims.lemmas import LEMMAS
+from zadan.claims.registry import EVERY_CLAIM
+from zadan.game.profile import Profile, to_rules
+from zadan.layout import blank, clone, fields_of
+from zadan.prover.executor import IN_BOUNDS, Executor
+from zadan.prover.memory import Record, filled
+from zadan.prover.obligations import CASES, Cases, parts_of
+from zadan.prover.scope import Scope
+from zadan.prover.smtlib import Writer
+from zadan.prover.terms import Term, equal, is_bool, variable
+from zadan.rules.legal import refusal
+from zadan.rules.pieces import DRAW, KINDS, STANDARD_DECK
+from zadan.rules.round import take_step
+from zadan.rules.state import Rules, State
+
+PARTS = parts_of((*EVERY_CLAIM, *LEMMAS))
+
+
+class Evaluator:
+    """Terms go through the rewriter, SMT-LIB and Z3's parser, just as obligations do."""
+
+    def __init__(self, terms):
+        writer = Writer()
+        tests = [equal(variable(f"result.{n}", int), term) for n, term in enumerate(terms)]
+        # A long sum is rewritten only inside a test, so each is read as `result = term`.
+        names = [writer.name(test) for test in tests]
+        self.formula = z3.And(z3.parse_smt2_string(writer.text() + _asserted(names)))
+        self.results = [z3.Int(f"result.{n}") for n in range(len(terms))]
+
+    def __call__(self, values):
+        pairs = [
+            (z3.Bool(name), z3.BoolVal(value))
+            if isinstance(value, bool)
+            else (z3.Int(name), z3.IntVal(value))
+            for name, value in values.items()
+        ]
+        solver = z3.SimpleSolver()
+        solver.add(z3.simplify(z3.substitute(self.formula, *pairs)))
+        assert solver.check() == z3.sat
+        model = solver.model()
+        return [model.eval(result).as_long() for result in self.results]
+
+
+def _asserted(names):
+    return "".join(f"(assert {name})" for name in names)
+
+
+def cells_of(name, record):
+    cells = {}
+    for field in fields_of(type(record)):
+        value = getattr(record, field.name)
+        if field.indexed_by is None:
+            cells[f"{name}.{field.name}"] = value
+        elif field.indexed_by != "clause":
+            cells |= {f"{name}.{field.name}.{n}": each for n, each in enumerate(value)}
+    return cells
+
+
+def terms_of(heap, record):
+    held = [heap[place.key] for place in record.places()]
+    return [cell for each in held for cell in (each if isinstance(each, tuple) else [each])]
+
+
+@cache
+def symbolic_step(players):
+    """One run with the move, the state, the readings and the deck all left open."""
+    game, history = Record("game", State), Record("history", History, writable=True)
+    rules, step = Record("rules", Rules), Record("step", Step)
+    heap = {}
+    for record in (game, history, rules, step):
+        heap |= filled(record, players, variable)
+    executor = Executor(heap | {"rules.players": players})
+    move = terms_of(heap, step)
+    terms = [executor.run(refusal, game, rules, *move)]
+    after = executor.copy(game, "after")
+    executor.run(take_step, after, rules, *move)
+    executor.run(observe, game, step, after, rules, history)
+    for part in PARTS:
+        states = (after,) if part.is_invariant else (game, step, after)
+        terms.append(executor.run(part.function, *states, rules, history))
+    terms += terms_of(executor.heap, after) + terms_of(executor.heap, history)
+    return Evaluator([executor.heap[IN_BOUNDS], *terms])
+
+
+def random_record(record_type, players, random):
+    """Any state whose indices are in range. Most could never come about in a game."""
+    seats, cards = range(players), range(-1, KINDS)
+    choices = {
+        "phase": range(6),
+        "scores": (0, 1, 2, 2, 3, 3, 4),
+        "cards_owed": (0, 1, 1, 2),
+        "swaps": (0, 0, 1),
+        **dict.fromkeys(("pile", "used"), random.choice([(0, 0, 0, 0, 0, 1), (0, 1, 2)])),
+        **dict.fromkeys(("hammer", "turn"), seats),
+        **dict.fromkeys(("proposal", "eggs", "face_down", "revealed"), cards),
+    }
+    record = blank(record_type, players)
+    for field in fields_of(record_type):
+        options = (False, True) if field.type is bool else choices.get(field.name, (-1, *seats))
+        if field.indexed_by is None:
+            setattr(record, field.name, random.choice(options))
+        elif field.indexed_by != "clause":
+            setattr(record, field.name, random.choices(options, k=field.length(players)))
+    return record
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_the_rules_and_claims_run_as_in_cpython(players):
+    random, compared, cited = Random(players), 0, set()
+    for _ in range(150):
+        readings = {key: random.choice(each.reading_ids) for key, each in QUESTIONS.items()}
+        rules = to_rules(Profile(readings, target=random.choice((None, 3, 4))), players)
+        game, history = (random_record(kind, players, random) for kind in (State, History))
+        seat = random.randrange(players)
+        card = random.choice((random.randrange(KINDS), max(game.eggs[seat], 0)))
+        step = Step(random.choice((*range(DRAW + 1), 2, 4, 4)), seat, card)
+        after = clone(game)
+        take_step(after, rules, step.move, step.seat, step.card)
+        rules.deck = [after.pile[kind] + after.used[kind] + 1 for kind in range(KINDS)]
+        values = cells_of("game", game) | cells_of("history", history)
+        in_bounds, *actual = symbolic_step(players)(
+            values | cells_of("rules", rules) | cells_of("step", step)
+        )
+        if not in_bounds:
+            continue
+
+        expected = [refusal(game, rules, step.move, step.seat, step.card)]
+        observe(game, step, after, rules, history)
+        for part in PARTS:
+            states = (after,) if part.is_invariant else (game, step, after)
+            expected.append(part.function(*states, rules, history))
+        expected += [*cells_of("", after).values(), *cells_of("", history).values()]
+        assert actual == expected, (game, step, rules)
+        compared, cited = compared + 1, cited | set(after.cited)
+    assert compared > 120 and len(cited) > 25
+
+
+def arithmetic(a, b):
+    total = 3 * a - b * 2 + (a > b) - -a
+    total += a % 3 + b // 2
+    total *= -2
+    return max(total, a, -7) + min(a, b)
+
+
+def truthiness(a, b):
+    if a:
+        return (a and b) or 5
+    return not b or -1 < b <= 2 != a
+
+
+def early_returns(a, b):
+    found = -1
+    for n in range(3, -4, -2):
+        if a in (n, n + 1):
+            if b > n:
+                return found
+            found = n
+        elif b not in (0, 1):
+            pass
+        else:
+            found += 10
+    return found if found > 0 else b
+
+
+def look_up(a, b):
+    return STANDARD_DECK[a] if 0 <= a < KINDS else (b, 7)[a % 2]
+
+
+@pytest.mark.parametrize("function", [arithmetic, truthiness, early_returns, look_up])
+def test_each_construct_runs_as_in_cpython(function):
+    executor = Executor({})
+    result = executor.run(function, variable("a", int), variable("b", int))
+    evaluate = Evaluator([result, executor.heap[IN_BOUNDS]])
+
+    @settings(max_examples=40)
+    @given(st.integers(-5, 8), st.integers(-5, 8))
+    def agrees(a, b):
+        assert evaluate({"a": a, "b": b}) == [function(a, b), True]
+        assert Executor({}).run(function, a, b) == function(a, b)
+
+    agrees()
+
+
+def double(game):
+    game.hammer *= 2
+
+
+def bump_then_double(game):
+    game.hammer += 1
+    double(game)
+
+
+def last_calls(game, a):
+    if a > 2:
+        double(game)
+        return
+    if a > 0:
+        bump_then_double(game)
+    game.hammer += 100
+    if a == 1:
+        double(game)
+    elif a == 0:
+        bump_then_double(game)
+
+
+@pytest.mark.parametrize("a", range(-1, 4))
+def test_calls_that_end_several_paths_happen_once_on_each(a):
+    record, game = Record("game", State, writable=True), blank(State, 2)
+    executor = Executor(filled(record, 2, variable))
+    executor.run(last_calls, record, variable("a", int))
+    game.hammer = 5
+    last_calls(game, a)
+    assert Evaluator([executor.heap["game.hammer"]])({"a": a, "game.hammer": 5}) == [game.hammer]
+
+
+@pytest.mark.parametrize(("index", "is_inside"), [(-1, False), (0, True), (1, True), (2, False)])
+def test_an_index_that_python_would_wrap_is_out_of_bounds(index, is_inside):
+    def read(game, seat):
+        return game.scores[seat]
+
+    record = Record("game", State)
+    executor = Executor(filled(record, 2, variable))
+    executor.run(read, record, variable("seat", int))
+    assert Evaluator([executor.heap[IN_BOUNDS]])({"seat": index}) == [is_inside]
+
+
+def test_the_evident_facts_are_true_whatever_the_variables_are():
+    cases = Cases(Scope((2,), open_questions=tuple(QUESTIONS)), 2, PARTS)
+    writer, facts = Writer(), set()
+    for case in map(cases.case, CASES):
+        formulas = [each for each in case.goals.values() if isinstance(each, Term)]
+        assert all(map(is_bool, formulas))
+        facts |= {writer.evident_facts(formula) for formula in formulas}
+    solver = z3.SimpleSolver()
+    solver.from_string(writer.text())
+    assert len(facts) > 10
+    for fact in sorted(facts):
+        solver.push()
+        solver.from_string(f"(assert (not {fact}))")
+        assert solver.check() == z3.unsat
+        solver.pop()

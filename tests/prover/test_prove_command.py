@@ -1,0 +1,104 @@
+"""`zadan prove`, its files and its second solver."""
+
+import json
+from pathlib import Path
+
+import pytest
+import z3
+
+from zadan.claims.registry import CENTRAL, EVERY_CLAIM
+from zadan.errors import InputError
+from zadan.prover.claim_file import load_claims
+from zadan.prover.obligations import Cases, parts_of
+from zadan.prover.scope import Scope
+
+EXAMPLES = Path(__file__).parents[2] / "examples/claims"
+QUICK = ("prove", "--players", 2, "--jobs", 1)
+
+
+def verdicts(done):
+    return {claim["id"]: claim["verdict"] for claim in json.loads(done.stdout)["claims"]}
+
+
+def test_the_obligations_are_written_and_each_holds_by_itself(zadan, tmp_path):
+    done = zadan(*QUICK, "--json", "--smtlib", tmp_path, "--claims", EXAMPLES / "true_claim.py")
+    document = json.loads(done.stdout)
+    assert (done.returncode, document["ok"]) == (0, True)
+    assert verdicts(done)["tokens-before-overtime"] == "proved"
+    assert {limit["verdict"] for limit in document["limits"]} == {"refuted"}
+
+    assert len(list(tmp_path.glob("*.smt2"))) == document["obligations"]
+    for claim in CENTRAL:
+        for path in tmp_path.glob(f"{claim.id}.*"):
+            solver = z3.SimpleSolver(ctx=z3.Context())
+            solver.from_file(str(path))
+            assert solver.check() == z3.unsat, path.name
+
+
+def test_a_false_claim_is_shown_with_its_part_and_its_obligation_fails(zadan, tmp_path):
+    claims = tmp_path / "claims.py"
+    claims.write_text(
+        "from zadan.claims import Claim\n"
+        "def 没有加赛(game, rules, history):\n"
+        "    return not game.overtime\n"
+        "CLAIM = Claim('no-overtime', always=(没有加赛,))\n",
+        "gb18030",
+    )
+    done = zadan(*QUICK, "--claims", claims, "--smtlib", tmp_path)
+    assert done.returncode == 1
+    assert "no-overtime is refuted. This part fails: 没有加赛" in done.stdout
+    solver = z3.SimpleSolver(ctx=z3.Context())
+    solver.from_file(str(tmp_path / "no-overtime.2-players.agree.smt2"))
+    assert solver.check() == z3.sat
+
+
+def test_cvc5_gives_the_same_verdicts(zadan):
+    pytest.importorskip("cvc5")
+    done = zadan(*QUICK, "--json", "--solver", "cvc5", "--reading", "tie=shared-win")
+    expected = {claim.id: "proved" for claim in EVERY_CLAIM} | {"tie-continuation": "refuted"}
+    assert (done.returncode, verdicts(done)) == (1, expected)
+
+
+def test_a_time_out_is_no_verdict(zadan):
+    done = zadan("prove", "--players", 6, "--jobs", 1, "--timeout", 0.001, "--json")
+    assert (done.returncode, json.loads(done.stdout)["ok"]) == (3, False)
+    assert verdicts(done)["deck-conservation"] == "unknown"
+    assert "ran out of time" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [("--timeout", 0), ("--timeout", "nan"), ("--solver", "yices"), ("--smtlib", __file__)],
+)
+def test_bad_usage_is_refused(zadan, arguments):
+    assert zadan("prove", *arguments).returncode == 2
+
+
+START = "from zadan.claims import Claim\ndef part(game, rules, history):\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "message"),
+    [
+        ("", None, "states no claim"),
+        ("from zadan.claims.registry import SCORING", None, "states no claim"),
+        ("def part(:", 1, "not Python"),
+        ("\nimport nothing_of_the_kind", 2, "ModuleNotFoundError"),
+        ("raise SystemExit(0)", 1, "SystemExit"),
+        (START + " return True\nC = Claim('a', always=(part))", None, "Mind the comma"),
+        (START + " return True\nC = Claim('a', each_step=(part,))", 2, "takes .before, step"),
+        (START + " return True\nC = Claim('../a', always=(part,))", None, "no id"),
+        (START + " return True\nC = Claim('scoring', always=(part,))", None, "another claim"),
+        (START + " return True\nC = Claim('a')", None, "says nothing"),
+        (START + " return game.hammer\nC = Claim('a', always=(part,))", 2, "True or False"),
+        (START + " game.hammer == 0\nC = Claim('a', always=(part,))", 2, "True or False"),
+        (START + " game.hammer = 0\nC = Claim('a', always=(part,))", 3, "may only be read"),
+        (START + " return all(game.out)\nC = Claim('a', always=(part,))", 3, "does not model"),
+    ],
+)
+def test_a_faulty_claim_file_is_refused_with_its_place(tmp_path, text, line, message):
+    path = tmp_path / "claims.py"
+    path.write_text(text)
+    with pytest.raises(InputError, match=message) as refused:
+        Cases(Scope((2,)), 2, parts_of(load_claims(str(path))))
+    assert (refused.value.file, refused.value.line) == (str(path), line)
