@@ -1,36 +1,35 @@
 """`--cluster`, against Dask clusters that the tests start on loopback."""
 
 import json
+import re
+import signal
 import socket
 import subprocess
 import sys
 import time
+from subprocess import PIPE
 
 import pytest
 from distributed import Client, LocalCluster
 
-from zadan import workers
 from zadan.errors import InputError, ZadanError
+from zadan.workers import cluster as dask_cluster
 from zadan.workers import open_executor, stream
 
-
-def start_cluster(n_workers, processes):
-    return LocalCluster(
-        n_workers=n_workers,
-        threads_per_worker=2,  # as `dask worker` gives by default: tasks share a process
-        processes=processes,
-        protocol="tcp://",
-        host="127.0.0.1",
-        scheduler_port=0,
-        dashboard_address="127.0.0.1:0",
-        worker_dashboard_address=None,
-        scheduler_kwargs={"dashboard": False},
-    )
+ON_LOOPBACK = {
+    "threads_per_worker": 2,  # as with `dask worker`, tasks share a process
+    "protocol": "tcp://",
+    "host": "127.0.0.1",
+    "scheduler_port": 0,
+    "dashboard_address": "127.0.0.1:0",
+    "worker_dashboard_address": None,
+    "scheduler_kwargs": {"dashboard": False},
+}
 
 
 @pytest.fixture(scope="module")
 def cluster():
-    with start_cluster(1, processes=True) as cluster:
+    with LocalCluster(n_workers=1, processes=True, **ON_LOOPBACK) as cluster:
         yield cluster
 
 
@@ -61,36 +60,82 @@ def test_prove_gives_the_same_verdicts_on_a_cluster(zadan, cluster):
 
 
 def test_a_cluster_with_other_rules_is_refused(cluster, monkeypatch):
-    monkeypatch.setattr(workers, "CLAUSE_IDS", ("another",))
-    workers.installed_digest.cache_clear()
+    monkeypatch.setattr(dask_cluster, "CLAUSE_IDS", ("another",))
+    dask_cluster.installed_digest.cache_clear()
     try:
         with pytest.raises(InputError, match="another version of zadan"):
             open_executor(cluster=cluster.scheduler_address).__enter__()
     finally:
-        workers.installed_digest.cache_clear()
+        dask_cluster.installed_digest.cache_clear()
 
 
 def test_a_cluster_with_no_workers_is_refused(monkeypatch):
-    monkeypatch.setattr(workers, "_SECONDS_FOR_A_WORKER", 0.2)
-    with start_cluster(0, processes=False) as empty, pytest.raises(InputError, match="no workers"):
+    monkeypatch.setattr(dask_cluster, "_SECONDS_FOR_A_WORKER", 0.2)
+    with (
+        LocalCluster(n_workers=0, processes=False, **ON_LOOPBACK) as empty,
+        pytest.raises(InputError, match="no workers"),
+    ):
         open_executor(cluster=empty.scheduler_address).__enter__()
 
 
 def test_an_address_where_nothing_answers_is_refused(monkeypatch):
-    monkeypatch.setattr(workers, "_SECONDS_TO_CONNECT", 0.5)
+    monkeypatch.setattr(dask_cluster, "_SECONDS_TO_CONNECT", 0.5)
     with socket.socket() as deaf, pytest.raises(InputError, match="no Dask scheduler answers"):
         deaf.bind(("127.0.0.1", 0))
         open_executor(cluster=f"tcp://127.0.0.1:{deaf.getsockname()[1]}").__enter__()
 
 
-def test_a_cluster_that_closes_in_mid_run_is_explained():
+@pytest.mark.parametrize("address", ["127.0.0.1:port", "127.0.0.1", "odd://127.0.0.1:port"])
+def test_a_malformed_address_is_refused(address):
+    with pytest.raises(InputError, match="Check the address"):
+        open_executor(cluster=address).__enter__()
+
+
+def test_a_worker_s_address_is_refused(zadan, cluster):
+    [worker] = cluster.scheduler.workers
+    done = zadan("simulate", "--players", 2, "--cluster", worker)
+    assert done.returncode == 2
+    assert "it is a Worker" in done.stderr
+
+
+def test_a_scheduler_that_is_killed_in_mid_run_is_explained(monkeypatch):
+    monkeypatch.setattr(dask_cluster, "_SECONDS_TO_CONNECT", 3)
+    program = f"""
+from distributed import LocalCluster
+cluster = LocalCluster(n_workers=1, processes=False, **{ON_LOOPBACK!r})
+print(cluster.scheduler_address, flush=True)
+input()
+"""
     with (
-        start_cluster(1, processes=False) as cluster,
+        subprocess.Popen([sys.executable, "-c", program], stdin=PIPE, stdout=PIPE) as scheduler,
         pytest.raises(ZadanError, match="dropped the work"),
-        open_executor(cluster=cluster.scheduler_address) as executor,
+        open_executor(cluster=scheduler.stdout.readline().decode().strip()) as executor,
     ):
-        for _ in stream(executor, time.sleep, [0.1] * 100):
-            cluster.close()
+        for _ in stream(executor, time.sleep, [0.01] * 300):
+            scheduler.kill()
+
+
+def test_ctrl_c_leaves_a_cluster_at_once(cluster):
+    arguments = ["--players", "3", "--games", str(10**9), "--cluster", cluster.scheduler_address]
+    with subprocess.Popen(
+        [sys.executable, "-m", "zadan", "simulate", *arguments],
+        stderr=PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as run:
+        try:
+            assert run.stderr.readline().startswith("games: ")
+            run.send_signal(signal.SIGINT)
+            _, errors = run.communicate(timeout=60)
+        finally:
+            run.kill()
+    assert run.returncode == 130
+    assert re.sub("games: .*", "", errors).split() == ["interrupted"]
+
+
+def test_a_task_s_own_error_is_passed_on(cluster):
+    with pytest.raises(ValueError), open_executor(cluster=cluster.scheduler_address) as executor:
+        executor.submit(int, "no number").result()
 
 
 def test_without_dask_the_message_says_what_to_install():

@@ -20,11 +20,9 @@ from types import ModuleType
 
 import numba
 
-import zadan
-
 FOLDERS_KEPT = 6  # for each tool: enough to go back and forth between a few checkouts
 _DIGITS = 20
-_PACKAGE = Path(zadan.__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 
 
 def modules_of(package: str) -> list[ModuleType]:

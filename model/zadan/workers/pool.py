@@ -1,0 +1,54 @@
+"""Worker processes on this machine, none of which outlives the run."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+from zadan.errors import ZadanError
+
+
+@contextmanager
+def open_pool(jobs: int) -> Iterator[Executor]:
+    others = set(multiprocessing.active_children())
+    # Not "fork": a copy of a process that runs Z3's or LLVM's threads can hang.
+    pool = _Pool(jobs, multiprocessing.get_context("spawn"), _start_worker)
+    try:
+        yield pool
+    except BaseException as error:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        if isinstance(error, BrokenExecutor):
+            message = "a worker process died, perhaps for lack of memory. Try fewer --jobs"
+            raise ZadanError(message) from error
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+class _Pool(ProcessPoolExecutor):
+    def submit(self, task: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        """A worker may be started here. It inherits the mask, so it never hears Ctrl-C."""
+        if not hasattr(signal, "pthread_sigmask"):
+            return super().submit(task, *args, **kwargs)
+        usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            return super().submit(task, *args, **kwargs)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
+def _start_worker() -> None:
+    """The parent answers Ctrl-C. If it is killed outright, the worker follows."""
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
