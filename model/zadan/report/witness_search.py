@@ -6,6 +6,7 @@ Seeded random games find one. Then it is edited for as long as an edit makes it 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle, islice
+from operator import ne
 from random import Random
 
 from zadan.game.move import Move
@@ -18,7 +19,7 @@ from zadan.rules.finish import target
 from zadan.rules.pieces import MOST_SEATS
 
 MOST_GAMES = 10_000
-_GAMES_AFTER_A_FIND = 200
+_FURTHER_GAMES_A_MOVE = 50  # the longer the first find, the more there is to gain
 _MOST_MOVES = 24
 _NATURAL_TABLE = 3
 _TABLES = (3, 3, 4, 4, MOST_SEATS)  # the full table empties the pile soonest
@@ -44,7 +45,7 @@ def search_parting(profile: Profile, other: Profile) -> Parting | None:
     if best is None:
         return None
     best = _simplified(best, other)
-    for attempt in range(_GAMES_AFTER_A_FIND):
+    for attempt in range(_FURTHER_GAMES_A_MOVE * len(best.moves)):
         players = MOST_SEATS if best.opening.players == MOST_SEATS else _NATURAL_TABLE
         twins = new_game(players) if attempt % 3 else _start_of(best, other, random)
         found = wander(twins, random, len(best.moves) + 1)
@@ -68,6 +69,7 @@ def _effort(parting: Parting) -> tuple[int, ...]:
         sum(card not in _ORDINARY for card in dealt),
         sum(len(played.draws) - len(set(played.draws)) for played in parting.moves),
         sum(egg not in worn for egg in proposed[-1:]),
+        sum(map(ne, last.after.eggs, parting.twin.after.eggs)),
     )
 
 
@@ -130,6 +132,8 @@ def _other_openings(opening: Opening) -> Iterator[Opening]:
 def _other_lines(move: Move, cards: Sequence[str]) -> Iterator[tuple[Move, Sequence[str]]]:
     if move.kind in ("swap", "guess"):
         yield Move("agree", move.seat), ()
+    if move.kind == "deal":
+        yield move, (cards[-1], *cards[:-1])
     for egg in _ORDINARY:
         if move.kind == "propose":
             yield replace(move, egg=egg), cards

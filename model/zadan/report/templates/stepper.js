@@ -37,8 +37,6 @@ function attachStepper(game) {
     steps[current].removeAttribute("aria-current");
     current = step;
     steps[step].setAttribute("aria-current", "step");
-    // Not scrollIntoView, which would move the page as well.
-    list.scrollTop = steps[step].offsetTop - (list.clientHeight - steps[step].offsetHeight) / 2;
     game.classList.toggle("at-start", step === 0);
     game.classList.toggle("at-end", step === last);
     game.querySelector(".count").textContent = `${step} / ${last}`;
@@ -47,8 +45,15 @@ function attachStepper(game) {
     });
   }
 
+  // Not scrollIntoView, which would move the page as well.
+  function keepInSight() {
+    const line = steps[current];
+    list.scrollTop = line.offsetTop - (list.clientHeight - line.offsetHeight) / 2;
+  }
+
   function go(step) {
     show(step);
+    keepInSight();
     const outcomes = step === last ? game.querySelectorAll("figcaption, .parted") : [];
     const spoken = [steps[step], ...outcomes].map((element) => element.innerText);
     game.querySelector(".spoken").textContent = spoken.join(" ");
@@ -83,6 +88,9 @@ function attachStepper(game) {
   addEventListener("beforeprint", () => ((onScreen = current), show(last)));
   addEventListener("afterprint", () => show(onScreen));
   show(targets[game.dataset.start]());
+  // Left to an observer, because measuring here would lay out the whole page once for each game.
+  const observer = new ResizeObserver(keepInSight);
+  [list, steps[last]].forEach((element) => observer.observe(element));
 }
 
 const games = [...document.querySelectorAll(".game")];

@@ -1,0 +1,63 @@
+"""The command round the tools. CI runs the whole of it, and compares the result with reports/."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from zadan.cli.report import command
+from zadan.report import document as document_module
+from zadan.report import evidence, files
+
+NAMES = ["report.html", "report.json", "report.md"]
+
+
+@pytest.fixture
+def run(monkeypatch, document, tmp_path):
+    monkeypatch.setattr(evidence, "gather", lambda *_: None)
+    monkeypatch.setattr(document_module, "document_of", lambda *_: document)
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments: CliRunner().invoke(command, ["--jobs", "1", *arguments])
+
+
+def test_json_is_what_it_writes(run, tmp_path):
+    printed = run("--json").stdout
+    assert sorted(path.name for path in (tmp_path / "reports").iterdir()) == NAMES
+    assert json.loads(printed) == json.loads((tmp_path / "reports/report.json").read_bytes())
+
+
+def test_it_gives_the_answer_and_warns_of_house_rules(run, tmp_path):
+    (tmp_path / "house.toml").write_text("[house]\ntarget = 3\n")
+    done = run("--profile", "house.toml")
+    assert done.stdout.startswith("Can Egg Smash be played as printed? No")
+    assert "house rules are left out" in done.stderr
+
+
+@pytest.mark.parametrize(("module", "step"), [(evidence, "gather"), (files, "render")])
+def test_a_failed_run_leaves_the_previous_report_whole(run, monkeypatch, tmp_path, module, step):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    for name in NAMES:
+        (tmp_path / name).write_text("old")
+    monkeypatch.setattr(module, step, interrupt)
+    assert run("--out", ".").exit_code != 0
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == dict.fromkeys(
+        NAMES, "old"
+    )
+
+
+@pytest.mark.parametrize(
+    ("option", "name", "cause"),
+    [
+        ("--out", "file", "not a folder"),
+        ("--rulebook", "file", "empty"),
+        ("--rulebook", "x", "read"),
+    ],
+)
+def test_bad_paths_are_refused_before_the_long_work(zadan, tmp_path, option, name, cause):
+    (tmp_path / "file").touch()
+    done = zadan("report", option, name, cwd=tmp_path)
+    assert done.returncode == 2
+    assert done.stderr.startswith(f"{name}: ") and cause in done.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]
