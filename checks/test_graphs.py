@@ -45,7 +45,10 @@ def arrays_say(graph):
 def insist_on_none(finding, fault):
     if finding.game:
         game = to_notation(finding.game.record)
-        pytest.fail(f"{fault}. The shortest game:\n\n{game}", pytrace=False)
+        pytest.fail(
+            f"{fault}. {'The shortest' if finding.game.shortest else 'A'} game:\n\n{game}",
+            pytrace=False,
+        )
     assert finding.verdict == Verdict.NONE, f"neither shown nor ruled out: {fault}"
 
 

@@ -48,9 +48,12 @@ inline halt(how) {
 
 /* ---- Cards ---- */
 
+/* A pile that never runs down needs no note of the cards that would go back into it. */
+#define noted(value, blank) (TRACK_CARDS -> value : blank)
+
 inline discard(place, s) {
   if
-  :: place == UNLUCKY -> unlucky_before = s
+  :: place == UNLUCKY -> unlucky_before = noted(s, NOBODY)
   :: place < UNLUCKY -> used[place] = used[place] + TRACK_CARDS
   :: else
   fi;
@@ -100,7 +103,7 @@ inline need_card() {
 inline draw(card) {
   pile[card] = pile[card] - TRACK_CARDS;
   if
-  :: card == UNLUCKY && UNLUCKY_EGG != WORN -> unlucky_before = turn
+  :: card == UNLUCKY && UNLUCKY_EGG != WORN -> unlucky_before = noted(turn, NOBODY)
   :: else -> worn[turn] = card
   fi;
 #if RESHUFFLE_TIME == WHEN_EMPTY
@@ -237,7 +240,7 @@ inline agree() {
 }
 
 inline swap() {
-  face_down[turn] = worn[turn]; worn[turn] = NOTHING; swapped[turn] = true;
+  face_down[turn] = noted(worn[turn], NOTHING); worn[turn] = NOTHING; swapped[turn] = true;
   hammer = turn; proposal = NOTHING; agreer = NOBODY;
   phase = swapping;
   need_card()
@@ -259,7 +262,7 @@ inline guess_wrong() {
   score[turn] = score[turn] - (score[turn] > 0);
   out[turn] = true;
 #if RESHUFFLE_CARDS == EARLIER_ROUNDS
-  revealed[turn] = worn[turn]; worn[turn] = NOTHING;
+  revealed[turn] = noted(worn[turn], NOTHING); worn[turn] = NOTHING;
 #else
   discard(worn[turn], turn);
 #endif

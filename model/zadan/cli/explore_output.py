@@ -44,8 +44,7 @@ def exploration_json(result: Exploration) -> dict[str, Any]:
         },
         "deadlocks": _entry(result.deadlocks),
         "unwinnable": _entry(result.unwinnable),
-        "scoreless_loops": _entry(result.scoreless_loops)
-        | {"loop": result.scoreless_loops.game and result.scoreless_loops.game.loop},
+        "scoreless_loops": _entry(result.scoreless_loops),
         "claims": [
             {"id": claim, **_entry(breach), "verdict": _of_claim(breach), "part": breach.part}
             for claim, breach in result.claims.items()
@@ -57,8 +56,9 @@ def exploration_json(result: Exploration) -> dict[str, Any]:
 
 
 def _entry(finding: Finding) -> dict[str, Any]:
-    record = finding.game and finding.game.record
-    return {"verdict": finding.verdict, "count": finding.count, "record": record}
+    game = finding.game
+    entry = {"verdict": finding.verdict, "count": finding.count, "record": game and game.record}
+    return entry | ({"shortest": game.shortest, "loop": game.loop} if game else {})
 
 
 def _of_claim(breach: Finding) -> str:
@@ -107,10 +107,9 @@ def _detail(finding: Finding) -> str:
     states = counted(finding.count, "state")
     if finding.game is None:
         return f"{states} of the graph, but no real game was found" if finding.count else ""
-    game = f"{states}; a game of {counted(len(finding.game.moves), 'move')}"
     if finding.game.loop:
-        return f"{game} whose last {finding.game.loop} can repeat (no fault; see --json)"
-    return f"{game}, below"
+        return f"{states}; --json has a loop of {finding.game.loop} moves (no fault)"
+    return f"{states}; a game of {counted(len(finding.game.moves), 'move')}, below"
 
 
 def _say_games(result: Exploration) -> None:
@@ -118,14 +117,13 @@ def _say_games(result: Exploration) -> None:
     faults = {"ends in a deadlock": result.deadlocks, "leaves no way to win": result.unwinnable}
     for claim, breach in result.claims.items():
         faults[f"breaks {claim} ({(breach.part or '').replace('_', ' ')})"] = breach
-    shows: dict[str, list[str]] = {}
+    shows: dict[tuple[str, bool], list[str]] = {}
     for fault, finding in faults.items():
-        if finding.game:
-            shows.setdefault(to_notation(finding.game.record), []).append(fault)
-    which = "A shortest game" if result.complete and not result.deadlocks_only else "A game"
-    for game, its_faults in shows.items():
-        say("\n" + _wrapped(f"{which} that {' and '.join(its_faults)}:"))
-        say(indent(game.rstrip(), "  "))
+        if game := finding.game:
+            shows.setdefault((to_notation(game.record), game.shortest), []).append(fault)
+    for (text, shortest), its_faults in shows.items():
+        say("\n" + _wrapped(f"A {'shortest ' * shortest}game that {' and '.join(its_faults)}:"))
+        say(indent(text.rstrip(), "  "))
 
 
 def _wrapped(text: str) -> str:

@@ -9,7 +9,8 @@ import numpy as np
 
 from zadan import limits
 from zadan.compiled.jit import jitable
-from zadan.graphs.cells import CELLS
+from zadan.graphs.cells import CELLS, ROW
+from zadan.graphs.machine import weighted_sum
 from zadan.rules.finish import target
 from zadan.rules.pieces import MOST_SEATS, NOBODY, RAINBOW
 from zadan.rules.state import Rules, State
@@ -19,17 +20,20 @@ LARGEST_SWING = 2
 # So no step closes a gap this wide, and all wider gaps are stored as this one.
 WIDE_GAP = LARGEST_SWING + 1
 
+_MOST_WORDS = 16
 _LIST = (np.int64, (CELLS,))
 PLAN = np.dtype(
     [
         # The slots of the key, word by word.
         ("words", np.int64),
         ("word_ends", *_LIST),
-        ("word_bases", *_LIST),  # what makes up for each slot's least value
         ("cell", *_LIST),
         ("least", *_LIST),
         ("shift", *_LIST),
         ("bits", *_LIST),
+        # The same again, for packing: a word is its base plus a weighted sum of the cells.
+        ("bases", *_LIST),
+        ("weights", np.int64, (_MOST_WORDS, ROW)),
         # Lists of cells, each with its length: the arrays by seat, and what names a seat or a card.
         ("seat_arrays", *_LIST),
         ("seat_array_count", np.int64),
@@ -69,19 +73,16 @@ def fits_key(node: Any, plan: Any) -> bool:
 
 @jitable
 def pack(node: Any, plan: Any, keys: Any, row: int) -> None:
-    """An unsigned index spares Numba the test for a negative one."""
-    first = 0
     for word in range(plan.words):
-        packed = plan.word_bases[word]
-        for slot in range(np.uint64(first), np.uint64(plan.word_ends[word])):
-            packed += node.cells[np.uint64(plan.cell[slot])] << plan.shift[slot]
-        keys[row, word] = packed
-        first = plan.word_ends[word]
+        if plan.audits:
+            keys[row, word] = plan.bases[word] + weighted_sum(node.cells, plan.weights[word])
+        else:
+            keys[row, word] = plan.bases[word] + weighted_sum(node.play_cells, plan.weights[word])
 
 
 @jitable
 def unpack(keys: Any, row: int, plan: Any, node: Any) -> None:
-    """Cells that the key leaves out stay as they are."""
+    """Cells that the key leaves out stay as they are. Unsigned indices are quicker."""
     first = 0
     for word in range(plan.words):
         packed = keys[row, word]

@@ -25,31 +25,35 @@ CARD_FIELDS = {"proposal", "eggs", "face_down", "revealed"}
 PILE_FIELDS = {"pile", "used", "face_down", "revealed", "unlucky"}
 
 
-def uniform_dtype(record_type: type) -> np.dtype[np.void]:
-    """With one type for every field, a record is also a row, and each rule compiles only once."""
+def uniform_dtype(record_type: type, cell: type = np.int64) -> np.dtype[np.void]:
+    """With one type for every field, a record is also a row of cells."""
     return np.dtype(
         [
-            (field.name, np.int64, (field.length(MOST_SEATS),) if field.indexed_by else ())
+            (field.name, cell, (field.length(MOST_SEATS),) if field.indexed_by else ())
             for field in fields_of(record_type)
         ]
     )
 
 
-_GAME, _HISTORY = uniform_dtype(State), uniform_dtype(History)
-CELLS = (_GAME.itemsize + _HISTORY.itemsize) // 8
-# `cells` is a second name for the memory of `game` and `history`.
+_GAME, _HISTORY = uniform_dtype(State, np.int16), uniform_dtype(History, np.int16)
+CELLS = (_GAME.itemsize + _HISTORY.itemsize) // 2
+# The cells up to the citations, which come last in a state. Only an audit needs the rest.
+PLAY_CELLS = (_GAME.itemsize - _GAME["cited"].itemsize) // 2
+_BLOCK = 16  # cells: vector code works on whole blocks
+_PLAY_ROW, ROW = (-(-count // _BLOCK) * _BLOCK for count in (PLAY_CELLS, CELLS))
+# `cells` and `play_cells` are other names for the memory of `game` and `history`.
 NODE = np.dtype(
     {
-        "names": ["game", "history", "cells"],
-        "formats": [_GAME, _HISTORY, (np.int64, (CELLS,))],
-        "offsets": [0, _GAME.itemsize, 0],
+        "names": ["game", "history", "cells", "play_cells"],
+        "formats": [_GAME, _HISTORY, (np.int16, (ROW,)), (np.int16, (_PLAY_ROW,))],
+        "offsets": [0, _GAME.itemsize, 0, 0],
     }
 )
 
 
 def place_of(part: str, name: str) -> int:
     """The first cell of a field of `game` or `history`."""
-    return int(NODE.fields[part][1] + NODE[part].fields[name][1]) // 8  # type: ignore[index]
+    return int(NODE.fields[part][1] + NODE[part].fields[name][1]) // 2  # type: ignore[index]
 
 
 def fill(element: Any, record: Any) -> None:

@@ -31,7 +31,7 @@ def confirm(graph: Graph, states: Array, breaking: int = 0) -> Finding:
 def find_breach(graph: Graph, claim: Claim) -> Finding:
     for opening in graph.space.openings:  # the search checks a state as it steps into it
         if part := _failed_part(claim, RealGame(opening, [])):
-            return Finding(Verdict.FOUND, 1, RealGame(opening, []), part)
+            return Finding(Verdict.FOUND, 1, RealGame(opening, [], shortest=True), part)
     bit = 1 << CLAIMS.index(claim)
     states = np.zeros(graph.size, bool)
     states[graph.breaches[graph.breaches[:, 1] & bit != 0, 0]] = True

@@ -73,7 +73,8 @@ def _close_loop(graph: Graph, walk: Walk) -> RealGame | None:
         if walk.field("phase") != DRAWING:
             start = on_path.setdefault(walk.keys[-1].tobytes(), len(walk.steps))
             if start < len(walk.steps):
-                return replace(walk.finish(), loop=sum(s[0] != DRAW for s in walk.steps[start:]))
+                moves = sum(move != DRAW for move, _, _ in walk.steps[start:])
+                return replace(walk.finish(), shortest=False, loop=moves)
         untried.append(_scoreless_options(graph, walk, way_back))
     return None
 

@@ -20,13 +20,16 @@ from zadan.graphs.state_set import MISSING, Column, StateSet
 from zadan.rules.pieces import DRAWING
 
 _BATCH = 512
-_MOST_STATES = 2_000_000
+# When to give up: there is no end of real games, and the goal may be in none of them.
+_MOST_STATES = 1_000_000
+_MOST_BATCHES, _BATCHES_A_MOVE = 1000, 8
 
 
 class Walk:
     """A game in the making, in the space that reduces nothing."""
 
-    def __init__(self, space: Space, first: int) -> None:
+    def __init__(self, space: Space, first: int, shortest: bool) -> None:
+        self.shortest = shortest
         self.space = replace(space, exact_pile=True, exact_scores=True, symmetry=False)
         self.opening = self.space.openings[first]
         self.keys = [self.space.starts()[first : first + 1]]
@@ -52,23 +55,25 @@ class Walk:
         for _ in range(self.space.players + 2):  # the unlucky egg can come up twice
             if self.field("phase") == DRAWING:
                 self.take(self.options(), 0)
-        return RealGame(self.opening, play_steps(self.opening, self.steps))
+        return RealGame(self.opening, play_steps(self.opening, self.steps), self.shortest)
 
 
 def walk_to(graph: Graph, goal: Array, breaking: int = 0) -> Walk | None:
-    """A game of the fewest moves to a state marked in `goal`. None if the search finds none.
+    """A game that reaches a state marked in `goal`: a shortest, or failing that any, or None.
 
     With `breaking`, a mask of claims, the game goes on by one step that breaks one of them.
     """
     left_to_pay = (graph.phases != DRAWING) if breaking else 0
     guide = distances(graph, np.where(goal, left_to_pay, np.int32(FAR)))
     real = replace(graph.space, exact_pile=True, exact_scores=True, symmetry=True)
-    path = _AStar(graph, real, guide).path_to(goal, breaking)
-    if path is None:
+    for greedy in (False, True):
+        if (path := _BestFirst(graph, real, guide, greedy).path_to(goal, breaking)) is not None:
+            break
+    else:
         return None
 
     # The path's states have been turned and renamed. Follow it with steps that have not.
-    walk = Walk(real, first=_row_of(path[0], real.starts()))
+    walk = Walk(real, _row_of(path[0], real.starts()), not greedy and not graph.stopped_by)
     for key in path[1:]:
         options = walk.options()
         walk.take(options, _row_of(key, real.keys_from(walk.space, options.keys)))
@@ -82,11 +87,14 @@ def _row_of(key: Array, keys: Keys) -> int:
     return int(np.flatnonzero((keys == key).all(axis=1))[0])
 
 
-class _AStar:
-    """Takes states in batches of one priority: least estimate first, and then most moves made."""
+class _BestFirst:
+    """A*, on batches of one priority: the least estimate first, and then the most moves made.
 
-    def __init__(self, graph: Graph, real: Space, guide: Array) -> None:
-        self.graph, self.real, self.guide = graph, real, guide
+    A `greedy` estimate leaves out the moves made. It gets there sooner, by a longer way.
+    """
+
+    def __init__(self, graph: Graph, real: Space, guide: Array, greedy: bool) -> None:
+        self.graph, self.real, self.guide, self.greedy = graph, real, guide, greedy
         self.seen = StateSet(real.words)
         self.parents = Column(np.int32)
         self.waiting: defaultdict[tuple[int, int], list[tuple[Keys, Array]]] = defaultdict(list)
@@ -94,7 +102,10 @@ class _AStar:
     def path_to(self, goal: Array, breaking: int) -> Keys | None:
         starts = self.real.starts()
         self._offer(starts, np.full(len(starts), MISSING), np.zeros(len(starts), int))
-        while self.waiting and len(self.seen) < _MOST_STATES:
+        fewest_moves, _ = min(self.waiting, default=(0, 0))
+        for _ in range(_MOST_BATCHES + _BATCHES_A_MOVE * fewest_moves):
+            if not self.waiting or len(self.seen) > _MOST_STATES:
+                break
             first = len(self.seen)
             moves = self._take_batch()
             keys = self.seen.keys[first:]
@@ -113,9 +124,10 @@ class _AStar:
         useful = (left < FAR) & (self.seen.find(keys) == MISSING)
         for made, ahead in set(zip(moves[useful].tolist(), left[useful].tolist(), strict=True)):
             rows = np.flatnonzero(useful & (moves == made) & (left == ahead))
+            estimate = ahead if self.greedy else made + ahead
             for start in range(0, len(rows), _BATCH):
                 batch = rows[start : start + _BATCH]
-                self.waiting[made + ahead, -made].append((keys[batch], parents[batch]))
+                self.waiting[estimate, -made].append((keys[batch], parents[batch]))
 
     def _take_batch(self) -> int:
         """Adds the best waiting states to `seen`, and returns how many moves they have taken."""

@@ -39,6 +39,7 @@ class RealGame:
 
     opening: Opening
     moves: list[Played]
+    shortest: bool = False  # no game that shows the same has fewer moves
     loop: int = 0  # so many moves at its end lead back to the very state from which they start
 
     @property

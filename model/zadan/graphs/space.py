@@ -1,5 +1,6 @@
 """A state space: one game, seen through a choice of reductions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -28,7 +29,7 @@ from zadan.layout import blank
 from zadan.rules import reading
 from zadan.rules.finish import target
 from zadan.rules.pieces import RAINBOW
-from zadan.rules.state import Rules
+from zadan.rules.state import Rules, State
 
 # All that the compiled code needs, behind one pointer.
 _SETTING = np.dtype(
@@ -112,7 +113,11 @@ class Space:
 
     def starts(self) -> Keys:
         """The keys of the `openings`."""
-        return self.classify(np.concatenate([self._node_of(each) for each in self.openings]))
+        return self.keys_of([opening.state() for opening in self.openings])
+
+    def keys_of(self, states: Sequence[State]) -> Keys:
+        """The classes of concrete states, each with the history of a new game."""
+        return self._classify(self._nodes_of(states))
 
     def expand(self, keys: Keys) -> Edges:
         room = len(keys) * _USUAL_MOST_EDGES
@@ -127,7 +132,7 @@ class Space:
                 return out.of_first(len(keys))
             room *= 2
 
-    def classify(self, nodes: Array) -> Keys:
+    def _classify(self, nodes: Array) -> Keys:
         keys = np.empty((len(nodes), self.words), np.int64)
         successors.classify(self._setting, nodes, keys)
         return keys
@@ -136,7 +141,7 @@ class Space:
         """The classes of states of a space that reduces less than this one."""
         nodes = np.zeros(len(keys), NODE)
         nodes["cells"][:, [slot.cell for slot in finer.slots]] = read_slots(keys, finer.slots)
-        return self.classify(nodes)
+        return self._classify(nodes)
 
     def field(self, keys: Keys, name: str) -> Array:
         """One field of `State`, for each key. An array by seat or kind gives a row."""
@@ -144,14 +149,15 @@ class Space:
         values = read_slots(keys, slots)
         return values if slots[0].field.indexed_by else values[:, 0]
 
-    def _node_of(self, opening: Opening) -> Array:
+    def _nodes_of(self, states: Sequence[State]) -> Array:
         history = blank(History, self.players)
         begin_history(history, self.rules)
-        forget_round(history, self.rules)
-        node = np.zeros(1, NODE)
-        fill(node[0]["game"], opening.state())
-        fill(node[0]["history"], history)
-        return node
+        forget_round(history, self.rules)  # as the search does between rounds
+        nodes = np.zeros(len(states), NODE)
+        for node, state in zip(nodes, states, strict=True):
+            fill(node["game"], state)
+            fill(node["history"], history)
+        return nodes
 
     @cached_property
     def _setting(self) -> Array:
@@ -159,7 +165,7 @@ class Space:
         fill(setting[0]["rules"], self.rules)
         setting["exact_pile"] = self.exact_pile
         # What a key leaves out stays as at the start: so a forgotten pile is the whole deck.
-        setting["before"]["cells"] = self._node_of(self.openings[0])["cells"]
+        setting["before"]["cells"] = self._nodes_of([self.openings[0].state()])["cells"]
         plan = setting[0]["plan"]
         _plan_slots(plan, self.slots)
         plan["turns_table"] = self.symmetry and self.seats_are_alike
@@ -176,7 +182,10 @@ def _plan_slots(plan: Any, slots: list[Slot]) -> None:
     word_ends = np.cumsum(np.bincount([slot.word for slot in slots]))
     plan["words"], plan["word_ends"][: len(word_ends)] = len(word_ends), word_ends
     for slot in slots:
-        plan["word_bases"][slot.word] -= slot.least << slot.shift
+        plan["weights"][slot.word, slot.cell] = np.int64(min(slot.bits, 1)) << slot.shift
+    plan["bases"][: len(word_ends)] = (
+        -plan["weights"][: len(word_ends), plan["cell"]] @ plan["least"]
+    )
     lists = {
         "seat_array": {
             place_of(slot.part, slot.field.name)

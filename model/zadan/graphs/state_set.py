@@ -3,12 +3,10 @@
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import extending, types
-from numba.core import cgutils
 
 from zadan.compiled.jit import kernel
 from zadan.graphs.cells import Array, Keys
+from zadan.graphs.machine import prefetch
 
 MISSING = -1
 MOST_STATES = 2**30
@@ -81,21 +79,6 @@ class StateSet:
             self._count = _look_up(self._table, self._keys.array, start, chunk, numbers, True)
 
 
-@extending.intrinsic  # type: ignore[untyped-decorator]
-def _prefetch(_context: Any, array: Any, index: Any) -> Any:
-    """Start to bring an element into the cache, by its flat index, without waiting for it."""
-
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
-        hints = [cgutils.int32_t(hint) for hint in (0, 3, 1)]  # to read, to keep, data
-        signature = ir.FunctionType(ir.VoidType(), [each.type for each in (address, *hints)])
-        prefetch = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
-        builder.call(prefetch, [address, *hints])
-
-    return types.void(array, types.int64), generate
-
-
 @kernel
 def _look_up(table: Any, known: Any, count: int, keys: Any, found: Any, adds: bool) -> int:
     """A place holds a key's number plus 1, and in its spare high bits more of the key's hash.
@@ -113,11 +96,11 @@ def _look_up(table: Any, known: Any, count: int, keys: Any, found: Any, adds: bo
 
     for row in range(len(keys)):
         if row + 2 * _LEAD < len(keys):
-            _prefetch(table, found[row + 2 * _LEAD] >> 32 & mask)
+            prefetch(table, found[row + 2 * _LEAD] >> 32 & mask)
             hashed = found[row + _LEAD]
             entry = table[hashed >> 32 & mask]
             is_likely = (entry ^ hashed) & 0xFFFFFFFF & ~mask == 0
-            _prefetch(known, ((entry & mask) - 1) * words * is_likely)
+            prefetch(known, ((entry & mask) - 1) * words * is_likely)
 
         place, tag = found[row] >> 32 & mask, found[row] & 0xFFFFFFFF & ~mask
         number = MISSING

@@ -4,25 +4,29 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from zadan.catalog import CLAUSE_IDS
 from zadan.claims.history import forget_round, has_ended, is_right_guess, is_wrong_guess, observe
 from zadan.claims.registry import CLAIMS
 from zadan.compiled.jit import admit, jitable, kernel
 from zadan.graphs.abstraction import abstract, fits_key, pack, space_scores, unpack
-from zadan.graphs.cells import CELLS, place_of
+from zadan.graphs.cells import CELLS, PLAY_CELLS
 from zadan.graphs.labels import CHANGES_SCORE, OUT_OF_BOUNDS, RIGHT_GUESS, STEPS
 from zadan.rules import clause
 from zadan.rules.legal import refusal
-from zadan.rules.pieces import DEALING
+from zadan.rules.pieces import AGREE, DEAL, DEALING, DRAW, GUESS, KINDS, NO_CARD, PROPOSE, SWAP
 from zadan.rules.round import take_step
 from zadan.rules.state import Rules, State
 
 admit("zadan.claims")
 
 _MOVES, _CARDS = np.array(STEPS).T.copy()
-_CLAUSES = len(CLAUSE_IDS)
-_CELLS_WITHOUT_AUDIT = place_of("game", "cited")
+# The first choice of each move.
+_DEAL, _AGREE, _SWAP, _PROPOSE, _GUESS, _DRAW = (
+    _MOVES.tolist().index(move) for move in (DEAL, AGREE, SWAP, PROPOSE, GUESS, DRAW)
+)
+_CHOICES, _CLAUSES = len(STEPS), len(CLAUSE_IDS)
 
 
 def _join_claims() -> Callable[..., int]:
@@ -57,11 +61,12 @@ def expand(setting: Any, keys: Any, out: Any) -> bool:
         variants = space_scores(before.game, rules, plan.wide_gap, 0) if before.game.overtime else 1
         if plan.audits:
             out.refusing[row] = _refusing_clauses(before.game, rules)
+        choices = _legal_choices(before.game, rules)
         has_missed = False
-        for choice in range(len(_MOVES)):
+        while choices:
+            choice = trailing_zeros(choices)
+            choices &= choices - 1
             step.move, step.seat, step.card = _MOVES[choice], before.game.turn, _CARDS[choice]
-            if refusal(before.game, rules, step.move, step.seat, step.card) != clause.NONE:
-                continue
             if not plan.audits and is_wrong_guess(before.game, step):
                 if has_missed:  # all wrong guesses lead to one state
                     continue
@@ -95,12 +100,26 @@ def classify(setting: Any, nodes: Any, keys: Any) -> None:
 
 
 @jitable
+def _legal_choices(game: State, rules: Rules) -> int:
+    """A bit for each of the `STEPS`. Spelt out, so that the compiler can fold each move's tests."""
+    seat, allowed = game.turn, clause.NONE
+    choices = (refusal(game, rules, DEAL, seat, NO_CARD) == allowed) << _DEAL
+    choices |= (refusal(game, rules, AGREE, seat, NO_CARD) == allowed) << _AGREE
+    choices |= (refusal(game, rules, SWAP, seat, NO_CARD) == allowed) << _SWAP
+    for card in range(KINDS):
+        choices |= (refusal(game, rules, PROPOSE, seat, card) == allowed) << _PROPOSE + card
+        choices |= (refusal(game, rules, GUESS, seat, card) == allowed) << _GUESS + card
+        choices |= (refusal(game, rules, DRAW, seat, card) == allowed) << _DRAW + card
+    return choices
+
+
+@jitable
 def _take(before: Any, step: Any, after: Any, rules: Rules, plan: Any) -> int:
     """Returns the label's flags."""
-    for cell in range(_CELLS_WITHOUT_AUDIT):
+    for cell in range(PLAY_CELLS):
         after.cells[cell] = before.cells[cell]
     if plan.audits:
-        for cell in range(_CELLS_WITHOUT_AUDIT, CELLS):
+        for cell in range(PLAY_CELLS, CELLS):
             after.cells[cell] = before.cells[cell]
     take_step(after.game, rules, step.move, step.seat, step.card)
     flags = RIGHT_GUESS if is_right_guess(before.game, step) else 0
@@ -133,7 +152,7 @@ def _refusing_clauses(game: State, rules: Rules) -> int:
     """Some clauses only ever forbid, and some only forbid a seat that is not in turn."""
     refusing = 0
     for seat in range(rules.players):
-        for choice in range(len(_MOVES)):
+        for choice in range(_CHOICES):
             number = refusal(game, rules, _MOVES[choice], seat, _CARDS[choice])
             if number != clause.NONE:
                 refusing |= 1 << number

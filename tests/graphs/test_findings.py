@@ -1,0 +1,132 @@
+"""Verdicts and games, against what can be worked out from the rules."""
+
+import pytest
+
+from zadan.catalog import QUESTIONS
+from zadan.game.profile import RECOMMENDED, Profile
+from zadan.game.profile_file import load_overrides
+from zadan.graphs.exploration import explore
+from zadan.graphs.faults import confirm
+from zadan.graphs.reductions import smallest_space
+from zadan.graphs.results import Arrow, Limits, Stop, Unreachable, Verdict
+from zadan.graphs.search import search
+from zadan.layout import clone
+from zadan.rules.pieces import OVER, RAINBOW, STUCK
+
+AS_PRINTED = load_overrides("as-printed", ()).over(RECOMMENDED)
+OTHER_READINGS = [(each.id, name) for each in QUESTIONS.values() for name in each.reading_ids[1:]]
+
+
+@pytest.fixture(scope="module")
+def recommended():
+    return explore(2)
+
+
+@pytest.fixture(scope="module")
+def as_printed():
+    return explore(2, AS_PRINTED)
+
+
+def test_the_recommended_game_is_sound_with_overtime_and_all(recommended):
+    assert recommended.ok and recommended.complete and recommended.merged_scores
+    assert "deck-conservation" in recommended.skipped_claims
+    assert recommended.skipped_clauses == ("reshuffle",)
+    # Of two players both are tied, and the holder cannot lose a point, so the top stays at 10.
+    outcomes = ("shared-win", "untied-seat-wins", "win-below-target")
+    assert recommended.unreachable == Unreachable(("stuck",), ("guess unlucky",), (), outcomes)
+
+
+def test_as_printed_sticks_at_the_first_wrong_guess(as_printed):
+    moves = as_printed.deadlocks.game.moves
+    assert [played.move.kind for played in moves] == ["deal", "propose", "guess"]
+    assert moves[-1].after.phase == STUCK
+    assert Arrow("respond", "wrong guess", "stuck") in as_printed.arrows
+    assert as_printed.unwinnable.verdict == Verdict.NONE
+
+
+def test_a_game_is_shortest_for_the_real_deck_and_not_for_the_graph(as_printed):
+    """A round gives 2 points, or 3 with a rainbow. Seven would need six rainbows to make 20."""
+    breach = as_printed.claims["tie-continuation"]
+    assert len(breach.game.moves) == 8 * 3 and breach.game.shortest
+    assert breach.game.moves[-1].after.scores == [10, 10]
+    assert breach.part == "a_shared_top_score_never_ends_the_game"
+
+
+def test_where_the_shortest_game_is_too_hard_to_find_another_is_given(monkeypatch):
+    monkeypatch.setattr("zadan.graphs.real_games._MOST_BATCHES", 0)
+    game = explore(2, Profile({"tie": "shared-win"}, target=20)).claims["tie-continuation"].game
+    assert min(game.moves[-1].after.scores) >= 20 and not game.shortest
+
+
+@pytest.mark.parametrize(("question", "reading"), OTHER_READINGS)
+def test_only_two_readings_have_a_fault(question, reading):
+    result = explore(2, Profile({question: reading}, target=4))
+    assert result.complete and Verdict.NOT_SHOWN not in result.fault_verdicts
+    assert result.ok == (reading not in ("stuck", "shared-win"))
+    assert result.scoreless_loops.verdict == Verdict.FOUND
+
+
+@pytest.mark.parametrize("name", ["recommended", "as_printed"])
+def test_a_loop_comes_back_to_the_very_same_state_with_no_score(name, request):
+    game = request.getfixturevalue(name).scoreless_loops.game
+    loop = game.moves[-game.loop :]
+    first, last = clone(loop[0].before), clone(loop[-1].after)
+    first.cited = last.cited = {}
+    assert game.loop > 0 and first == last
+    assert all(played.after.scores == first.scores for played in loop)
+
+
+def test_there_is_no_loop_where_every_round_scores():
+    assert explore(2, Profile({"tie": "shared-win"}, 3, {"rainbow": 4})).scoreless_loops.count == 0
+
+
+@pytest.mark.parametrize("number", range(6))
+def test_a_deadlock_has_the_fewest_moves(number, mix, plain_search):
+    deck = {"chicken": 2, "unlucky": 1} if number % 2 else {"duck": 1, "rotten": 2}
+    profile = mix(number, target=2, deck=deck).with_readings({"tie": "shared-win"})
+    found, _ = plain_search(2, profile)
+    fewest = min((moves for state, moves in found if state.phase == STUCK), default=None)
+    game = explore(2, profile).deadlocks.game
+    assert (game and len(game.moves)) == fewest
+
+
+def test_a_game_that_must_run_dry_cannot_be_won():
+    result = explore(3, Profile(deck={"chicken": 2}))
+    assert result.unwinnable.verdict == Verdict.FOUND and result.unwinnable.game.moves == []
+    assert result.deadlocks.game.record[1:] == [{"move": "deal", "draws": ["chicken"] * 2}]
+    assert result.arrows == (Arrow("deal", "deal", "stuck"),)
+    assert result.unreachable.phases == ("propose", "respond", "over")
+    assert result.claims["deck-conservation"].verdict == Verdict.NONE
+    assert result.claims["card-to-draw"].verdict == Verdict.FOUND
+
+
+def test_a_state_that_no_real_game_has_is_not_shown():
+    graph = search(smallest_space(2, Profile(target=1, deck={"duck": 3, "rainbow": 1})), Limits())
+    two_rainbows = (graph.space.field(graph.keys, "eggs") == RAINBOW).all(axis=1)
+    finding = confirm(graph, two_rainbows & (graph.phases != OVER))
+    assert finding.count > 0 and (finding.verdict, finding.game) == (Verdict.NOT_SHOWN, None)
+
+
+def test_a_win_that_a_forgotten_pile_cannot_promise_is_not_shown():
+    """For all that the graph knows, so small a deck can force the unlucky egg in every round."""
+    profile = Profile({"unlucky-egg": "no-egg"}, 3, {"rotten": 4, "unlucky": 1})
+    assert explore(2, profile, pile="forgotten").unwinnable.verdict == Verdict.NOT_SHOWN
+    assert explore(2, profile, pile="exact").unwinnable.verdict == Verdict.NONE
+
+
+def test_a_search_that_stops_rules_nothing_out():
+    result = explore(2, limits=Limits(states=5000))
+    assert (result.stopped_by, result.states, result.ok) == (Stop.STATES, 5000, False)
+    assert result.fault_verdicts == {Verdict.NOT_SHOWN}
+    assert result.unreachable == Unreachable()
+
+
+def test_a_limit_that_is_just_enough_is_no_stop(recommended):
+    assert explore(2, limits=Limits(states=recommended.states)).complete
+    assert not explore(2, limits=Limits(states=recommended.states - 1)).complete
+
+
+@pytest.mark.parametrize("states", [1, 2, 7, 100])
+@pytest.mark.parametrize("number", range(3))
+def test_any_limit_stops_cleanly(states, number, mix):
+    assert explore(10, mix(number), limits=Limits(states=states)).states == states
