@@ -16,7 +16,7 @@ from zadan.catalog import QUESTIONS
 from zadan.game.profile import RECOMMENDED
 from zadan.oracle.judge import REQUIRED_FIELDS
 from zadan.oracle.plan.games import plan
-from zadan.oracle.run import CORE_REQUESTS, USUAL_REQUESTS
+from zadan.oracle.run import LEAST_REQUESTS, USUAL_REQUESTS
 
 ZADAN = [sys.executable, "-m", "zadan"]
 PLANTED = [sys.executable, "tests/oracle/engines/planted.py"]
@@ -87,12 +87,12 @@ def print_mutants(folder):
             counts.setdefault(gate, Counter()).update(
                 made=1,
                 wrong=bool(first or in_longer),
-                core=bool(first and first <= CORE_REQUESTS),
+                core=bool(first and first <= LEAST_REQUESTS),
                 usual=bool(first),
             )
     counts["**all**"] = counts.pop("**all**")
     print(
-        f"| The mutant acts | Mutants | Seen to be wrong | Caught in {CORE_REQUESTS:,} requests"
+        f"| The mutant acts | Mutants | Seen to be wrong | Caught in {LEAST_REQUESTS:,} requests"
         " | Caught by default |\n|---|--:|--:|--:|--:|"
     )
     for gate, count in counts.items():

@@ -8,8 +8,8 @@ import pytest
 from plain import Plain
 
 from zadan import InputError
-from zadan.oracle import conform
-from zadan.oracle.run import CORE_REQUESTS
+from zadan.oracle import conform, conformance
+from zadan.oracle.run import LEAST_REQUESTS
 from zadan.records.replay import judge_record
 
 
@@ -30,7 +30,7 @@ def misanswered_lines(engine, record):
 
 
 def test_a_right_engine_passes_with_five_fields():
-    result = conform(Plain, requests=CORE_REQUESTS)
+    result = conform(Plain, requests=LEAST_REQUESTS)
     assert result.ok
     assert result.explained_by == {}
     assert result.indistinguishable == {}
@@ -42,7 +42,7 @@ def test_a_right_engine_passes_with_five_fields():
 @pytest.mark.parametrize("name", planted.FAULTS)
 def test_a_planted_fault(name, schemas):
     engine = planted.FAULTS[name]
-    result = conform(engine, requests=CORE_REQUESTS // 2)
+    result = conform(engine, requests=6_000)
 
     [failure] = result.failures
     assert result.explained_by is None
@@ -100,7 +100,7 @@ def test_an_exception_is_a_crash_and_is_shrunk():
     [(planted.OwnEggShows, 1), (planted.SwappedEggShows, 3), (planted.PileShowsInOvertime, 40)],
 )
 def test_a_leak_is_shown_by_twin_games(engine, moves):
-    result = conform(partial(engine, full=True), requests=CORE_REQUESTS // 2)
+    result = conform(partial(engine, full=True), requests=6_000)
     [failure] = result.failures
     assert failure.clause == "hidden-egg"
     assert result.explained_by is None
@@ -134,6 +134,14 @@ def test_fields_are_not_compared_where_they_have_no_meaning():
             return state | ({"hammer": None} if self.phase == "over" else {})
 
     assert conform(Careless, requests=2_000).ok
+
+
+def test_a_slow_run_is_cut_short_and_says_so(monkeypatch):
+    monkeypatch.setattr(conformance, "_RUN_BY", 0)
+    result = conform(Plain)
+    assert result.ok
+    assert result.cut_short
+    assert LEAST_REQUESTS <= result.requests < 2 * LEAST_REQUESTS
 
 
 def test_known_failures():

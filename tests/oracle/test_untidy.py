@@ -28,14 +28,14 @@ def impatient(monkeypatch):
 def test_forgiven(program, habit):
     result = conform(program("untidy", habit), requests=300)
     assert result.ok
-    assert result.warnings == ()
+    assert result.first_log_line is None
 
 
-def test_log_lines_get_one_warning(program):
-    result = conform(program("untidy", "logs"), requests=300)
-    assert result.ok
-    [warning] = result.warnings
-    assert "thinking" in warning
+def test_log_lines_get_one_warning(zadan, program):
+    done = zadan("conform", "--requests", 300, "--", *program("untidy", "logs"))
+    assert done.returncode == 0
+    assert done.stderr.count("warning") == 1
+    assert "thinking" in done.stderr
 
 
 def test_spaces_in_the_path(program, tmp_path):

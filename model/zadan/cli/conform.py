@@ -2,6 +2,7 @@
 
 import shlex
 import signal
+import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,6 +21,7 @@ from zadan.oracle.results import Conformance
 from zadan.oracle.saved import read_scripts
 from zadan.output import prepare_folder, write_files
 from zadan.records.notation import to_json_lines
+from zadan.text.spelling import quote
 
 _USUAL_FOLDER = Path("zadan-failures")
 
@@ -80,8 +82,7 @@ def command(
     if record and known_failures:
         raise click.UsageError("--known-failures needs a full run. Leave it out with --record.")
     _check_outputs(out, junit)
-    # The engine has a session of its own, so a closing terminal would not end it.
-    signal.signal(signal.SIGHUP, signal.default_int_handler)
+    _clean_up_on_hangup()
 
     if record:
         games = read_scripts(record, overrides)
@@ -106,8 +107,11 @@ def command(
         scope = f"{describe(profile)}, {_players(player_counts)} players, seed {seed}"
         saved = Saved(*_save(result, profile, out), _rerun_words(engine, timeout))
 
-    for warning in result.warnings:
-        warn(f"warning: {warning}")
+    if result.first_log_line:
+        warn(
+            "warning: lines on the engine's standard output that are no answers were ignored, such"
+            f" as {quote(result.first_log_line)}. Log to standard error"
+        )
     if as_json:
         say_json(as_document(result, saved, scope))
     else:
@@ -115,6 +119,14 @@ def command(
     if junit:
         write_files({junit: as_junit(result, saved)})
     return Exit.HOLDS if result.ok else Exit.FOUND
+
+
+def _clean_up_on_hangup() -> None:
+    """The engine has a session of its own, so a closing terminal would not end it."""
+    if sys.platform == "win32":
+        raise InputError("conform needs POSIX pipes and process groups. On Windows, use WSL")
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
 
 
 def _check_outputs(out: Path | None, junit: Path | None) -> None:

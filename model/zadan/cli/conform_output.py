@@ -4,7 +4,6 @@ import json
 import shlex
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -91,6 +90,8 @@ def _coverage(result: Conformance) -> Iterator[str]:
     for title, names in lists.items():
         if listed := ", ".join(names):
             yield from _wrapped(f"{title}: {listed}")
+    if result.cut_short:
+        yield "Time ran short, so the run was cut. --requests sets a length that is always reached."
 
 
 def _wrapped(text: str) -> list[str]:
@@ -98,9 +99,12 @@ def _wrapped(text: str) -> list[str]:
 
 
 def as_document(result: Conformance, saved: Saved, scope: str) -> dict[str, Any]:
-    document = {"ok": result.ok, "scope": scope, **asdict(result)}
-    for failure, path in zip(document["failures"], saved.records, strict=True):
-        failure |= {"file": str(path), "command": saved.rerun(path)}
+    document = {"ok": result.ok, "scope": scope, **vars(result)}
+    document["failures"] = [
+        {**vars(failure), "file": str(path), "command": saved.rerun(path)}
+        for failure, path in zip(result.failures, saved.records, strict=True)
+    ]
+    document["known_failures"] = [vars(failure) for failure in result.known_failures]
     document["profile_file"] = saved.profile and str(saved.profile)
     # An engine's own values are quoted, and NaN is not JSON.
     return dict(json.loads(json.dumps(document), parse_constant=str))

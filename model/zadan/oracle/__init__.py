@@ -1,7 +1,24 @@
-"""Testing other engines against the model, and being one."""
+"""Testing other engines against the model, and being one.
 
-from zadan.oracle.conformance import conform
+`plan` makes the games, `session` plays them on an engine, and `judge` checks each answer. Of what
+a `run` finds, `explain` asks which readings would fit, and `shrink` makes short records.
+"""
+
+from typing import TYPE_CHECKING, Any
+
 from zadan.oracle.engine import Engine
 from zadan.oracle.results import Conformance, Failure
 
+if TYPE_CHECKING:
+    from zadan.oracle.conformance import conform
+
 __all__ = ["Conformance", "Engine", "Failure", "conform"]
+
+
+def __getattr__(name: str) -> Any:
+    """`conform` is loaded on first use, so that `zadan serve` starts without it."""
+    if name != "conform":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from zadan.oracle.conformance import conform
+
+    return conform

@@ -104,7 +104,7 @@ def _session(engine: EngineSource, timeout: float) -> Iterator[Session]:
     def start(seconds: float) -> Link:
         if callable(engine):
             return InProcess(engine)
-        from zadan.oracle.wire import Wire  # psutil would slow the start of `zadan serve`
+        from zadan.oracle.wire import Wire  # psutil would slow `zadan --help`
 
         return Wire([os.fspath(word) for word in engine], seconds)
 
@@ -131,8 +131,8 @@ def _conformance(
         failures=tuple(failure for failure in failures if not failure.known_as),
         explained_by=explanation.changes if explanation else None,
         indistinguishable=(
-            look_alikes(passed.profile, passed.core, passed.coverage.fields)
-            if passed and passed.core
+            look_alikes(passed.profile, passed.first_games, passed.coverage.fields)
+            if passed and passed.first_games
             else {}
         ),
         known_failures=tuple(failure for failure in failures if failure.known_as),
@@ -145,18 +145,6 @@ def _conformance(
         ),
         unchecked=unchecked,
         unreported_fields=tuple(each for each in (*FIELDS, "views") if each not in coverage.fields),
-        warnings=tuple(_warnings(session, passed or run)),
+        cut_short=(passed or run).cut_short,
+        first_log_line=session.first_log_line,
     )
-
-
-def _warnings(session: Session, run: Run) -> Iterator[str]:
-    if session.first_log_line:
-        yield (
-            "the engine writes lines that are no answers on standard output, such as"
-            f" {quote(session.first_log_line)}. They were ignored. Log to standard error"
-        )
-    if run.cut_short:
-        yield (
-            f"time ran short, so the run stopped after {run.coverage.requests:,} requests."
-            " --requests sets a length that is always reached"
-        )

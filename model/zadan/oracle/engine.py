@@ -9,6 +9,7 @@ from zadan.game.lines import Line
 from zadan.text.spelling import quote
 
 Symptom = Literal["crash", "hang", "no flush", "no newline", "flood", "wrong id", "not JSON"]
+SILENCES = ("hang", "no flush", "no newline")
 
 
 class Engine(Protocol):

@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Mapping
 from time import monotonic
 
 from zadan.oracle import topics
+from zadan.oracle.engine import SILENCES
 from zadan.oracle.readings import tells_apart
 from zadan.oracle.results import Failure
 from zadan.oracle.run import Run
@@ -12,7 +13,8 @@ from zadan.oracle.shrink import Shrinker, Shrunk
 from zadan.progress import Progress
 
 _SECONDS_A_CAUSE = 10
-_SECONDS_A_HANG = 1  # while shrinking, when most tries are expected to hang
+_SECONDS_A_SILENCE = 5  # each try waits out a time-out, so more would gain little
+_TIMEOUT = 1  # while shrinking a breakdown
 
 
 def failures_of(
@@ -28,9 +30,11 @@ def failures_of(
     by_root: dict[Hashable, tuple[Shrunk, frozenset[str]]] = {}
     for index, cause in enumerate(causes):
         progress("shrinking", index, len(causes))
-        if cause.shortest.fault.symptom:
-            session.timeout = min(session.timeout, _SECONDS_A_HANG)
-        seconds = min((deadline - monotonic()) / min(len(causes) - index, 2), _SECONDS_A_CAUSE)
+        symptom = cause.shortest.fault.symptom
+        if symptom:
+            session.timeout = min(session.timeout, _TIMEOUT)
+        most = _SECONDS_A_SILENCE if symptom in SILENCES else _SECONDS_A_CAUSE
+        seconds = min((deadline - monotonic()) / min(len(causes) - index, 2), most)
         shrunk = Shrinker(session, cause, monotonic() + seconds).shrink()
         root = _root(shrunk, run, changes) or index
         kept, clauses = by_root.get(root, (shrunk, frozenset()))

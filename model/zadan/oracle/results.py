@@ -28,11 +28,12 @@ class Conformance:
     no_longer_failing: tuple[str, ...]
     games: int
     requests: int
-    exercised: dict[str, int]  # by clause, the answers that were right
+    exercised: dict[str, int]  # by clause, the number of answers that were judged by it
     not_exercised: tuple[str, ...]
     unchecked: tuple[str, ...]  # clauses that the engine's fields cannot show
     unreported_fields: tuple[str, ...]
-    warnings: tuple[str, ...]
+    cut_short: bool  # the engine was too slow for the usual number of requests
+    first_log_line: str | None  # on standard output, if there were any
 
     @property
     def ok(self) -> bool:

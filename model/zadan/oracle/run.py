@@ -11,8 +11,9 @@ from zadan.oracle.script import Script
 from zadan.oracle.session import Coverage, Finding, Session
 from zadan.progress import Progress
 
-CORE_REQUESTS = 12_000  # sent however slow the engine is
+LEAST_REQUESTS = 8_000  # about one lap of the plan: sent however slow the engine is
 USUAL_REQUESTS = 40_000
+_REQUESTS_KEPT = 20_000
 _REQUESTS_A_PROCESS = 100_000  # bounds the history that is kept
 _KEPT_ALIKE = 3
 
@@ -36,7 +37,7 @@ class Cause(NamedTuple):
 class Run:
     profile: Profile
     coverage: Coverage
-    core: list[Script] = field(default_factory=list)
+    first_games: list[Script] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)  # in the order found
     cut_short: bool = False
 
@@ -83,14 +84,14 @@ def run_plan(
     deadline: float,
     until_found: bool = False,
 ) -> Run:
-    """After the core of the plan, the run stops at the deadline, unless its length was given."""
+    """A run of no given length stops at the deadline, once it has the least that will do."""
     run = Run(profile, Coverage())
     session.coverage = run.coverage
     total = scope.requests or USUAL_REQUESTS
     done = 0
     for trial in plan(profile, scope.player_counts, scope.seed):
-        if done < CORE_REQUESTS:
-            run.core.append(trial.game)
+        if done < _REQUESTS_KEPT:
+            run.first_games.append(trial.game)
         if session.asked > _REQUESTS_A_PROCESS:
             session.restart()
         finding = session.play(trial.game, trial.twins)
@@ -101,7 +102,7 @@ def run_plan(
         progress("requests", min(done, total), total)
         if done >= total or (finding and (until_found or finding.fault.symptom)):
             break
-        if scope.requests is None and done >= CORE_REQUESTS and monotonic() > deadline:
+        if scope.requests is None and done >= LEAST_REQUESTS and monotonic() > deadline:
             run.cut_short = True
             break
     session.coverage = Coverage()

@@ -29,7 +29,7 @@ class Finding(NamedTuple):
 
 @dataclass
 class Coverage:
-    """What the engine has been asked, and what it got right."""
+    """What the engine has been asked, and which fields it reports."""
 
     games: int = 0
     requests: int = 0
@@ -84,11 +84,11 @@ class Session:
         twin_answers, finding = self._play(twin)
         if finding:
             return finding
+        self.coverage.clauses[leaks.CLAUSE] += 1
         if leak := leaks.find_leak(secret, twin, answers, twin_answers):
             index, fault = leak
             games = game.cut(index + 1), twin.cut(index + 1)
             return Finding(fault, games, twin_answers[: index + 1], self.history[:earlier])
-        self.coverage.clauses[leaks.CLAUSE] += 1
         return None
 
     def _play(self, game: Script) -> tuple[list[Line], Finding | None]:
@@ -140,9 +140,9 @@ class Session:
         step = game.steps[index]
         if isinstance(state := answer.get("state"), dict):
             self.coverage.fields.update(state)
-        if not fault:
-            # Drawing an egg cites this clause, but only twin games test it.
-            self.coverage.clauses.update(each for each in step.clauses if each != leaks.CLAUSE)
+        # Drawing an egg cites the clause on hidden eggs, but only twin games test it.
+        clauses = [fault.clause] if fault else step.clauses
+        self.coverage.clauses.update(each for each in clauses if each != leaks.CLAUSE)
         return fault
 
 

@@ -54,17 +54,20 @@ def _of_legality(clause: str) -> set[str]:
 
 
 def _of_scores(step: Step, difference: Difference) -> set[str]:
-    before, found = step.before, set()
-    ending = "reward" if "guess-right" in step.clauses else "payout"
-    for seat, (right, wrong) in enumerate(
-        zip(difference.expected, difference.claimed, strict=False)
-    ):
-        if right == wrong:
-            continue
-        if seat == before.turn and "guess-out" in step.clauses:
-            found |= {"penalty", "payout"} if "round-end" in step.clauses else {"penalty"}
-        elif before.out[seat] or before.eggs[seat] == RAINBOW:
-            found |= {"reward", "payout"}
-        else:
-            found.add(ending)
-    return found or {ending}
+    if {"win", "tie", "overtime"}.intersection(step.clauses):
+        return {"penalty", "reward", "payout", "finish"}
+    pairs = enumerate(zip(difference.expected, difference.claimed, strict=False))
+    wrong = (_of_score(step, seat, theirs) for seat, (ours, theirs) in pairs if ours != theirs)
+    return set().union(*wrong) or {"payout"}
+
+
+def _of_score(step: Step, seat: int, claimed: int) -> set[str]:
+    before, is_right = step.before, "guess-right" in step.clauses
+    if seat == before.turn and "guess" in step.clauses:
+        if is_right != (claimed > before.scores[seat]):
+            return {"penalty", "reward", "payout"}  # it may think that the seat wears another egg
+        if not is_right:
+            return {"penalty", "payout"} if "round-end" in step.clauses else {"penalty"}
+    if before.out[seat] or before.eggs[seat] == RAINBOW:
+        return {"reward", "payout"}
+    return {"reward" if is_right else "payout"}

@@ -64,10 +64,12 @@ def _choose(games: list[Script]) -> Iterator[Script]:
     lines = 0
     for vital in (True, False):
         while vital or lines < _ENOUGH_LINES:
+            left = {
+                number: [each for each in found if each.what not in seen]
+                for number, found in left.items()
+            }
             news = {
-                number: [
-                    each.length for each in found if each.vital >= vital and each.what not in seen
-                ]
+                number: [each.length for each in found if each.vital or not vital]
                 for number, found in left.items()
             }
             gains = {number: len(new) / max(new) for number, new in news.items() if new}

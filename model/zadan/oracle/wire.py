@@ -13,7 +13,9 @@ from zadan.text.spelling import quote
 
 SECONDS_TO_START = 8  # on top of the time-out, for the first answer
 _SECONDS_TO_FLUSH = 1
-_MOST_BYTES = 8 * limits.LINE_LENGTH  # on standard output between two answers
+# On standard output, between two answers.
+_MOST_BYTES = 8 * limits.LINE_LENGTH
+_MOST_LINES = 200_000
 
 
 class Wire:
@@ -51,21 +53,21 @@ class Wire:
 
     def _read_answer(self, deadline: float) -> Line | None:
         """None if standard output ends or the time runs out."""
-        size = 0
-        while size <= _MOST_BYTES:
+        size = count = 0
+        while size <= _MOST_BYTES and count <= _MOST_LINES:
             while self.lines:
                 if answer := self._answer_on(self.lines.popleft()):
                     return answer
             data = self.process.read(deadline)
             if not data:
                 return None
-            size += len(data)
             *ended, rest = data.split(b"\n")
+            size, count = size + len(data), count + len(ended)
             for part in ended:
                 self.lines.append(bytes(self.unfinished) + part)
                 self.unfinished.clear()
             self.unfinished += rest
-        message = f"endless output: the engine wrote {_MOST_BYTES // 2**20} MiB, and no answer"
+        message = f"endless output: the engine wrote {size:,} bytes, and no answer"
         raise self._breakdown("flood", message)
 
     def _answer_on(self, line: bytes) -> Line | None:

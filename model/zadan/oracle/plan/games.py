@@ -13,7 +13,7 @@ from zadan.oracle.plan.novelty import Novelty
 from zadan.oracle.plan.probes import with_probes
 from zadan.oracle.plan.steering import Steering
 from zadan.oracle.plan.twins import twin_of
-from zadan.oracle.script import Script
+from zadan.oracle.script import Script, script_of
 
 
 class Trial(NamedTuple):
@@ -32,6 +32,8 @@ def plan(profile: Profile, player_counts: Sequence[int], seed: int) -> Iterator[
             yield from planner.reshuffles(many)
             yield from planner.finishes(few)
         yield from planner.long_game(player_counts[lap % len(player_counts)], lap)
+        for players in player_counts:
+            yield from planner.false_starts(players)
 
 
 class _Planner:
@@ -69,7 +71,7 @@ class _Planner:
     def reshuffles(self, players: int) -> Iterator[Trial]:
         """A card that a reshuffle loses or adds shows only when the next pile runs out."""
         game = self._start(players)
-        game.drain(self.random.randint(2, 3 + players // 3))
+        game.drain(self.random.randint(2, 4) + players // 5)
         game.climb(self._goals(game), sprint=True)
         script = _finished(game, self.random.randint(0, 2))
         yield from self._trials(script, twins=players % 2, misdeals=1 + players // 4)
@@ -81,6 +83,11 @@ class _Planner:
         game.wander(6)
         game.climb(self._goals(game), sprint=False)
         yield from self._trials(_finished(game, 30))
+
+    def false_starts(self, players: int) -> Iterator[Trial]:
+        """Bare headers, with each first seat. They cheaply run up the count of games."""
+        for first in 2 * [*range(players)]:
+            yield Trial(script_of(Opening(players, self.profile, first), ()))
 
     def _near_the_target(self, players: int, sprint: bool) -> Steering:
         game = self._start(players)

@@ -58,11 +58,14 @@ class Steering:
             self._play(next(iter(_some(tries, 1, is_calm)), []))
 
     def drain(self, piles: int) -> None:
-        """Draw every card of so many piles, and let each run out in a new way."""
+        """Draw every card of so many piles, and let each but the last run out in a new way.
+
+        Drawing the last one is what tests the reshuffle before it.
+        """
         for _ in range(piles * _MOST_ROUNDS):
             if self.ended or self.reshuffles >= piles:
                 return
-            if sum(self.table.state.pile) > 2 * self.players:
+            if sum(self.table.state.pile) > 2 * self.players or self.reshuffles == piles - 1:
                 self.idle(1)
             else:
                 tries = self._rounds(tactics.draining(self.players, self.random))
@@ -149,7 +152,8 @@ def _goes_on(steps: Steps) -> bool:
 
 def _some(rounds: Iterable[Steps], count: int, suits: Callable[[Steps], bool]) -> list[Steps]:
     """Up to so many rounds that suit. Failing that, ones after which the game goes on, or any."""
-    suitable, others = [], []
+    suitable: list[Steps] = []
+    others: list[Steps] = []
     for steps in rounds:
         (suitable if suits(steps) else others).append(steps)
         if len(suitable) == count:
