@@ -1,54 +1,32 @@
 """The symbolic executor: it runs a function's syntax tree on terms in place of numbers.
 
-Loops are unrolled. Where a condition is a term, both branches run and their results are merged,
-so one run covers every path. Whatever it does not model, it refuses.
+Loops are unrolled and `paths` follows both sides of each branch, so one run covers every path.
+Whatever it does not model, it refuses.
 """
 
 import ast
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from itertools import count
-from types import FunctionType, ModuleType
-from typing import Any, NamedTuple
+from types import ModuleType
+from typing import Any
 
 from zadan import layout
 from zadan.errors import InputError
 from zadan.prover import memory, operators
-from zadan.prover.memory import Heap, Place, Record, either, scalar
-from zadan.prover.source import SUBSET, NotModelled, Source, source_of
-from zadan.prover.terms import Term, Value, all_of, and_, equal, not_, truth, within
+from zadan.prover.memory import Heap, Place, Record, scalar
+from zadan.prover.paths import Paths
+from zadan.prover.source import SUBSET, NotModelled
+from zadan.prover.terms import Term, Value, and_, not_, within
 
 # Whether every index so far was in bounds. It lives in the heap, so that it follows the branches.
 IN_BOUNDS = "in bounds"
-# The number of the call that this path has put off, or 0.
-_PUT_OFF = "put off"
 
 _LONGEST_LOOP = 1_000
-_DEEPEST_CALL = 30
 
 
-class _Return(NamedTuple):
-    condition: Value  # given that no earlier `return` was taken
-    heap: Heap
-    value: Any
-
-
-@dataclass
-class _Frame:
-    source: Source
-    names: dict[str, Any]
-    conditions: list[Value] = field(default_factory=list)
-    returns: list[_Return] = field(default_factory=list)
-    has_returned: bool = False
-
-
-class Executor:
+class Executor(Paths):
     def __init__(self, heap: Heap) -> None:
-        self.heap = heap | {IN_BOUNDS: True, _PUT_OFF: 0}
+        super().__init__(heap | {IN_BOUNDS: True})
         self.strays: list[str] = []  # `file:line` of each constant index that was out of bounds
-        self._frames: list[_Frame] = []
-        self._waiting: dict[tuple[Any, ...], int] = {}  # calls that were put off, by their numbers
-        self._numbers = count(1)
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call the function, changing `heap` as it would change its arguments."""
@@ -63,68 +41,6 @@ class Executor:
         pairs = zip(twin.places(), record.places(), strict=True)
         self.heap = self.heap | {new.key: self.heap[old.key] for new, old in pairs}
         return twin
-
-    def _invoke(self, function: Any, arguments: Sequence[Any]) -> Any:
-        """A whole call. Paths that end in the same call, such as `end_round`, make it together."""
-        outer, self._waiting = self._waiting, {}
-        value = self._enter(function, arguments)
-        for _ in range(_LONGEST_LOOP):
-            if not self._waiting:
-                self._waiting = outer
-                return value
-            (function, *arguments), number = self._waiting.popitem()
-            others, self.heap = self.heap, self.heap | {_PUT_OFF: 0}
-            self._enter(function, arguments)
-            self.heap = memory.merged_heaps(equal(others[_PUT_OFF], number), self.heap, others)
-            if not self._waiting:
-                self.heap = self.heap | {_PUT_OFF: 0}
-        raise NotModelled("recursion")
-
-    def _enter(self, function: Any, arguments: Sequence[Any]) -> Any:
-        if type(function) is not FunctionType:
-            raise NotModelled(f"a call of `{getattr(function, '__name__', 'this value')}`")
-        source = source_of(function)
-        if len(arguments) != len(source.parameters):
-            raise NotModelled(f"a call of `{function.__name__}` with {len(arguments)} arguments")
-        if len(self._frames) >= _DEEPEST_CALL:
-            raise NotModelled("recursion")
-
-        frame = _Frame(source, dict(zip(source.parameters, arguments, strict=True)))
-        self._frames.append(frame)
-        self._block(source.body)
-        self._frames.pop()
-
-        _, heap, value = frame.returns.pop() if frame.has_returned else (True, self.heap, None)
-        for earlier in reversed(frame.returns):
-            if (value is None) != (earlier.value is None):
-                raise NotModelled(f"`{function.__name__}`, which returns a value only sometimes")
-            heap = memory.merged_heaps(earlier.condition, earlier.heap, heap)
-            value = either(earlier.condition, earlier.value, value)
-        self.heap = heap
-        return value
-
-    def _branch(self, test: Any, then: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
-        condition = truth(scalar(test))
-        if not isinstance(condition, Term):
-            return then() if condition else otherwise()
-
-        frame = self._frames[-1]
-        heap, names = self.heap, frame.names
-        frame.conditions.append(condition)
-        value = then()
-        then_heap, then_names, then_returned = self.heap, frame.names, frame.has_returned
-
-        self.heap, frame.names, frame.has_returned = heap, names, False
-        frame.conditions[-1] = not_(condition)
-        value = either(condition, value, otherwise())
-        frame.conditions.pop()
-
-        if frame.has_returned:
-            self.heap, frame.names, frame.has_returned = then_heap, then_names, then_returned
-        elif not then_returned:
-            self.heap = memory.merged_heaps(condition, then_heap, self.heap)
-            frame.names = memory.merged_names(condition, then_names, frame.names)
-        return value
 
     def _visit(self, node: ast.stmt | ast.expr) -> Any:
         try:
@@ -163,10 +79,7 @@ class Executor:
             self._block(node.body)
 
     def _return(self, node: ast.Return) -> None:
-        value = node.value and self._visit(node.value)
-        frame = self._frames[-1]
-        frame.returns.append(_Return(all_of(frame.conditions), self.heap, value))
-        frame.has_returned = True
+        self._leave(node.value and self._visit(node.value))
 
     def _assign(self, node: ast.Assign) -> None:
         value = self._visit(node.value)
@@ -294,13 +207,9 @@ class Executor:
             return operators.extreme(function, arguments)
         if function is layout.clone and [type(each) for each in arguments] == [Record]:
             return self.copy(arguments[0], f"copy{next(self._numbers)}")
-        if not is_last_act:
-            return self._invoke(function, arguments)
-        if not arguments or any(type(each) is not Record for each in arguments):
-            return self._enter(function, arguments)
-        number = self._waiting.setdefault((function, *arguments), next(self._numbers))
-        self.heap = self.heap | {_PUT_OFF: number}
-        return None
+        if is_last_act:
+            return self._finish_with(function, arguments)
+        return self._invoke(function, arguments)
 
 
 _HANDLERS: dict[type, Callable[[Executor, Any], Any]] = {

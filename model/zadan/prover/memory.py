@@ -120,7 +120,7 @@ def merged_names(condition: Value, a: dict[str, Any], b: dict[str, Any]) -> dict
 
 
 def same_records(heap: Heap, a: Record, b: Record) -> Value:
-    tests = []
+    tests: list[Value] = []
     for mine, theirs in zip(a.places(), b.places(), strict=True):
         ours, others = heap[mine.key], heap[theirs.key]
         if ours is not others:

@@ -66,11 +66,13 @@ BOUNDS = Part("indices-in-bounds", _the_rules_index_in_bounds, "indices-in-bound
 
 
 def parts_of(claims: Iterable[Claim]) -> list[Part]:
-    return [
-        Part(claim.id, function, f"{claim.id}.{number}", number <= len(claim.always))
-        for claim in claims
-        for number, function in enumerate((*claim.always, *claim.each_step), 1)
-    ]
+    parts = []
+    for claim in claims:
+        functions: list[Callable[..., bool]] = [*claim.always, *claim.each_step]
+        for number, function in enumerate(functions, 1):
+            is_invariant = number <= len(claim.always)
+            parts.append(Part(claim.id, function, f"{claim.id}.{number}", is_invariant))
+    return parts
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ class Cases:
 
     def _start(self) -> Case:
         """Any seat has the hammer, and the scores are the rules' own or any below the target."""
-        blank = {}
+        blank: Heap = {}
         for record in (GAME, HISTORY):
             blank |= filled(record, self.players, lambda _, kind: kind())
         executor = self._executor(self._rules | blank)
@@ -121,7 +123,8 @@ class Cases:
         has_scores = self._unknown("opening.has_scores", bool)
         scores = [self._unknown(f"opening.scores.{seat}", int) for seat in range(self.players)]
         pairs = zip(scores, executor.heap["game.scores"], strict=True)
-        heap = executor.heap | {"game.scores": tuple(ite(has_scores, *pair) for pair in pairs)}
+        heap = dict(executor.heap)
+        heap["game.scores"] = tuple(ite(has_scores, *pair) for pair in pairs)
         limits = [within(0, score, executor.run(target, RULES)) for score in scores]
 
         given = all_of([self._real_readings, within(0, first, self.players), *limits])

@@ -12,13 +12,13 @@ from zadan.prover.terms import (
     Term,
     Value,
     add,
+    all_of,
     at_most,
     divided,
     equal,
     ite,
     less,
     not_,
-    or_,
     truth,
 )
 
@@ -55,8 +55,8 @@ _BINARY: dict[type, tuple[Callable[[Value, Value], Value], Callable[[int, int], 
 
 def binary(op: ast.operator | ast.cmpop, a: Any, b: Any) -> Value:
     if isinstance(op, ast.In | ast.NotIn) and type(b) is tuple:
-        found = reduce(or_, [equal(scalar(a), scalar(each)) for each in b], False)
-        return found if isinstance(op, ast.In) else not_(found)
+        is_absent = all_of(not_(equal(scalar(a), scalar(each))) for each in b)
+        return not_(is_absent) if isinstance(op, ast.In) else is_absent
     if type(op) not in _BINARY:
         raise NotModelled("this operator")
     on_terms, on_constants = _BINARY[type(op)]

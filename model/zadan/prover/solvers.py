@@ -1,5 +1,6 @@
 """Z3 and cvc5 behind one small interface. Both read the same SMT-LIB text."""
 
+from collections.abc import Callable
 from importlib.util import find_spec
 from math import ceil
 from typing import Literal, Protocol
@@ -66,6 +67,7 @@ class _Cvc5:
         self._symbols = cvc5.SymbolManager(terms)
         self._solver.setOption("incremental", "true")
         self._solver.setOption("produce-models", "true")
+        self._solver.setOption("simplification", "none")
         self._solver.setOption("tlimit-per", str(milliseconds))
         self._solver.setLogic(LOGIC)
 
@@ -93,7 +95,7 @@ class _Cvc5:
         return {str(each): self._solver.getValue(each).toPythonObj() for each in declared}
 
 
-SOLVERS = {"z3": _Z3, "cvc5": _Cvc5}
+SOLVERS: dict[str, Callable[[int], Solver]] = {"z3": _Z3, "cvc5": _Cvc5}
 
 
 def require_solver(name: str) -> None:
@@ -107,5 +109,4 @@ def require_solver(name: str) -> None:
 
 def open_solver(name: str, seconds: float) -> Solver:
     """Each check gives up after so many seconds."""
-    solver: Solver = SOLVERS[name](min(ceil(seconds * 1000), 2**31 - 1))
-    return solver
+    return SOLVERS[name](ceil(min(seconds * 1000, 2**31 - 1)))

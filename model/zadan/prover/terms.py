@@ -6,7 +6,6 @@ is needed, and a number is true unless it is 0.
 """
 
 from collections.abc import Iterable
-from functools import reduce
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -59,7 +58,7 @@ def number(value: Value) -> Value:
 def not_(a: Value) -> Value:
     if not isinstance(a, Term):
         return not a
-    return a.args[0] if a.op == "not" else _term("not", True, a)  # type: ignore[no-any-return]
+    return a.args[0] if a.op == "not" else _term("not", True, a)
 
 
 def and_(a: Value, b: Value) -> Value:
@@ -75,7 +74,10 @@ def or_(a: Value, b: Value) -> Value:
 
 
 def all_of(values: Iterable[Value]) -> Value:
-    return reduce(and_, values, True)
+    result: Value = True
+    for value in values:
+        result = and_(result, value)
+    return result
 
 
 def ite(condition: Value, a: Value, b: Value) -> Value:
@@ -119,9 +121,10 @@ def _covers(condition: Term, a: Value, b: Value) -> bool:
 
 def linear(value: Value) -> tuple[int, Factors]:
     """The value as a constant plus multiples of terms."""
-    value = number(value)
     if not isinstance(value, Term):
-        return value, {}
+        return int(value), {}
+    if value.is_bool:
+        return linear(number(value))
     return (value.args[0], dict(value.args[1:])) if value.op == "+" else (0, {value: 1})
 
 
@@ -154,7 +157,14 @@ def divided(op: str, a: Value, divisor: int) -> Value:
     return a % divisor if op == "mod" else a // divisor
 
 
+def _is_plain_test(a: Value, b: Value) -> bool:
+    """Most tests are of one term against a number, and need no rearranging."""
+    return type(b) is int and isinstance(a, Term) and not a.is_bool and a.op != "+"
+
+
 def equal(a: Value, b: Value) -> Value:
+    if _is_plain_test(a, b):
+        return _term("=", True, a, b)
     if is_bool(a) and is_bool(b):
         return a is b or ite(a, b, not_(b))
     constant, factors = _combined(a, b, -1)
@@ -166,6 +176,10 @@ def equal(a: Value, b: Value) -> Value:
 
 
 def at_most(a: Value, b: Value) -> Value:
+    if _is_plain_test(a, b):
+        return _term("<=", True, a, b)
+    if isinstance(a, int) and _is_plain_test(b, a):
+        return not_(_term("<=", True, b, a - 1))
     constant, factors = _combined(a, b, -1)
     if not factors:
         return constant <= 0

@@ -17,6 +17,7 @@ from zadan.prover.search import find_game
 _ALL_STEPS = 200_000
 _FEWEST_STEPS = 10_000
 _MOST_STEPS = 80_000
+_STEPS_AFTER_A_TIME_OUT = 2_000
 
 
 def refute(
@@ -33,10 +34,13 @@ def refute(
         for readings in widest(hint.failure.readings for hint in hints):
             searches.append((claim, next(h for h in hints if h.failure.readings == readings)))
 
+    steps = min(max(_ALL_STEPS // max(len(searches), 1), _FEWEST_STEPS), _MOST_STEPS)
+    if any(each.values is None and each.part.is_invariant for each in failures):
+        steps = _STEPS_AFTER_A_TIME_OUT  # most failures then come of the premise that was lost
+
     found: dict[str, list[Refutation]] = {}
     for done, (claim, hint) in enumerate(searches):
         progress("looking for games", done, len(searches))
-        steps = min(max(_ALL_STEPS // len(searches), _FEWEST_STEPS), _MOST_STEPS)
         if run := find_game(claim, hint.failure.readings, hint, steps):
             found.setdefault(claim.id, []).append(_confirmed(claim, hint.failure.readings, run))
     return found
