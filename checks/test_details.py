@@ -27,6 +27,7 @@ from zadan.rules.round import take_step
 from zadan.rules.setup import set_up
 
 WORN = Profile({"unlucky-egg": "worn"})
+FACE_DOWN_TOO = {"reshuffle-cards": "face-down-too"}
 PROPOSED = "deal duck duck duck; 0 propose quail"
 
 
@@ -88,6 +89,7 @@ def test_only_a_card_can_be_guessed():
         (f"{PROPOSED}; 1 guess duck", Profile({"guess-finish": "guesser-first"}, target=2), "over"),
         (f"{PROPOSED}; 1 guess quail; 2 guess quail", "as-printed", "stuck"),
         ("deal duck duck", Profile(deck={"duck": 2}), "stuck"),
+        ("deal duck", Profile(FACE_DOWN_TOO, deck={"duck": 1, "unlucky": 1}), "stuck"),
     ],
 )
 def test_outside_a_round_it_is_nobodys_turn(moves, profile, phase):

@@ -33,11 +33,16 @@ def copy_of(project: Path, mutant: Mutant | None = None) -> Iterator[Path]:
 
 
 def run_module(copy: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
-    settings = {"PYTHONPATH": str(copy / "model"), "ZADAN_CACHE_DIR": str(copy / "cache")}
+    settings = {
+        "PYTHONPATH": str(copy / "model"),
+        "ZADAN_CACHE_DIR": str(copy / "cache"),
+        "HYPOTHESIS_PROFILE": "unshrunk",
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+    }
     return subprocess.run(
         [sys.executable, "-m", *arguments],
         cwd=copy,
-        env=os.environ | settings | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+        env=os.environ | settings,
         capture_output=True,
         encoding="utf-8",
         timeout=_SECONDS,
@@ -53,15 +58,15 @@ def _pytest(*files: str, copy: Path) -> object:
     return done.returncode
 
 
-def _prove(copy: Path) -> object:
-    options = ("--players", "3", "--all-readings", "--jobs", "1", "--json")
-    done = run_module(copy, "zadan", "prove", *options)
+def refutations(*scope: str, copy: Path) -> list[tuple[str, dict[str, str]]]:
+    """Each claim that a game refutes, and under which readings. `unknown` is no fair catch."""
+    done = run_module(copy, "zadan", "prove", *scope, "--jobs", "1", "--json")
     if not done.stdout:
         raise RuntimeError(f"the prover did not run:\n{done.stderr}")
-    proof = json.loads(done.stdout)
     return [
-        (claim["id"], claim["verdict"], claim.get("fails_under"), claim.get("proved_for_the_rest"))
-        for claim in proof["claims"]
+        (claim["id"], each["readings"])
+        for claim in json.loads(done.stdout)["claims"]
+        for each in claim.get("fails_under", ())
     ]
 
 
@@ -69,7 +74,7 @@ def _prove(copy: Path) -> object:
 METHODS: dict[str, Callable[..., object]] = {
     "scenarios": partial(_pytest, "test_clauses.py", "test_scenarios.py", "test_details.py"),
     "Hypothesis": partial(_pytest, "test_properties.py"),
-    "Z3": _prove,
+    "Z3": partial(refutations, "--players", "3", "--all-readings"),
     "graph": partial(_pytest, "test_graphs.py"),
 }
 
