@@ -8,11 +8,9 @@ import pytest
 from scipy.stats import chisquare
 
 from zadan.catalog import QUESTIONS
-from zadan.compiled.arrays import from_element, to_array
 from zadan.game.profile import RECOMMENDED, Profile
 from zadan.game.words import CARDS
 from zadan.rules.pieces import KINDS, OVER, STANDARD_DECK, STUCK
-from zadan.rules.state import State
 from zadan.simulation.batch import Series, blank_scripts, play_batch
 from zadan.simulation.chance import Key, branch
 from zadan.simulation.dealer import DRAWS_A_SEAT
@@ -58,12 +56,6 @@ def test_a_game_that_ends_on_the_last_move_allowed_is_not_cut_off():
     for spare, cut_off in ((0, False), (-1, True)):
         [game] = play_batch(Series(RECOMMENDED, ("random",) * 3, 0, whole["moves"] + spare), [0])
         assert game["cut_off"] == cut_off
-
-
-def test_a_state_survives_the_way_through_an_array(interpret):
-    _, moves = interpret(Series(RECOMMENDED, ("sensible",) * 4, 0, max_moves=40), 0)
-    for played in moves:
-        assert from_element(to_array(played.after)[0], State, 4) == played.after
 
 
 def test_the_generator_is_splitmix64():

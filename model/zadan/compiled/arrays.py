@@ -1,15 +1,13 @@
 """The rules' dataclasses as NumPy records."""
 
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from zadan.layout import blank, fields_of
+from zadan.layout import fields_of
 from zadan.rules.pieces import MOST_SEATS
-
-Record = TypeVar("Record")
 
 
 @cache
@@ -41,15 +39,3 @@ def to_array(record: Any) -> NDArray[np.void]:
         else:
             array[field.name] = value
     return array
-
-
-def from_element(element: np.void, record_type: type[Record], players: int) -> Record:
-    record = blank(record_type, players)
-    for field in fields_of(type(record)):
-        value = element[field.name].tolist()
-        if field.indexed_by == "clause":
-            value = {number: True for number, cited in enumerate(value) if cited}
-        elif field.indexed_by:
-            value = value[: field.length(players)]
-        setattr(record, field.name, value)
-    return record
