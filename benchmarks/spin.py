@@ -1,9 +1,9 @@
-"""zadan against Spin on one unreduced graph, and zadan alone on graphs up to ten times as large.
+"""`zadan explore` on the real game, against Spin on one graph, and on ten times that graph.
 
-    python benchmarks/spin.py [--quick]
+Run from the repository's root: python benchmarks/spin.py [--quick]
 
 Each search is a process of its own, on one core. Times are its CPU time and memory is its peak,
-so Python's start-up and Numba's memory count against zadan. Needs `spin` and `gcc`.
+so Python's start-up and Numba's memory count against zadan. Needs `spin` and `gcc`, and 4 GiB.
 """
 
 import json
@@ -42,13 +42,16 @@ def measure(command: list[str], folder: Path) -> Run:
     return Run(output, usage.ru_utime + usage.ru_stime, peak)
 
 
+def explore(folder: Path, *options: str) -> Run:
+    return measure([sys.executable, "-m", "zadan", "explore", "--json", *options], folder)
+
+
 def run_zadan(folder: Path, target: int, *options: str) -> Run:
     deck = ", ".join(f"{card} = {count}" for card, count in DECK.items())
     profile = f'[readings]\ntie = "shared-win"\n[house]\ntarget = {target}\ndeck = {{ {deck} }}\n'
     (folder / "profile.toml").write_text(profile)
-    arguments = "explore --players 2 --profile profile.toml --pile exact --no-symmetry --json"
-    command = [sys.executable, "-m", "zadan", *arguments.split(), "--max-memory", "16000"]
-    return measure([*command, *options], folder)
+    unreduced = ("--profile=profile.toml", "--pile=exact", "--no-symmetry", "--max-memory=8000")
+    return explore(folder, "--players=2", *unreduced, *options)
 
 
 def states_of(run: Run) -> int:
@@ -62,9 +65,24 @@ def table(heading: str, rows: list[tuple[object, ...]]) -> None:
     print("".join(f"| {' | '.join(map(str, row))} |\n" for row in rows), flush=True)
 
 
-def compare(folder: Path) -> Run:
-    cold, warm = (run_zadan(folder, TARGET, "--deadlocks-only", "--max-states=1") for _ in range(2))
+def real_game(folder: Path) -> float:
+    """Returns the time that Numba takes to compile."""
+    names = ("2 players, first run", "2 players", "3 players")
+    runs = [explore(folder, f"--players={name[0]}") for name in names]
+    table(
+        "The real game, every question | States | Seconds | MiB",
+        [
+            (name, f"{states_of(run):,}", f"{run.seconds:.1f}", f"{run.mebibytes:.0f}")
+            for name, run in zip(names, runs, strict=True)
+        ],
+    )
+    return runs[0].seconds - runs[1].seconds
+
+
+def compare(folder: Path, numba_compile: float) -> Run:
+    start_up = run_zadan(folder, TARGET, "--deadlocks-only", "--max-states=1").seconds
     ours = run_zadan(folder, TARGET, "--deadlocks-only")
+    searching = ours._replace(seconds=ours.seconds - start_up)
     states = states_of(ours)
 
     before = os.times()
@@ -81,12 +99,18 @@ def compare(folder: Path) -> Run:
         figures = (f"{run.seconds:.1f}", f"{states / run.seconds:,.0f}", f"{run.mebibytes:.0f}")
         return name, *figures, f"{speed:.2f}", f"{memory:.2f}", f"{compile_seconds:.1f}"
 
-    print(f"{states:,} states. zadan's times include {warm.seconds:.1f} s of start-up.\n")
+    print(f"One unreduced graph of {states:,} states:\n")
     table(
         "Search | Seconds | States a second | MiB | Speed / Spin's | Memory / Spin's | Compile, s",
         [
             row("Spin, `-O2 -DSAFETY`", spin, spin_compile),
-            row("`zadan explore --deadlocks-only`", ours, cold.seconds - warm.seconds),
+            row("`zadan explore --deadlocks-only`", ours, numba_compile),
+            row(
+                "the same, less start-up",
+                searching,
+                numba_compile,
+            ),
+            row("`zadan explore`, every question", run_zadan(folder, TARGET), numba_compile),
         ],
     )
     return ours
@@ -112,6 +136,6 @@ def growth(folder: Path, first: Run) -> None:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as name:
-        run = compare(Path(name))
+        run = compare(Path(name), real_game(Path(name)))
         if "--quick" not in sys.argv:
             growth(Path(name), run)

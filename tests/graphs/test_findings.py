@@ -100,6 +100,13 @@ def test_a_game_that_must_run_dry_cannot_be_won():
     assert result.claims["card-to-draw"].verdict == Verdict.FOUND
 
 
+def test_a_game_may_go_on_for_ever_with_no_way_to_win():
+    """The only card gives no egg, so everyone can only agree, and nothing hatches."""
+    result = explore(2, Profile({"unlucky-egg": "no-egg"}, deck={"unlucky": 1}))
+    assert (result.deadlocks.verdict, result.unwinnable.verdict) == (Verdict.NONE, Verdict.FOUND)
+    assert result.unwinnable.count == result.states and not result.ok
+
+
 def test_a_state_that_no_real_game_has_is_not_shown():
     graph = search(smallest_space(2, Profile(target=1, deck={"duck": 3, "rainbow": 1})), Limits())
     two_rainbows = (graph.space.field(graph.keys, "eggs") == RAINBOW).all(axis=1)

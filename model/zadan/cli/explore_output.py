@@ -89,7 +89,7 @@ def say_exploration(result: Exploration) -> None:
         "states with no win left": result.unwinnable,
         "loops with no scoring": result.scoreless_loops,
     }
-    rows = [(name, each.verdict, _detail(each)) for name, each in findings.items()]
+    rows = [(name, each.verdict.value, _detail(each)) for name, each in findings.items()]
     rows += [(claim, _of_claim(each), _detail(each)) for claim, each in result.claims.items()]
     rows += [(claim, "skipped", "it counts cards") for claim in result.skipped_claims]
     say_table(("question or claim", "verdict", ""), rows)

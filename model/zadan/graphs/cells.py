@@ -112,7 +112,7 @@ def _kept_fields(rules: Rules, exact_pile: bool, history: bool) -> Iterator[tupl
 
 
 def _bounds(field: Field, index: int, rules: Rules, most_points: int) -> tuple[int, int]:
-    """The search does not trust these: it stops at a value that does not fit."""
+    """An audit does not trust these: it stops the search at a value that does not fit."""
     if field.type is bool:
         return 0, 1
     if field.indexed_by == "kind":

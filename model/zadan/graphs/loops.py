@@ -25,7 +25,7 @@ def find_scoreless_loops(graph: Graph) -> Finding:
     if not looping.any():
         return Finding(Verdict.NONE)
     walk = walk_to(graph, looping & (graph.phases != DRAWING))
-    game = walk and _close_loop(graph, walk)
+    game = _close_loop(graph, walk) if walk else None
     return Finding(Verdict.FOUND if game else Verdict.NOT_SHOWN, int(looping.sum()), game)
 
 

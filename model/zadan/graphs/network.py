@@ -97,7 +97,7 @@ def survey(graph: Graph) -> Survey:
     won = [node for node in reached if network.nodes[node]["phase"] == "over"]
     dead_ends = {node for node in reached if network.out_degree(node) == 0} - set(won)
     can_win = {node for layer in nx.bfs_layers(network.reverse(copy=False), won) for node in layer}
-    scoreless = nx.DiGraph((a, b) for a, b, scores in network.edges(data="scores") if not scores)
+    scoreless = nx.DiGraph((a, b) for a, b, edge in network.edges(data=True) if not edge["scores"])
     components = nx.strongly_connected_components(scoreless)
     return Survey(
         deadlocks=confirm(graph, np.isin(np.arange(graph.size), list(dead_ends))),

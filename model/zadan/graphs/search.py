@@ -87,6 +87,7 @@ def search(space: Space, limits: Limits, progress: Progress = silent) -> Graph:
     ends, targets, labels = Column(np.int64), Column(np.int32), Column(np.uint8)
     breaches = Column(np.int64, 2)
     clauses, stopped_by = 0, None
+    progress("states searched", 0)  # a first run compiles now, and should not seem dead
     for edges, numbers in breadth_first(space, states):
         if len(states) > watch.most_states:
             edges = _before_overflow(edges, numbers >= watch.most_states)

@@ -122,12 +122,10 @@ class Space:
     def expand(self, keys: Keys) -> Edges:
         room = len(keys) * _USUAL_MOST_EDGES
         while True:
-            out = Edges(
-                *np.empty((2, len(keys)), np.int64),
-                np.empty((room, self.words), np.int64),
-                np.empty(room, np.uint8),
-                *np.empty((2, room), np.int64),
-            )
+            ends, refusing = np.empty((2, len(keys)), np.int64)
+            cited, broken = np.empty((2, room), np.int64)
+            targets, labels = np.empty((room, self.words), np.int64), np.empty(room, np.uint8)
+            out = Edges(ends, refusing, targets, labels, cited, broken)
             if successors.expand(self._setting, keys, out):
                 return out.of_first(len(keys))
             room *= 2

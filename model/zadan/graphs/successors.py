@@ -24,7 +24,7 @@ admit("zadan.claims")
 _MOVES, _CARDS = np.array(STEPS).T.copy()
 # The first choice of each move.
 _DEAL, _AGREE, _SWAP, _PROPOSE, _GUESS, _DRAW = (
-    _MOVES.tolist().index(move) for move in (DEAL, AGREE, SWAP, PROPOSE, GUESS, DRAW)
+    [each for each, _ in STEPS].index(move) for move in (DEAL, AGREE, SWAP, PROPOSE, GUESS, DRAW)
 )
 _CHOICES, _CLAUSES = len(STEPS), len(CLAUSE_IDS)
 
@@ -37,11 +37,9 @@ def _join_claims() -> Callable[..., int]:
         for part in (*claim.always, *claim.each_step):
             name = f"part_{len(parts)}"
             parts[name] = part
-            call = (
-                f"{name}({'' if part in claim.always else 'before, step, '}after, rules, history)"
-            )
             guard = "exact_pile and " if claim.counts_cards else ""
-            lines.append(f" if {guard}not {call}: broken |= {1 << bit}")
+            subject = "after" if part in claim.always else "before, step, after"
+            lines.append(f" if {guard}not {name}({subject}, rules, history): broken |= {1 << bit}")
     parts["__name__"] = __name__
     exec("\n".join([*lines, " return broken"]), parts)
     return jitable(parts["broken_claims"])  # type: ignore[no-any-return]
