@@ -18,6 +18,7 @@ from zadan.records.notation import to_notation
 from zadan.text.spelling import printable
 
 _MOST_LINES_SHOWN = 40
+_NO_RULE = "this breaks the engine protocol, and no rule of the game"
 _FIXED = "it is listed as a known failure, but no longer fails. Take it off the list"
 
 
@@ -33,7 +34,7 @@ class Saved(NamedTuple):
 def failure_text(failure: Failure) -> str:
     message, *details = failure.message.split("\n")
     clause = CLAUSES.get(failure.clause)
-    rule = f"clause {clause.citation}: {clause.text.en}" if clause else "the engine protocol"
+    rule = f"clause {clause.citation}: {clause.text.en}" if clause else _NO_RULE
     lines = [*details, *_wrapped(rule), "game:", *(f"  {line}" for line in _game(failure.record))]
     return "\n  ".join([message, *lines])
 
@@ -62,7 +63,7 @@ def as_text(
     found = [counted(len(result.failures), "failure")] if result.failures else []
     found += [counted(len(result.known_failures), "known failure")] if result.known_failures else []
     done = f"{counted(result.requests, 'request')} in {counted(result.games, 'game')}"
-    summary = [*_coverage(result)] if is_full_run else []
+    summary = [*_coverage(result)] if is_full_run and result.exercised else []
     summary.append(f"{verdict}: {', '.join([*found, done])} ({scope})")
     return "\n\n".join([*parts, "\n".join(summary)])
 

@@ -62,6 +62,8 @@ def conform(
             return run_plan(session, other, scope, report, deadline=deadline, until_found=True)
 
         run = run_plan(session, profile, scope, progress, deadline=began + _RUN_BY)
+        if run.broke_down:
+            known = []  # the run has ended early: to excuse it would pass an untested engine
         explanation = explain(run, try_readings) if run.findings else Explanation({}, run)
         deadline = max(began + _SHRINK_BY, monotonic() + _LEAST_TO_SHRINK)
         changes = explanation.changes if explanation else {}
@@ -126,7 +128,6 @@ def _conformance(
     passed = explanation.run if explanation else None
     unchecked = () if "views" in coverage.fields else (leaks.CLAUSE,)
     still_failing = {clause for failure in failures for clause in failure.known_as}
-    broke_down = any(finding.fault.symptom for finding in run.findings)
     return Conformance(
         failures=tuple(failure for failure in failures if not failure.known_as),
         explained_by=explanation.changes if explanation else None,
@@ -136,7 +137,7 @@ def _conformance(
             else {}
         ),
         known_failures=tuple(failure for failure in failures if failure.known_as),
-        no_longer_failing=() if broke_down else tuple(sorted(set(known) - still_failing)),
+        no_longer_failing=tuple(sorted(set(known) - still_failing)),
         games=coverage.games,
         requests=coverage.requests,
         exercised={each: coverage.clauses[each] for each in CLAUSE_IDS if coverage.clauses[each]},

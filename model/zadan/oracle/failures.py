@@ -34,6 +34,7 @@ def failures_of(
         if symptom:
             session.timeout = min(session.timeout, _TIMEOUT)
         most = _SECONDS_A_SILENCE if symptom in SILENCES else _SECONDS_A_CAUSE
+        most += 3 * session.seconds_to_start
         seconds = min((deadline - monotonic()) / min(len(causes) - index, 2), most)
         shrunk = Shrinker(session, cause, monotonic() + seconds).shrink()
         root = _root(shrunk, run, changes) or index
@@ -69,8 +70,7 @@ def to_failure(shrunk: Shrunk, clauses: Collection[str], known: Collection[str])
             "It did not recur when the same requests were sent again. Is the engine random?"
         )
     record = [line for game in (*shrunk.earlier, *shrunk.games) for line in game.record()]
-    # A breakdown ends the run, so to excuse one would pass an engine that is barely tested.
-    covers = () if fault.symptom else sorted({fault.clause, *clauses}.intersection(known))
+    covers = sorted({fault.clause, *clauses}.intersection(known))
     return Failure(
         fault.clause, "\n".join(lines), record, fault.expected, fault.actual, tuple(covers)
     )

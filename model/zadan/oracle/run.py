@@ -40,10 +40,12 @@ class Run:
     first_games: list[Script] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)  # in the order found
     cut_short: bool = False
+    broke_down: bool = False
 
     def add(self, finding: Finding) -> None:
         """Of findings that are alike, only the first and the shortest few are kept."""
         self.findings.append(finding)
+        self.broke_down |= finding.broke_down
         alike = [each for each in self.findings if _kind(each) == _kind(finding)]
         if len(alike) > _KEPT_ALIKE + 1:
             longest = max(alike[1:], key=length_of)
@@ -100,7 +102,7 @@ def run_plan(
         # Twins are not counted, so that every engine gets the same games.
         done += len(trial.game.steps)
         progress("requests", min(done, total), total)
-        if done >= total or (finding and (until_found or finding.fault.symptom)):
+        if done >= total or (finding and (until_found or finding.broke_down)):
             break
         if scope.requests is None and done >= LEAST_REQUESTS and monotonic() > deadline:
             run.cut_short = True

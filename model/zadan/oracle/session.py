@@ -25,6 +25,7 @@ class Finding(NamedTuple):
     games: Sequence[Script]  # the one that fails, up to the fault; for a leak, its twin first
     answers: Sequence[Line]  # in the last game
     earlier: Sequence[Script]  # all that the process had played before them
+    broke_down: bool = False  # at the fault, or in a request that was sent with it
 
 
 @dataclass
@@ -106,7 +107,7 @@ class Session:
             if not fault:
                 length = len(answers) + 1
                 fault = _fault_of(breakdown, game.steps[:length])
-            finding = Finding(fault, [game.cut(length)], answers[:length], self.history)
+            finding = Finding(fault, [game.cut(length)], answers[:length], self.history, True)
             self.restart()
             return answers, finding
         found = fault and Finding(fault, [game.cut(length)], answers[:length], self.history[:])

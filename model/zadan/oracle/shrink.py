@@ -6,6 +6,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from zadan.oracle.edits import simpler_games, size_of
+from zadan.oracle.engine import SILENCES
 from zadan.oracle.judge import Fault
 from zadan.oracle.run import Cause
 from zadan.oracle.script import Script
@@ -37,7 +38,10 @@ class Shrinker:
         if not shortest.earlier and len(shortest.games[-1].steps) == 1:
             return self.best
         if not shortest.fault.symptom:
+            # Half the time is kept for the fresh process.
+            deadline, self.deadline = self.deadline, (monotonic() + self.deadline) / 2
             self._shrink_in_place()
+            self.deadline = deadline
             if not self._has_time_to_restart() or self._fails((), self.best.games, fresh=True):
                 return self.best
         if self._recurs_after_earlier_games():
@@ -140,5 +144,8 @@ class Shrinker:
         )
 
     def _keep(self, found: Finding, before: int) -> bool:
-        self.best = Shrunk(found.fault, found.earlier[before:], found.games)
+        fault = found.fault
+        if fault.symptom in SILENCES:  # it was diagnosed with the user's own time-out
+            fault = fault._replace(message=self.cause.shortest.fault.message)
+        self.best = Shrunk(fault, found.earlier[before:], found.games)
         return True
