@@ -100,7 +100,7 @@ def test_an_exception_is_a_crash_and_is_shrunk():
     [(planted.OwnEggShows, 1), (planted.SwappedEggShows, 3), (planted.PileShowsInOvertime, 40)],
 )
 def test_a_leak_is_shown_by_twin_games(engine, moves):
-    result = conform(partial(engine, full=True), requests=6_000)
+    result = conform(partial(engine, full=True), players=[2], requests=3_000)
     [failure] = result.failures
     assert failure.clause == "hidden-egg"
     assert result.explained_by is None

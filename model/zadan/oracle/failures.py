@@ -33,7 +33,7 @@ def failures_of(
         symptom = cause.shortest.fault.symptom
         if symptom:
             session.timeout = min(session.timeout, _TIMEOUT)
-        most = _SECONDS_A_SILENCE if symptom in SILENCES else _SECONDS_A_CAUSE
+        most: float = _SECONDS_A_SILENCE if symptom in SILENCES else _SECONDS_A_CAUSE
         most += 3 * session.seconds_to_start
         seconds = min((deadline - monotonic()) / min(len(causes) - index, 2), most)
         shrunk = Shrinker(session, cause, monotonic() + seconds).shrink()

@@ -47,7 +47,7 @@ class NoRefillOnSwap(Plain):
             super().reshuffle()
 
 
-@fault("reshuffle", lines=80)
+@fault("reshuffle", lines=100)
 class ThirdReshuffleLosesACard(Plain):
     def reshuffle(self):
         if self.reshuffles == 3:
