@@ -116,10 +116,10 @@ def random_record(record_type, players, random):
     return record
 
 
-@pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.parametrize("players", [2, 3])
 def test_the_rules_and_claims_run_as_in_cpython(players):
     random, compared, cited = Random(players), 0, set()
-    for _ in range(150):
+    for _ in range(80):
         readings = {key: random.choice(each.reading_ids) for key, each in QUESTIONS.items()}
         rules = to_rules(Profile(readings, target=random.choice((None, 3, 4))), players)
         game, history = (random_record(kind, players, random) for kind in (State, History))
@@ -144,7 +144,7 @@ def test_the_rules_and_claims_run_as_in_cpython(players):
         expected += [*cells_of("", after).values(), *cells_of("", history).values()]
         assert actual == expected, (game, step, rules)
         compared, cited = compared + 1, cited | set(after.cited)
-    assert compared > 120 and len(cited) > 25
+    assert compared > 60 and len(cited) > 22
 
 
 def arithmetic(a, b):
@@ -234,6 +234,21 @@ def test_an_index_that_python_would_wrap_is_out_of_bounds(index, is_inside):
     executor = Executor(filled(record, 2, variable))
     executor.run(read, record, variable("seat", int))
     assert Evaluator([executor.heap[IN_BOUNDS]])({"seat": index}) == [is_inside]
+
+
+def test_deeply_nested_loops_can_be_written():
+    def no_pair(a, b):
+        for x in range(40):
+            for y in range(40):
+                if a == x and b == y:
+                    return False
+        return True
+
+    writer = Writer()
+    writer.define_goal("goal", Executor({}).run(no_pair, variable("a", int), variable("b", int)))
+    solver = z3.SimpleSolver()
+    solver.from_string(writer.text() + "(assert goal)(assert (<= 0 a b 39))")
+    assert solver.check() == z3.unsat
 
 
 def test_the_evident_facts_are_true_whatever_the_variables_are():

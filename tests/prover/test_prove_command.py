@@ -60,7 +60,7 @@ def test_cvc5_gives_the_same_verdicts(zadan):
 
 
 def test_a_time_out_is_no_verdict(zadan):
-    done = zadan("prove", "--players", 6, "--jobs", 1, "--timeout", 0.001, "--json")
+    done = zadan("prove", "--players", 5, "--jobs", 1, "--timeout", 0.001, "--json")
     assert (done.returncode, json.loads(done.stdout)["ok"]) == (3, False)
     assert verdicts(done)["deck-conservation"] == "unknown"
     assert "ran out of time" in done.stdout

@@ -4,9 +4,9 @@ They are small, so that one which a change to the rules breaks takes few others 
 """
 
 from zadan.claims.claim import Claim
+from zadan.claims.counting import CARD_COUNTS, is_owed_a_card
 from zadan.claims.deck import cards_at_seat
-from zadan.claims.history import History, Step, has_ended, is_in_a_round, points_to_win
-from zadan.claims.turns import is_between
+from zadan.claims.history import History, has_ended, is_in_a_round, points_to_win
 from zadan.rules import reading
 from zadan.rules.pieces import (
     CHICKEN,
@@ -113,16 +113,6 @@ def a_proposal_starts_afresh(game: State, rules: Rules, history: History) -> boo
     return False
 
 
-def is_owed_a_card(game: State, rules: Rules, seat: int) -> bool:
-    """A deal is owed to each seat from the turn on; a swap only to the seat that has the turn."""
-    if game.phase != DRAWING:
-        return False
-    end = game.turn + game.cards_owed
-    if end >= rules.players:
-        end -= rules.players
-    return seat == game.turn or is_between(game.turn, seat, end)
-
-
 def cards_are_owed_while_drawing(game: State, rules: Rules, history: History) -> bool:
     """From one card to a whole deal is owed while cards are drawn."""
     return game.phase != DRAWING or 1 <= game.cards_owed <= rules.players
@@ -182,16 +172,6 @@ def the_unlucky_egg_is_kept_apart(game: State, rules: Rules, history: History) -
     return game.used[UNLUCKY] == 0
 
 
-def most_cards_are_in_the_heaps(
-    before: State, step: Step, after: State, rules: Rules, history: History
-) -> bool:
-    """The pile and the used cards hold all the eggs but three a seat: a hint for the solver."""
-    elsewhere = 0
-    for kind in range(UNLUCKY):
-        elsewhere += rules.deck[kind] - before.pile[kind] - before.used[kind]
-    return elsewhere <= 3 * rules.players
-
-
 def ties_are_marked(game: State, rules: Rules, history: History) -> bool:
     """While play goes on, the rules know who is tied, and overtime is on if anyone is."""
     if has_ended(game):
@@ -246,8 +226,8 @@ LEMMAS = (
             only_swappers_have_cards_face_down,
             the_unlucky_egg_is_kept_apart,
         ),
-        each_step=(most_cards_are_in_the_heaps,),
         counts_cards=True,
     ),
     Claim("finish-bookkeeping", always=(ties_are_marked, only_overtime_passes_the_target)),
+    CARD_COUNTS,
 )

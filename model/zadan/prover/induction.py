@@ -105,6 +105,7 @@ class Induction:
             script.premises(exceptions, tallies=False),
             script.premises(exceptions, tallies=True),
             script.goals(exceptions),
+            script.counting_goals,
             {question: readings[question] for question in self.scope.open_questions},
             self.solver,
             self.timeout,

@@ -16,6 +16,7 @@ class Query:
     premises: tuple[str, ...]
     tallies: tuple[str, ...]  # premises that slow a solver down, and that few goals need
     goals: Mapping[str, str]
+    counting_goals: frozenset[str]  # those that are known to need the tallies
     open_readings: Readings  # each open question, with the reading that a counterexample prefers
     solver: str
     timeout: float
@@ -50,9 +51,13 @@ def assertions(formulas: Iterable[str]) -> str:
 
 
 def answer(query: Query) -> Reply:
+    """Each goal is tried without the tallies, and those that do not follow are tried with them."""
     solver = open_solver(query.solver, query.timeout)
     solver.add(query.definitions + assertions(query.premises))
-    first = {name: _check(solver, f"(not {goal})") for name, goal in query.goals.items()}
+    first = {
+        name: "sat" if name in query.counting_goals else _check(solver, f"(not {goal})")
+        for name, goal in query.goals.items()
+    }
     gaps = [Gap(name, {}, None) for name, found in first.items() if found == "unknown"]
 
     solver = open_solver(query.solver, query.timeout)  # a fresh one is quicker

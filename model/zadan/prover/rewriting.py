@@ -12,12 +12,12 @@ _LONG_SUM = 8
 
 
 def is_tally(term: Value) -> bool:
-    """Whether the term, or a conjunct of it, fixes a long sum, as counting the cards does."""
-    if not isinstance(term, Term):
+    """Whether the term, or its last conjunct, fixes a long sum, as counting the cards does."""
+    while isinstance(term, Term) and term.op == "and":
+        term = term.args[1]
+    if not isinstance(term, Term) or term.op != "=":
         return False
-    if term.op == "and":
-        return any(map(is_tally, term.args))
-    return term.op == "=" and term.args[0].op == "+" and len(term.args[0].args) > _LONG_SUM
+    return bool(term.args[0].op == "+" and len(term.args[0].args) > _LONG_SUM)
 
 
 class Rewriter:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from zadan.claims.counting import CARD_COUNTS
 from zadan.prover.obligations import Case, Part
 from zadan.prover.queries import agreeing, assertions
 from zadan.prover.rewriting import is_tally
@@ -24,6 +25,11 @@ class Script:
             for part, formula in case.goals.items()
             if formula is not True and formula is not case.premises.get(part)
         ]
+        self.counting_goals = frozenset(
+            part.name
+            for part in self._goals
+            if part.claim == CARD_COUNTS.id or is_tally(case.premises.get(part, True))
+        )
         writer = Writer()
         writer.define_premise("given", case.given)
         for part, formula in case.premises.items():

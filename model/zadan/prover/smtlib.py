@@ -1,10 +1,13 @@
 """Terms as SMT-LIB text."""
 
+import sys
 from functools import reduce
 from operator import or_
 
 from zadan.prover.rewriting import Range, Rewriter, one_value_each, range_of
 from zadan.prover.terms import Term, Value
+
+_DEEPEST_TERM = 1_000_000
 
 
 class Writer:
@@ -27,13 +30,21 @@ class Writer:
         return "\n".join([*self._declarations, *self._definitions, ""])
 
     def define_premise(self, name: str, formula: Value) -> None:
-        self._define(name, "Bool", f"(and {self.name(formula)} {self.evident_facts(formula)})")
+        facts = self.evident_facts(formula)
+        self._define(name, "Bool", f"(and {self.name(formula)} {facts})")
 
     def define_goal(self, name: str, formula: Value) -> None:
-        self._define(name, "Bool", f"(or {self.name(formula)} (not {self.evident_facts(formula)}))")
+        facts = self.evident_facts(formula)
+        self._define(name, "Bool", f"(or {self.name(formula)} (not {facts}))")
 
     def evident_facts(self, formula: Value) -> str:
-        self.name(formula)
+        # Nested loops with early returns unroll into chains that are thousands of terms deep.
+        usual = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(usual, _DEEPEST_TERM))
+        try:
+            self.name(formula)
+        finally:
+            sys.setrecursionlimit(usual)
         inside = self._inside.get(formula, 0)
         terms = [term for bit, term in enumerate(self._bounded) if inside >> bit & 1]
         facts = [self.name(fact) for fact in one_value_each(terms)]
