@@ -95,7 +95,8 @@ SPILLS = """() => [...document.querySelectorAll(".game .seat")].filter((seat) =>
 @pytest.mark.parametrize("language", ["English", "中文"])
 def test_nothing_spills_at_any_width(page, language):
     page.get_by_role("button", name=language).click()
-    for width in (320, 390, 768, 880, 1280):
+    page.eval_on_selector_all("details", "all => all.forEach((each) => (each.open = true))")
+    for width in (320, 390, 768, 1110):
         page.set_viewport_size({"width": width, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") == width
         assert page.evaluate(SPILLS) == 0, width

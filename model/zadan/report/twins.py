@@ -23,10 +23,6 @@ class Parting(NamedTuple):
     twin: Played  # that move under the other profile, with the same cards as far as they fit
     fields: tuple[str, ...]  # the compared fields that differ after it
 
-    @property
-    def is_misdeal(self) -> bool:
-        return self.twin.draws != self.moves[-1].draws
-
 
 class Twins:
     def __init__(self, opening: Opening, other: Profile) -> None:
