@@ -76,6 +76,13 @@ def test_a_loop_comes_back_to_the_very_same_state_with_no_score(name, request):
     assert all(played.after.scores == first.scores for played in loop)
 
 
+@pytest.mark.parametrize("number", [8, 12, 15, 20])
+def test_a_loop_is_found_where_each_rainbow_must_be_swapped_away(number, mix):
+    profile = mix(number, target=2)
+    assert profile.readings["unopposed"] == "stuck"
+    assert explore(2, profile).scoreless_loops.verdict == Verdict.FOUND
+
+
 def test_there_is_no_loop_where_every_round_scores():
     assert explore(2, Profile({"tie": "shared-win"}, 3, {"rainbow": 4})).scoreless_loops.count == 0
 

@@ -19,6 +19,7 @@ from zadan.graphs.search import Graph, Watch, breadth_first, find_dead_ends, sea
 from zadan.graphs.space import Space
 from zadan.graphs.state_set import StateSet
 from zadan.progress import Progress, silent
+from zadan.rules import reading
 from zadan.rules.finish import target
 
 USUAL_LIMITS = Limits()
@@ -108,6 +109,8 @@ def _exploration(space: Space, keys: Keys, **answers: Any) -> Exploration:
 
 
 def _has_wide_gap(space: Space, keys: Keys) -> bool:
+    if space.rules.tie == reading.SHARED_WIN:
+        return False
     scores = space.field(keys[space.field(keys, "overtime") == 1], "scores")
     levels = np.sort(np.maximum(scores, target(space.rules)))
     return bool((np.diff(levels, prepend=target(space.rules)) >= WIDE_GAP).any())

@@ -80,12 +80,14 @@ def _close_loop(graph: Graph, walk: Walk) -> RealGame | None:
 
 
 def _scoreless_options(graph: Graph, walk: Walk, way_back: Array) -> Iterator[tuple[Edges, int]]:
-    """Plentiful cards come first, so that the pile does not end in a run of rainbows."""
+    """Best first. A forgotten pile is drawn evenly, lest it end in a run of rainbows."""
     options, pile = walk.options(), walk.field("pile")
     distance = way_back[graph.numbers_of(walk.space, options.keys)]
     ranked = []
     for edge, label in enumerate(options.labels.tolist()):
         move, card = step_of(label)
+        is_blind_draw = move == DRAW and not graph.space.exact_pile
+        share_left = pile[card] / graph.space.rules.deck[card] if is_blind_draw else 0
         if distance[edge] < FAR and not label & CHANGES_SCORE:
-            ranked.append((distance[edge], -pile[card] if move == DRAW else 0, edge))
+            ranked.append((-share_left, distance[edge], edge))
     return iter([(options, edge) for *_, edge in sorted(ranked)])

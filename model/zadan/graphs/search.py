@@ -15,7 +15,7 @@ from zadan.graphs.state_set import MISSING, MOST_STATES, Column, StateSet
 from zadan.progress import Progress, silent
 from zadan.rules.pieces import OVER
 
-_BATCH = 2048  # states, whose edges then stay in the processor's cache
+_BATCH = 4096  # states, whose edges then stay in the processor's cache
 _CHUNK = 2**17
 _USUAL_MEBIBYTES = 2048
 # What the analyses will need, on top of the graph.
@@ -67,8 +67,8 @@ class Graph:
 
 def find_dead_ends(space: Space, keys: Keys, ends: Array) -> Array:
     """The rows of the states that have no edge, though the game is not over."""
-    rows = np.flatnonzero(np.diff(ends, prepend=0) == 0)
-    dead: Array = rows[space.field(keys[rows], "phase") != OVER] if len(rows) else rows
+    rows = np.flatnonzero(ends == np.concatenate([[0], ends])[:-1])
+    dead: Array = rows[space.field(keys[rows], "phase") != OVER]
     return dead
 
 
