@@ -36,7 +36,7 @@ class Evaluator:
         tests = [equal(variable(f"result.{n}", int), term) for n, term in enumerate(terms)]
         # A long sum is rewritten only inside a test, so each is read as `result = term`.
         names = [writer.name(test) for test in tests]
-        self.formula = z3.And(z3.parse_smt2_string(writer.text() + _asserted(names)))
+        self.formula = z3.And(z3.parse_smt2_string(writer.take_text() + _asserted(names)))
         self.results = [z3.Int(f"result.{n}") for n in range(len(terms))]
 
     def __call__(self, values):
@@ -247,7 +247,7 @@ def test_deeply_nested_loops_can_be_written():
     writer = Writer()
     writer.define_goal("goal", Executor({}).run(no_pair, variable("a", int), variable("b", int)))
     solver = z3.SimpleSolver()
-    solver.from_string(writer.text() + "(assert goal)(assert (<= 0 a b 39))")
+    solver.from_string(writer.take_text() + "(assert goal)(assert (<= 0 a b 39))")
     assert solver.check() == z3.unsat
 
 
@@ -259,7 +259,7 @@ def test_the_evident_facts_are_true_whatever_the_variables_are():
         assert all(map(is_bool, formulas))
         facts |= {writer.evident_facts(formula) for formula in formulas}
     solver = z3.SimpleSolver()
-    solver.from_string(writer.text())
+    solver.from_string(writer.take_text())
     assert len(facts) > 10
     for fact in sorted(facts):
         solver.push()

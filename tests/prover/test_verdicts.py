@@ -13,6 +13,7 @@ from zadan.prover import obligations
 from zadan.prover.limits import refute_limits
 from zadan.prover.proof import prove
 from zadan.prover.scope import Scope, leave_a_profile
+from zadan.prover.unrolling import unrolled_game
 from zadan.records.replay import replay_record
 from zadan.rules import clause, legal, reading
 from zadan.rules.pieces import DEALING, DRAW, OSTRICH, QUAIL, RESPONDING, SWAP
@@ -111,6 +112,13 @@ def test_a_false_claim_is_refuted_by_a_game_that_breaks_it_last(proof, claim):
         assert not monitor.breaches
         monitor.follow(played)
     assert monitor.breaches[claim].part == refutation.part
+
+
+def test_unrolling_finds_the_fewest_steps_to_a_rare_position():
+    claim = Claim("narrow", always=(this_very_position_never_comes,))
+    moves = unrolled_game(claim, Profile(), 2).replayed()
+    assert [played.move.kind for played in moves] == ["deal", "propose", "swap", "propose"]
+    assert moves[-1].after.scores == [7, 3]
 
 
 def test_failing_claims_do_not_take_a_true_one_with_them(proof):

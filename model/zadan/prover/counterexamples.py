@@ -58,7 +58,7 @@ class Counterexample:
         """As JSON values, with names for cards and phases."""
         if self.failure.case == START:
             state = self.state()
-            return {"first": state.hammer, "scores": state.scores, "readings": self._changes()}
+            return {"first": state.hammer, "scores": state.scores, "readings": self.changes()}
         step = {"move": self.failure.case}
         if self.failure.case == REQUEST:
             step = {"move": _named(self._value("step.move", int), STEPS)}
@@ -67,9 +67,10 @@ class Counterexample:
                 step[field] = _shown(field, self.values[f"step.{field}"])
         game = {name: _shown(name, value) for name, value in self._fields("game", State).items()}
         history = self._fields("history", History)
-        return {**game, "history": history, "readings": self._changes(), "step": step}
+        return {**game, "history": history, "readings": self.changes(), "step": step}
 
-    def _changes(self) -> dict[str, str]:
+    def changes(self) -> dict[str, str]:
+        """The readings that are not those of the scope's profile."""
         usual = self.scope.profile.readings
         return {key: value for key, value in self.readings.items() if value != usual[key]}
 

@@ -36,9 +36,12 @@ START = "start"
 STEPS = (*MOVES, "draw")
 REQUEST = "request"  # a step is asked for, legal or not
 CASES = (START, *STEPS, REQUEST)
+WITHOUT_SEAT = (DEAL, DRAW)
+WITH_CARD = (PROPOSE, GUESS, DRAW)
 
 RULES = Record("rules", Rules)
 GAME = Record("game", State)
+AFTER = Record("after", State)
 HISTORY = Record("history", History)
 STEP = Record("step", Step)
 
@@ -110,8 +113,8 @@ class Cases:
             return self._start()
         return self._request() if name == REQUEST else self._step(name)
 
-    def _start(self) -> Case:
-        """Any seat has the hammer, and the scores are the rules' own or any below the target."""
+    def opening(self) -> tuple[Heap, Value]:
+        """The first state, and what is given of it: any first seat, any scores below the target."""
         blank: Heap = {}
         for record in (GAME, HISTORY):
             blank |= filled(record, self.players, lambda _, kind: kind())
@@ -126,31 +129,36 @@ class Cases:
         heap = dict(executor.heap)
         heap["game.scores"] = tuple(ite(has_scores, *pair) for pair in pairs)
         limits = [within(0, score, executor.run(target, RULES)) for score in scores]
+        return heap, all_of([self._real_readings, within(0, first, self.players), *limits])
 
-        given = all_of([self._real_readings, within(0, first, self.players), *limits])
+    def take(self, heap: Heap, move: Value, seat: Value, card: Value) -> tuple[Heap, Value]:
+        """The heap with `AFTER` and the new history in it, and whether the step was legal."""
+        executor = self._executor(heap | {"step.move": move, "step.seat": seat, "step.card": card})
+        is_legal = equal(executor.run(refusal, GAME, RULES, move, seat, card), clause.NONE)
+        executor.run(take_step, executor.copy(GAME, AFTER.name), RULES, move, seat, card)
+        executor.run(observe, GAME, STEP, AFTER, RULES, replace(HISTORY, writable=True))
+        return executor.heap, is_legal
+
+    def goals_after(self, heap: Heap) -> dict[Part, Value]:
+        goals = {BOUNDS: heap[IN_BOUNDS]}
+        for part in self.parts:
+            states = (AFTER,) if part.is_invariant else (GAME, STEP, AFTER)
+            goals[part] = self._holds(part, heap, *states, RULES, HISTORY)
+        return goals
+
+    def _start(self) -> Case:
+        heap, given = self.opening()
         goals = {part: self._holds(part, heap, GAME, RULES, HISTORY) for part in self._premises}
         return Case(self.players, START, given, {}, {BOUNDS: heap[IN_BOUNDS], **goals})
 
     def _step(self, name: str) -> Case:
         move = STEPS.index(name)
-        seat = NOBODY if move in (DEAL, DRAW) else self._unknown("step.seat", int)
-        card = self._unknown("step.card", int) if move in (PROPOSE, GUESS, DRAW) else NO_CARD
-        step = {"step.move": move, "step.seat": seat, "step.card": card}
-        executor = self._executor(self._heap | step)
-        is_legal = equal(executor.run(refusal, GAME, RULES, move, seat, card), clause.NONE)
-        is_a_card = within(0, card, KINDS) if move in (PROPOSE, GUESS, DRAW) else True
-
-        after = executor.copy(GAME, "after")
-        executor.run(take_step, after, RULES, move, seat, card)
-        after = replace(after, writable=False)
-        executor.run(observe, GAME, STEP, after, RULES, replace(HISTORY, writable=True))
-
-        goals = {BOUNDS: executor.heap[IN_BOUNDS]}
-        for part in self.parts:
-            states = (after,) if part.is_invariant else (GAME, STEP, after)
-            goals[part] = self._holds(part, executor.heap, *states, RULES, HISTORY)
+        seat = NOBODY if move in WITHOUT_SEAT else self._unknown("step.seat", int)
+        card = self._unknown("step.card", int) if move in WITH_CARD else NO_CARD
+        heap, is_legal = self.take(self._heap, move, seat, card)
+        is_a_card = move not in WITH_CARD or within(0, card, KINDS)
         given = all_of([self._real_readings, is_legal, is_a_card])
-        return Case(self.players, name, given, self._premises, goals)
+        return Case(self.players, name, given, self._premises, self.goals_after(heap))
 
     def _request(self) -> Case:
         """Even to refuse a step, the rules must stay in bounds."""

@@ -36,7 +36,7 @@ class Script:
             writer.define_premise(f"before.{part.name}", formula)
         for part in self._goals:
             writer.define_goal(f"goal.{part.name}", case.goals[part])
-        self.definitions = writer.text() + assertions(["given"])
+        self.definitions = writer.take_text() + assertions(["given"])
 
     def premises(self, exceptions: Exceptions, tallies: bool) -> tuple[str, ...]:
         parts = [part for part, is_one in self._premises.items() if is_one == tallies]

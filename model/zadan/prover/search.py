@@ -11,51 +11,57 @@ from zadan.game.profile import to_rules
 from zadan.layout import clone
 from zadan.prover.counterexamples import Counterexample
 from zadan.prover.runs import DeadEnd, Run, Turn
-from zadan.prover.scope import Readings
 from zadan.prover.shrinking import shrink, size
 from zadan.prover.steering import Imitation, Style
+from zadan.prover.unrolling import unrolled_game
 from zadan.rules.finish import target
 from zadan.rules.round import take_step
 
+STEPS_FOR_A_SOLVER = 10_000  # about what unrolling costs
+
 _GAME_LENGTHS = (6, 6, 15, 15, 40, 120, 400)
-_STEPS_TO_IMPROVE = 2_000
+_IMPROVEMENTS = 4
 
 
-def find_game(claim: Claim, readings: Readings, hint: Counterexample, steps: int) -> Run | None:
-    """A short game under those readings, or None if so many steps find none."""
+def find_game(claim: Claim, hint: Counterexample, steps: int) -> Run | None:
+    """A short game under the hint's readings, or None. The work is in proportion to `steps`."""
     random = Random(0)
-    best = _search(claim, readings, hint, random, steps, _GAME_LENGTHS)
-    if best is None:
+    # The solver's state is imitated only at need, so most games are the same with any solver.
+    found = _search(claim, hint, random, steps // 8)
+    found = found or _search(claim, hint, random, steps // 8, (6, 15, 40), imitating=0.8)
+    if found is None and steps >= STEPS_FOR_A_SOLVER:
+        found = unrolled_game(claim, hint.profile, hint.failure.players)
+    found = found or _search(claim, hint, random, steps, imitating=0.1)
+    if found is None:
         return None
-    best = shrink(best, claim, readings, hint.scope)
+
+    best = shrink(found, claim, hint, steps // 2)
     # Shrinking keeps the table, and another may be quicker: ten seats empty the pile in 5 rounds.
-    while len(best.turns) > 1:
-        effort = _STEPS_TO_IMPROVE + min(400 * len(best.turns), 8_000)
-        shorter = _search(claim, readings, hint, random, effort, (len(best.turns) - 1,))
-        shorter = shorter or _other_ending(best, claim, random, effort)
-        if shorter is None:
+    for _ in range(_IMPROVEMENTS):
+        moves = len(best.turns) - 1
+        effort = min(400 * moves, steps // 8)
+        found = _search(claim, hint, random, effort, (moves,))
+        found = found or _other_ending(best, claim, random, effort)
+        if found is None:
             break
-        shorter = shrink(shorter, claim, readings, hint.scope)
-        if size(shorter) >= size(best):
-            break
-        best = shorter
+        best = min(best, shrink(found, claim, hint, effort), key=size)
     return best
 
 
 def _search(
     claim: Claim,
-    readings: Readings,
     hint: Counterexample,
     random: Random,
     steps: int,
-    lengths: tuple[int, ...],
+    lengths: tuple[int, ...] = _GAME_LENGTHS,
+    imitating: float = 0,
 ) -> Run | None:
     while steps > 0:
         steps -= 5  # for setting up
-        if random.random() < 0.25:
+        if random.random() < imitating:
             opening, style = _imitation(hint, random)
         else:
-            opening, style = _random_opening(readings, hint, random), Style(random)
+            opening, style = _random_opening(hint, random), Style(random)
         with suppress(DeadEnd):
             run = Run(opening, [claim])
             try:
@@ -69,7 +75,7 @@ def _search(
 
 def _other_ending(best: Run, claim: Claim, random: Random, steps: int) -> Run | None:
     """A shorter game that starts as this one does."""
-    while steps > 0:
+    while steps > 0 and best.turns:
         run = Run(best.opening, [claim])
         with suppress(DeadEnd):
             for turn in best.turns[: random.randrange(len(best.turns))]:
@@ -81,8 +87,8 @@ def _other_ending(best: Run, claim: Claim, random: Random, steps: int) -> Run | 
     return None
 
 
-def _random_opening(readings: Readings, hint: Counterexample, random: Random) -> Opening:
-    scope, profile = hint.scope, hint.profile
+def _random_opening(hint: Counterexample, random: Random) -> Opening:
+    scope, profile, readings = hint.scope, hint.profile, hint.failure.readings
     if random.random() < 0.3:
         free = [question for question in scope.open_questions if question not in readings]
         profile = profile.with_readings({q: random.choice(QUESTIONS[q].reading_ids) for q in free})

@@ -9,11 +9,10 @@ from zadan.claims.claim import Claim
 from zadan.errors import InputError
 from zadan.game.opening import Opening
 from zadan.game.profile import changed_readings
+from zadan.prover.counterexamples import Counterexample
 from zadan.prover.runs import Run, Turn, breaking
 from zadan.prover.scope import Readings, Scope
 from zadan.rules.pieces import AGREE, CHICKEN, DEAL, GUESS, KINDS, SWAP
-
-_MOST_STEPS = 60_000
 
 Candidate = tuple[Opening, Sequence[Turn]]
 
@@ -25,11 +24,15 @@ def size(run: Run) -> tuple[int, ...]:
     return changes, len(run.turns), opening.players, len(run.steps), scores, opening.first
 
 
-def shrink(run: Run, claim: Claim, readings: Readings, scope: Scope) -> Run:
-    """Take each change that keeps the claim broken, until none does or the effort is spent."""
-    steps, skip, has_shrunk = _MOST_STEPS, 0, False
+def shrink(run: Run, claim: Claim, hint: Counterexample, steps: int) -> Run:
+    """Take each change that keeps the claim broken, until none does or the steps are spent."""
+    skip, has_shrunk = 0, False
     while steps > 0:
-        candidates = [*_plainer(run, readings, scope), *_later_starts(run), *_shorter(run)]
+        candidates = [
+            *_plainer(run, hint.failure.readings, hint.scope),
+            *_later_starts(run),
+            *_shorter(run),
+        ]
         for position in range(skip, len(candidates)):
             opening, turns = candidates[position]
             found = breaking(opening, claim, turns)

@@ -26,8 +26,11 @@ class Writer:
         self._bounded: list[Term] = []
         self._inside: dict[Value, int] = {}  # the bounded terms in each term, as a set of bits
 
-    def text(self) -> str:
-        return "\n".join([*self._declarations, *self._definitions, ""])
+    def take_text(self) -> str:
+        """What has been written since the text was last taken."""
+        text = "\n".join([*self._declarations, *self._definitions, ""])
+        self._declarations, self._definitions = [], []
+        return text
 
     def define_premise(self, name: str, formula: Value) -> None:
         facts = self.evident_facts(formula)
@@ -80,7 +83,7 @@ class Writer:
             operands = list(term.args)
             body = f"({term.op} {' '.join([self.name(each) for each in operands])})"
         self._note(term, operands)
-        return body if term.op == "not" else self._define(f"t{len(self._definitions)}", sort, body)
+        return body if term.op == "not" else self._define(f"t{len(self._names)}", sort, body)
 
     def _note(self, term: Term, operands: list[Value]) -> None:
         inside = reduce(or_, [self._inside.get(each, 0) for each in operands])

@@ -24,13 +24,13 @@ class Solver(Protocol):
 
 
 class _Z3:
-    def __init__(self, milliseconds: int) -> None:
+    def __init__(self, amount: int, limit: str = "timeout") -> None:
         import z3
 
         # A context of its own makes the answers depend on the text alone. The plain solver with
         # the older simplex is several times quicker on these formulas than the default.
         self._solver = z3.SimpleSolver(ctx=z3.Context())
-        self._solver.set("timeout", milliseconds, "arith.solver", 2)
+        self._solver.set(limit, amount, "arith.solver", 2)
 
     def add(self, text: str) -> None:
         self._solver.from_string(text)
@@ -105,6 +105,11 @@ def require_solver(name: str) -> None:
         raise InputError(
             f'{name} is not installed. In a clone of zadan, run: pip install ".[cvc5]"'
         )
+
+
+def open_steady_solver(effort: int) -> Solver:
+    """Each check gives up after so much work, so it does the same however fast the machine is."""
+    return _Z3(effort, "rlimit")
 
 
 def open_solver(name: str, seconds: float) -> Solver:

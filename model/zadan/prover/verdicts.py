@@ -11,39 +11,44 @@ from zadan.prover.obligations import BOUNDS, START, parts_of
 from zadan.prover.results import Doubt, Outcome, Refutation
 from zadan.prover.runs import Run
 from zadan.prover.scope import Readings, Scope, includes, widest
-from zadan.prover.search import find_game
+from zadan.prover.search import STEPS_FOR_A_SOLVER, find_game
 
-# Steps of play: for all the searches together, and the least and the most for one.
-_ALL_STEPS = 200_000
-_FEWEST_STEPS = 10_000
-_MOST_STEPS = 80_000
-_STEPS_AFTER_A_TIME_OUT = 2_000
+# Effort, in steps of play: for all the claims together, and the most for one.
+_ALL_STEPS = 120_000
+_MOST_STEPS = 60_000
+_STEPS_FOR_A_GLANCE = 2_500
 
 
 def refute(
     scope: Scope, claims: Sequence[Claim], failures: Sequence[Failure], progress: Progress
 ) -> dict[str, list[Refutation]]:
     """A game for each claim and set of readings under which its induction failed, where found."""
-    searches = []
-    for claim in claims:
-        hints = [
-            Counterexample(scope, each, each.values)
-            for each in failures
-            if each.part.claim == claim.id and each.values is not None
-        ]
-        for readings in widest(hint.failure.readings for hint in hints):
-            searches.append((claim, next(h for h in hints if h.failure.readings == readings)))
-
-    steps = min(max(_ALL_STEPS // max(len(searches), 1), _FEWEST_STEPS), _MOST_STEPS)
+    suspects = [(claim, hints) for claim in claims if (hints := _hints(scope, claim, failures))]
+    steps = min(max(_ALL_STEPS // max(len(suspects), 1), STEPS_FOR_A_SOLVER), _MOST_STEPS)
     if any(each.values is None and each.part.is_invariant for each in failures):
-        steps = _STEPS_AFTER_A_TIME_OUT  # most failures then come of the premise that was lost
+        steps = _STEPS_FOR_A_GLANCE  # most failures then come of the premise that timed out
 
     found: dict[str, list[Refutation]] = {}
-    for done, (claim, hint) in enumerate(searches):
-        progress("looking for games", done, len(searches))
-        if run := find_game(claim, hint.failure.readings, hint, steps):
-            found.setdefault(claim.id, []).append(_confirmed(claim, hint.failure.readings, run))
+    for done, (claim, hints) in enumerate(suspects):
+        progress("looking for games", done, len(suspects))
+        for hint in hints:
+            # One game settles the verdict. Further ones only say more about the readings.
+            run = find_game(claim, hint, steps if hint is hints[0] else _STEPS_FOR_A_GLANCE)
+            if run:
+                found.setdefault(claim.id, []).append(_confirmed(claim, hint.failure.readings, run))
     return found
+
+
+def _hints(scope: Scope, claim: Claim, failures: Sequence[Failure]) -> list[Counterexample]:
+    """One for each set of readings, the nearest to the scope's own profile first."""
+    hints = [
+        Counterexample(scope, each, each.values)
+        for each in failures
+        if each.part.claim == claim.id and each.values is not None
+    ]
+    sets = widest(hint.failure.readings for hint in hints)
+    chosen = [next(hint for hint in hints if hint.failure.readings == each) for each in sets]
+    return sorted(chosen, key=lambda hint: len(hint.changes()))
 
 
 def _confirmed(claim: Claim, readings: Readings, run: Run) -> Refutation:
