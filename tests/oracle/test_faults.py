@@ -42,7 +42,7 @@ def test_a_right_engine_passes_with_five_fields():
 @pytest.mark.parametrize("name", planted.FAULTS)
 def test_a_planted_fault(name, schemas):
     engine = planted.FAULTS[name]
-    result = conform(engine, requests=6_000)
+    result = conform(engine, requests=LEAST_REQUESTS)
 
     [failure] = result.failures
     assert result.explained_by is None
@@ -97,10 +97,15 @@ def test_an_exception_is_a_crash_and_is_shrunk():
 
 @pytest.mark.parametrize(
     ("engine", "moves"),
-    [(planted.OwnEggShows, 1), (planted.SwappedEggShows, 3), (planted.PileShowsInOvertime, 40)],
+    [
+        (planted.OwnEggShows, 1),
+        (planted.SwappedEggShows, 3),
+        (planted.OutSeatSeesAll, 12),
+        (planted.PileShowsInOvertime, 60),
+    ],
 )
 def test_a_leak_is_shown_by_twin_games(engine, moves):
-    result = conform(partial(engine, full=True), players=[2], requests=3_000)
+    result = conform(partial(engine, full=True), requests=LEAST_REQUESTS)
     [failure] = result.failures
     assert failure.clause == "hidden-egg"
     assert result.explained_by is None

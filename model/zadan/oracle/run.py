@@ -11,7 +11,7 @@ from zadan.oracle.script import Script
 from zadan.oracle.session import Coverage, Finding, Session
 from zadan.progress import Progress
 
-LEAST_REQUESTS = 8_000  # about one lap of the plan: sent however slow the engine is
+LEAST_REQUESTS = 9_000  # about one lap of the plan: sent however slow the engine is
 USUAL_REQUESTS = 40_000
 _REQUESTS_KEPT = 20_000
 _REQUESTS_A_PROCESS = 100_000  # bounds the history that is kept

@@ -201,6 +201,11 @@ class SwappedEggShows(Plain):
         return {"laid down": self.face_down.get(viewer)}
 
 
+class OutSeatSeesAll(Plain):
+    def view(self, viewer):
+        return self.pile if viewer in self.out else {}
+
+
 class PileShowsInOvertime(Plain):
     def view(self, viewer):
         return {"rainbows left": self.pile["rainbow"] if self.overtime else None}

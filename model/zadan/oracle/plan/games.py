@@ -43,7 +43,7 @@ class _Planner:
         self.novelty = Novelty()
 
     def openings(self, players: int) -> Iterator[Trial]:
-        """A few rounds. The last game is broken off, so that a header comes in every phase."""
+        """A few rounds. Some are broken off, so that a header comes in every phase."""
         for rounds in (1, 2, 3):
             game = self._start(players)
             game.wander(rounds, may_end=True)
@@ -51,6 +51,9 @@ class _Planner:
             if rounds == 3:
                 script = script.cut(self.random.randint(1, len(script.steps)))
             yield from self._trials(script, twins=2, misdeals=1 if rounds < 3 else 0)
+        game = self._start(players)
+        game.swap_around()
+        yield from self._trials(game.script, twins=2)
 
     def sprints(self, players: int) -> Iterator[Trial]:
         start = self._near_the_target(players, sprint=True)

@@ -46,6 +46,11 @@ class Steering:
             tries = self._rounds(tactics.varied(self.players, self.random))
             self._play_newest(in_play, _some(tries, 4, lambda steps: may_end or _goes_on(steps)))
 
+    def swap_around(self) -> None:
+        """Play a round that leaves several cards face down."""
+        tries = self._rounds(tactics.swapping(self.players, self.random))
+        self._play_newest(in_play, _some(tries, 2, _goes_on))
+
     def idle(self, rounds: int) -> None:
         """Play short rounds that keep the scores low."""
 

@@ -41,6 +41,18 @@ def varied(players: int, random: Random) -> Iterator[Tactic]:
             yield random.choices(camps, (1, random.choice((0, 1, 1, 4))), k=players)
 
 
+def swapping(players: int, random: Random) -> Iterator[Tactic]:
+    """Several seats swap, and then some of them guess wrong."""
+    while True:
+        swappers = random.sample(range(players), min(players, random.randint(3, 5)))
+        yield [
+            Manner("any", _MIXED[0], swaps_first=True)
+            if seat in swappers
+            else Manner("any", _AGREES)
+            for seat in range(players)
+        ]
+
+
 def draining(players: int, random: Random) -> Iterator[Tactic]:
     """Every other tactic has swaps empty the pile while cards lie revealed and face down."""
     for tactic in varied(players, random):

@@ -1,6 +1,7 @@
 """Twin games: the same requests, but for one card that one seat is never shown."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from zadan.game.words import CARDS
 from zadan.oracle.plan.novelty import Novelty, Situations
 from zadan.oracle.plan.situations import action_of, role_of
 from zadan.oracle.script import Script, Step, take
-from zadan.rules.pieces import PROPOSING, RESPONDING
+from zadan.rules.pieces import NO_CARD, PROPOSING, RESPONDING
 
 
 class Secret(NamedTuple):
@@ -48,8 +49,7 @@ def _look_alike(game: Script, step: Step, other: Step, seat: int, may_differ: bo
     return (
         same_draws
         and (step.move, step.outcome) == (other.move, other.outcome)
-        and step.outcome != "misdeal"
-        and step.after.phase in (PROPOSING, RESPONDING)
+        and _is_in_a_round(step)
         and view_of(step.after, rules, seat) == view_of(other.after, rules, seat)
     )
 
@@ -57,11 +57,12 @@ def _look_alike(game: Script, step: Step, other: Step, seat: int, may_differ: bo
 def twin_of(game: Script, novelty: Novelty, random: Random) -> Script | None:
     """Of a few twins, the one that is newest for its length."""
     places = [
-        index for index, step in enumerate(game.steps) if step.draws and step.outcome == "accepted"
+        index
+        for index, step in enumerate(game.steps)
+        if step.draws and step.outcome == "accepted" and _is_in_a_round(step)
     ]
     found = []
-    # Early rounds come up in every game, so the later ones are likelier, and overtime most.
-    odds = [index * (10 if game.steps[index].before.overtime else 1) for index in places]
+    odds = [_interest(game.steps[index], index) for index in places]
     for index in random.choices(places, odds, k=5) if places else ():
         twin = Script(game.opening, [*game.steps[:index], *_other_round(game, index, random)])
         if secret := secret_between(game, twin):
@@ -75,18 +76,32 @@ def twin_of(game: Script, novelty: Novelty, random: Random) -> Script | None:
     return twin
 
 
+def _interest(step: Step, index: int) -> int:
+    """Early rounds come up in every game, so later ones count for more, and overtime most."""
+    return (index + 20) * min(len(step.draws), 4) * (10 if step.before.overtime else 1)
+
+
 def _other_round(game: Script, index: int, random: Random) -> Iterator[Step]:
     """The rest of the round, with one of the cards that are drawn at `index` changed."""
-    table = game.table_before(game.steps[index])
-    draws = list(game.steps[index].draws)
-    place = random.randrange(len(draws))
+    first, *rest = takewhile(_is_in_a_round, game.steps[index:])
+    draws = list(first.draws)
+    # A card that is swapped away stays a secret the longest: even once its seat is out.
+    last = (rest or [first])[-1].after
+    odds = [1] * len(CARDS)
+    for seat, card in enumerate(last.face_down):
+        if card != NO_CARD:
+            odds[card] += 20 if last.out[seat] else 2
+    [place] = random.choices(range(len(draws)), [odds[CARDS.index(card)] for card in draws])
     draws[place] = random.choice([card for card in CARDS if card != draws[place]])
-    for step in (game.steps[index]._replace(draws=tuple(draws)), *game.steps[index + 1 :]):
+
+    table = game.table_before(first)
+    for step in (first._replace(draws=tuple(draws)), *rest):
         assert step.move is not None
-        other = take(table, step.move, step.draws)
-        yield other
-        if other.outcome == "misdeal" or other.after.phase not in (PROPOSING, RESPONDING):
-            return
+        yield take(table, step.move, step.draws)
+
+
+def _is_in_a_round(step: Step) -> bool:
+    return step.outcome != "misdeal" and step.after.phase in (PROPOSING, RESPONDING)
 
 
 def _situations(twin: Script, secret: Secret) -> Situations:
@@ -103,5 +118,6 @@ def _situations(twin: Script, secret: Secret) -> Situations:
     for step in twin.steps[secret.steps.start :]:
         role = role_of(step, secret.seat)
         seen.add((drawn, role, step.after.phase, step.outcome))
+        seen.add((drawn, step.after.out[secret.seat], twin.opening.players))
         seen.add((drawn, step.after.swapped[secret.seat], step.after.overtime, any(step.after.out)))
     return seen
