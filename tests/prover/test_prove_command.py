@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 import z3
@@ -64,6 +65,34 @@ def test_a_time_out_is_no_verdict(zadan):
     assert (done.returncode, json.loads(done.stdout)["ok"]) == (3, False)
     assert verdicts(done)["deck-conservation"] == "unknown"
     assert "ran out of time" in done.stdout
+
+
+@pytest.mark.parametrize("in_a_finaliser", [False, True])
+def test_an_interrupt_stops_the_proof_wherever_it_lands(zadan, tmp_path, in_a_finaliser):
+    """The claims file arranges for Ctrl-C to come while Z3 checks, or inside a `__del__`."""
+    claims = tmp_path / "claims.py"
+    claims.write_text(
+        (EXAMPLES / "true_claim.py").read_text("utf-8")
+        + dedent(f"""
+            import os, signal, z3
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            check = z3.Solver.check
+            def interrupted_check(solver):
+                z3.Solver.check = check
+                os.kill(os.getpid(), signal.SIGINT)
+                return check(solver)
+            class Finaliser:
+                def __del__(self):
+                    raise KeyboardInterrupt
+            if {in_a_finaliser}:
+                Finaliser()
+            else:
+                z3.Solver.check = interrupted_check
+        """),
+        "utf-8",
+    )
+    done = zadan(*QUICK, "--claims", claims)
+    assert (done.returncode, done.stdout) == (130, "")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Z3 and cvc5 behind one small interface. Both read the same SMT-LIB text."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from math import ceil
 from typing import Literal, Protocol
@@ -30,7 +31,7 @@ class _Z3:
         # A context of its own makes the answers depend on the text alone. The plain solver with
         # the older simplex is several times quicker on these formulas than the default.
         self._solver = z3.SimpleSolver(ctx=z3.Context())
-        self._solver.set(limit, amount, "arith.solver", 2)
+        self._solver.set(limit, amount, "arith.solver", 2, "ctrl_c", False)
 
     def add(self, text: str) -> None:
         self._solver.from_string(text)
@@ -42,9 +43,13 @@ class _Z3:
         self._solver.pop()
 
     def check(self) -> Answer:
-        answer = str(self._solver.check())
-        if answer == "unknown" and "keyboard" in self._solver.reason_unknown():
-            raise KeyboardInterrupt  # Z3 takes the signal for itself while it works
+        # Z3 would report Ctrl-C as a time-out. While it works in a thread, Python hears it.
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                answer = str(thread.submit(self._solver.check).result())
+            except KeyboardInterrupt:
+                self._solver.ctx.interrupt()
+                raise
         return "sat" if answer == "sat" else "unsat" if answer == "unsat" else "unknown"
 
     def values(self) -> Values:
