@@ -105,7 +105,7 @@ def test_an_exception_is_a_crash_and_is_shrunk():
     ],
 )
 def test_a_leak_is_shown_by_twin_games(engine, moves):
-    result = conform(partial(engine, full=True), requests=LEAST_REQUESTS)
+    result = conform(partial(engine, full=True), requests=12_000)
     [failure] = result.failures
     assert failure.clause == "hidden-egg"
     assert result.explained_by is None

@@ -90,21 +90,22 @@ def run_plan(
     run = Run(profile, Coverage())
     session.coverage = run.coverage
     total = scope.requests or USUAL_REQUESTS
-    done = 0
+    planned = 0
     for trial in plan(profile, scope.player_counts, scope.seed):
-        if done < _REQUESTS_KEPT:
+        if planned < _REQUESTS_KEPT:
             run.first_games.append(trial.game)
         if session.asked > _REQUESTS_A_PROCESS:
             session.restart()
         finding = session.play(trial.game, trial.twins)
         if finding:
             run.add(finding)
-        # Twins are not counted, so that every engine gets the same games.
-        done += len(trial.game.steps)
+        planned += len(trial.game.steps)
+        # A game that fails counts in full, and twins count only if they were played.
+        done = max(planned, run.coverage.requests)
         progress("requests", min(done, total), total)
         if done >= total or (finding and (until_found or finding.broke_down)):
             break
-        if scope.requests is None and done >= LEAST_REQUESTS and monotonic() > deadline:
+        if scope.requests is None and planned >= LEAST_REQUESTS and monotonic() > deadline:
             run.cut_short = True
             break
     session.coverage = Coverage()
