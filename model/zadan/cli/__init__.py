@@ -12,6 +12,7 @@ import click
 from zadan import __version__
 from zadan.cli.console import Exit, warn
 from zadan.errors import ZadanError
+from zadan.text.spelling import spelled
 
 VERBS = (
     "report",
@@ -33,9 +34,8 @@ class _Verbs(click.Group):
         return list(VERBS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in VERBS:
-            return None
-        command: click.Command = import_module(f"zadan.cli.{cmd_name}").command
+        verb = spelled(cmd_name, VERBS, "verb")
+        command: click.Command = import_module(f"zadan.cli.{verb}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

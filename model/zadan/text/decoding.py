@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, cast
 
 from zadan import limits
 from zadan.errors import InputError
@@ -33,7 +33,8 @@ def open_input(path: str | Path) -> Iterator[BinaryIO]:
 
 def read_lines(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
     """Each line with its number, and without its line end."""
-    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    # A second buffer would wait until it is full, where a pipe has one line to give.
+    buffered: Any = stream if hasattr(stream, "peek") else io.BufferedReader(cast(Any, stream))
     wide = _wide_encoding(buffered.peek(4096))
     # Latin-1 keeps the bytes, so that narrow encodings can be told apart line by line.
     lines = io.TextIOWrapper(buffered, wide or "latin-1", errors="replace")
@@ -55,7 +56,9 @@ def read_lines(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
         raise InputError(f"cannot read this file: {error.strerror}", name) from error
     finally:
         with suppress(ValueError):  # the stream is the caller's, to close or to have closed
-            lines.detach().detach()
+            lines.detach()
+            if buffered is not stream:
+                buffered.detach()
 
 
 def is_fence(line: str) -> bool:

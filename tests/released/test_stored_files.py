@@ -1,0 +1,42 @@
+"""Files that users stored with format 1 open whole. Never edit the files to make this pass."""
+
+from pathlib import Path
+
+import pytest
+
+from zadan import Game, Profile, load_profile, read_records
+from zadan.oracle.known import read_known_failures
+from zadan.prover.claim_file import load_claims
+
+STORED = Path(__file__).with_name("format-1")
+
+
+@pytest.mark.parametrize("name", ["game.jsonl", "game.txt"])
+def test_records(name):
+    game, abandoned = map(Game.from_record, read_records(STORED / name))
+    # Seat 2 loses a point. The rainbow and the duck hatch, which takes seat 0 to the target of 3.
+    assert (game.state()["scores"], game.state()["winners"]) == ([3, 2, 1], [0])
+    assert game.record()[0]["readings"] == {"tie": "shared-win"}
+    assert len(game.record()) == 8
+    assert abandoned.record() == [{"zadan": 1, "players": 2, "first": 0}]
+
+
+def test_a_vector():
+    (record,) = read_records(STORED / "vector.jsonl")
+    assert Game.from_record(record).state()["winners"] == record[-1]["state"]["winners"] != []
+
+
+def test_a_profile():
+    others = dict.fromkeys(["quail", "ostrich", "rainbow", "rotten", "unlucky"], 1)
+    house = Profile({"tie": "shared-win"}, target=3, deck={"chicken": 2, "duck": 2, **others})
+    assert load_profile(STORED / "profile.toml") == house
+
+
+def test_known_failures():
+    assert read_known_failures(STORED / "known-failures.txt") == ["first-hammer"]
+
+
+def test_a_claim():
+    assert [claim.id for claim in load_claims(str(STORED / "claims.py"))] == [
+        "tokens-before-overtime"
+    ]

@@ -1,0 +1,104 @@
+"""What every verb has in common."""
+
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from zadan import __version__
+from zadan.cli import VERBS
+
+ROOT = Path(__file__).parents[1]
+HEADER = '{"id": 1, "zadan": 1, "players": 2}\n'
+# The least that each verb needs, for a quick run. `report` has no quick run.
+QUICK = {
+    "rulebook": ["--lang", "zh"],
+    "replay": [ROOT / "examples/second-swap.txt"],
+    "prove": ["--players", "2", "--jobs", "1"],
+    "explore": ["--players", "2"],
+    "simulate": ["--players", "2", "--games", "10"],
+    "conform": ["--players", "2", "--requests", "50", "--", sys.executable, "-m", "zadan", "serve"],
+    "serve": [],
+    "vectors": ["--players", "10", "--out", "vectors"],
+}
+
+
+def test_version(zadan):
+    assert zadan("--version").stdout == f"zadan {__version__}\n"
+
+
+def test_help_lists_every_verb_and_loads_no_heavy_library(zadan):
+    done = zadan("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert all(f"\n  {verb} " in done.stdout for verb in VERBS)
+    assert not re.search(r"\| +(numpy|numba|z3|networkx|scipy)$", done.stderr, re.MULTILINE)
+
+
+@pytest.mark.parametrize("verb", VERBS)
+def test_help_has_an_example_that_parses(zadan, monkeypatch, verb):
+    monkeypatch.chdir(ROOT)
+    examples = re.findall(rf"^  .*\bzadan {verb}\b(.*)", zadan(verb, "--help").stdout, re.MULTILINE)
+    assert examples
+    for example in examples:
+        words = shlex.split(re.split(r" [|<>] ", example)[0], comments=True)
+        import_module(f"zadan.cli.{verb}").command.make_context(verb, words)
+
+
+@pytest.mark.parametrize("verb", VERBS)
+def test_a_misspelt_reading_is_bad_usage(zadan, tmp_path, verb):
+    done = zadan(verb, "--reading", "tie=shared", *QUICK.get(verb, ()), cwd=tmp_path, input="")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert 'did you mean "shared-win"' in done.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_misspelt_verb_gets_a_suggestion(zadan):
+    done = zadan("reprot")
+    assert done.returncode == 2
+    assert 'did you mean "report"' in done.stderr
+
+
+@pytest.mark.parametrize("verb", QUICK)
+def test_a_closed_pipe_ends_a_verb_quietly(zadan, tmp_path, verb):
+    reading, writing = os.pipe()
+    os.close(reading)
+    streams = {"capture_output": False, "stdout": writing, "stderr": subprocess.PIPE}
+    done = zadan(verb, *QUICK[verb], cwd=tmp_path, input=HEADER, **streams)
+    os.close(writing)
+    assert done.returncode == 128 + signal.SIGPIPE
+    assert "pipe" not in done.stderr.lower()
+
+
+@pytest.mark.parametrize(("verb", "chinese"), [("rulebook", "彩蛋"), ("replay", "游戏进行")])
+def test_the_c_locale_still_gets_utf_8_and_no_colour(zadan, verb, chinese):
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "NO_COLOR": "1"}
+    done = zadan(verb, *QUICK[verb], env=os.environ | plain)
+    assert chinese in done.stdout
+    assert "\x1b" not in done.stdout + done.stderr
+
+
+def test_the_c_locale_reads_a_file_with_a_chinese_name(zadan, tmp_path):
+    (tmp_path / "砸蛋.txt").write_text("人数 2", encoding="utf-8")
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert zadan("replay", "砸蛋.txt", cwd=tmp_path, env=os.environ | plain).returncode == 0
+
+
+def test_ctrl_c_is_status_130():
+    command = [sys.executable, "-u", "-m", "zadan", "replay", "-"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, text=True, **pipes) as replay:
+        print(HEADER, file=replay.stdin, flush=True)
+        assert replay.stdout.readline().startswith("Game 1")
+        replay.send_signal(signal.SIGINT)
+        assert (replay.wait(), replay.stderr.read().strip()) == (130, "interrupted")
+
+
+def test_a_page_never_replaces_its_record(zadan, tmp_path):
+    (tmp_path / "game").write_text(HEADER)
+    assert zadan("replay", "game", "--html", "./game", cwd=tmp_path).returncode == 2
+    assert (tmp_path / "game").read_text() == HEADER
