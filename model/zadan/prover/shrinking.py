@@ -12,7 +12,7 @@ from zadan.game.profile import changed_readings
 from zadan.prover.counterexamples import Counterexample
 from zadan.prover.runs import Run, Turn, breaking
 from zadan.prover.scope import Readings, Scope
-from zadan.rules.pieces import AGREE, CHICKEN, DEAL, GUESS, KINDS, SWAP
+from zadan.rules.pieces import AGREE, CHICKEN, DEAL, GUESS, KINDS, SWAP, UNLUCKY
 
 Candidate = tuple[Opening, Sequence[Turn]]
 
@@ -86,9 +86,12 @@ def _shorter(run: Run) -> Iterator[Candidate]:
         yield opening, turns[:start] + turns[end:]
 
     for position, (turn, played) in enumerate(zip(turns, run.replayed(), strict=True)):
+        before, after = turns[:position], turns[position + 1 :]
+        if UNLUCKY in turn.draws:
+            eggs = tuple(card for card in turn.draws if card != UNLUCKY)
+            yield opening, [*before, turn._replace(draws=eggs), *after]
         if turn.move not in (AGREE, SWAP, GUESS):
             continue
-        before, after = turns[:position], turns[position + 1 :]
         # A right guess ends the round, and the rest of its turns are then skipped as illegal.
         egg = played.before.eggs[played.before.turn % opening.players]
         if after and after[0].move != DEAL and CHICKEN <= egg < KINDS:
