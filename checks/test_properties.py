@@ -205,7 +205,9 @@ def test_claims_hold_in_games_under_the_profile(profile, verdict):
     if profile.readings["tie"] == "shared-win":
         corners.discard(OVERTIME)
     scope = f"2-10 players, {describe(profile)}"
-    run_machine(st.just(profile), lambda _: EVERY_CLAIM, sorted(corners), verdict, "all claims", scope)
+    run_machine(
+        st.just(profile), lambda _: EVERY_CLAIM, sorted(corners), verdict, "all claims", scope
+    )
 
 
 def test_claims_hold_in_games_under_any_profile(verdict):
