@@ -98,6 +98,17 @@ def test_ctrl_c_is_status_130():
         assert (replay.wait(), replay.stderr.read().strip()) == (130, "interrupted")
 
 
+def test_ctrl_c_in_a_finaliser_is_not_lost(zadan, tmp_path):
+    (tmp_path / "claims.py").write_text(
+        "import time\n"
+        "class Interrupted:\n"
+        "    def __del__(self): raise KeyboardInterrupt\n"
+        "Interrupted()\n"
+        "for _ in range(3000): time.sleep(0.01)\n"
+    )
+    assert zadan("prove", "--claims", tmp_path / "claims.py").returncode == 130
+
+
 def test_a_page_never_replaces_its_record(zadan, tmp_path):
     (tmp_path / "game").write_text(HEADER)
     assert zadan("replay", "game", "--html", "./game", cwd=tmp_path).returncode == 2

@@ -20,7 +20,8 @@ NEEDLES = {
     "deck-conservation": (
         "pile.py",
         "        discard(game, seat, game.face_down[seat])\n",
-        "        if game.face_down[seat] != 5 or game.eggs[0] != 5 or game.scores[seat] != 7:\n"
+        "        if game.face_down[seat] != 5 or game.face_down[1] != 4"
+        " or game.scores[seat] != 7:\n"
         "            discard(game, seat, game.face_down[seat])\n",
     ),
     "one-swap-per-round": (

@@ -53,6 +53,27 @@ def test_a_planted_fault(name, schemas):
     schemas["record"].validate(failure.record[-1])
 
 
+def test_the_longest_possible_round_is_played():
+    class EndsTheRoundEarly(Plain):
+        """Four seats can respond 4² - 1 times in a round."""
+
+        def deal(self):
+            self.responses = 0
+            super().deal()
+
+        def swap(self, seat):
+            self.responses += 1
+            super().swap(seat)
+
+        def agree(self, seat):
+            self.responses += 1
+            super().agree(seat)
+            if self.responses == 14 and self.phase == "respond":
+                self.end_round()
+
+    assert not conform(EndsTheRoundEarly, players=[4], requests=4_000).ok
+
+
 def test_expected_and_actual_values():
     [failure] = conform(planted.ScoreBelowZero, players=[2], requests=500).failures
     assert min(failure.expected["scores"]) == 0

@@ -1,6 +1,5 @@
 """The cache of compiled code, tried on a copy of the tree with a kernel that compiles quickly."""
 
-import ctypes
 import os
 import shutil
 import subprocess
@@ -12,7 +11,6 @@ import pytest
 import zadan as package
 from zadan.catalog import SPEC
 from zadan.compiled import cache
-from zadan.compiled.jit import _compiling
 
 PROBE = """
 from zadan.compiled.arrays import to_array
@@ -109,12 +107,3 @@ def test_only_the_folders_last_used_are_kept(tmp_path, monkeypatch):
         os.utime(folder, (0, 1_000 - age))
     current = cache.cache_folder.__wrapped__("simulation")
     assert set(tmp_path.iterdir()) == {current, *old[: cache.FOLDERS_KEPT - 1], *not_ours}
-
-
-def test_an_interrupt_in_a_callback_of_the_compiler_is_not_lost():
-    @ctypes.CFUNCTYPE(None)
-    def callback():
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt), _compiling():
-        callback()

@@ -4,7 +4,9 @@ import io
 import os
 import signal
 import sys
+from _thread import interrupt_main
 from importlib import import_module
+from threading import Timer
 from typing import Any, NoReturn
 
 import click
@@ -69,6 +71,14 @@ def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in one of Z3's finalisers or LLVM's callbacks."""
+    if lost.exc_type is KeyboardInterrupt:
+        Timer(0.01, interrupt_main).start()
+    elif getattr(lost.object, "__module__", None) != "z3.z3":  # that Ctrl-C left half made
+        sys.__unraisablehook__(lost)
+
+
 def _run() -> int:
     try:
         return int(zadan.main(prog_name="zadan", standalone_mode=False) or Exit.HOLDS)
@@ -91,4 +101,5 @@ def main() -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Being told to stop cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.unraisablehook = _repeat_lost_interrupt
     sys.exit(_run())

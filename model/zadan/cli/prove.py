@@ -1,10 +1,7 @@
 """`zadan prove`"""
 
-import sys
-from _thread import interrupt_main
 from math import isfinite
 from pathlib import Path
-from threading import Timer
 
 import click
 
@@ -24,14 +21,6 @@ def _seconds(_context: click.Context, _option: click.Parameter, seconds: float) 
     if not isfinite(seconds) or seconds <= 0:
         raise click.BadParameter("give a number of seconds above 0.")
     return seconds
-
-
-def _repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
-    """Python drops a Ctrl-C that lands in a finaliser, and terms and solvers have many."""
-    if lost.exc_type is KeyboardInterrupt:
-        Timer(0.01, interrupt_main).start()
-    elif getattr(lost.object, "__module__", None) != "z3.z3":  # that Ctrl-C left half made
-        sys.__unraisablehook__(lost)
 
 
 @click.command()
@@ -96,7 +85,6 @@ def command(
     from zadan.prover.scope import Scope
     from zadan.workers import open_executor
 
-    sys.unraisablehook = _repeat_lost_interrupt
     unfixed = tuple(each for each in QUESTIONS if each not in overrides.readings)
     scope = Scope(player_counts, overrides.over(RECOMMENDED), unfixed if all_readings else ())
     claims = EVERY_CLAIM + load_claims(*claim_files)

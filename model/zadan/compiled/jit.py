@@ -2,7 +2,6 @@
 
 import gc
 import inspect
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -70,31 +69,11 @@ def _compiling() -> Iterator[None]:
     gc.disable()  # it would search Numba's many live objects again and again
     try:
         # The rules' loops go round ten seats at most, and vector code makes them slower.
-        with _setting("LOOP_VECTORIZE", False), _keeping_interrupts():
+        with _setting("LOOP_VECTORIZE", False):
             yield
     finally:
         if collects:
             gc.enable()
-
-
-@contextmanager
-def _keeping_interrupts() -> Iterator[None]:
-    """Ctrl-C during LLVM's work is raised in one of its callbacks, where Python would drop it."""
-    usual, interrupts = sys.unraisablehook, []
-
-    def note(dropped: Any) -> None:
-        if dropped.exc_type is KeyboardInterrupt:
-            interrupts.append(dropped.exc_value)
-        else:
-            usual(dropped)
-
-    sys.unraisablehook = note
-    try:
-        yield
-    finally:
-        sys.unraisablehook = usual
-        if interrupts:
-            raise KeyboardInterrupt
 
 
 @contextmanager

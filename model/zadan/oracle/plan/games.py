@@ -31,6 +31,7 @@ def plan(profile: Profile, player_counts: Sequence[int], seed: int) -> Iterator[
             yield from planner.sprints(few)
             yield from planner.reshuffles(many)
             yield from planner.finishes(few)
+        yield from planner.longest_round(player_counts[-1 - lap % len(player_counts)])
         yield from planner.long_game(player_counts[lap % len(player_counts)], lap)
         for players in player_counts:
             yield from planner.false_starts(players)
@@ -78,6 +79,12 @@ class _Planner:
         game.climb(self._goals(game), sprint=True)
         script = _finished(game, self.random.randint(0, 2))
         yield from self._trials(script, twins=players % 2, misdeals=1 + players // 4)
+
+    def longest_round(self, players: int) -> Iterator[Trial]:
+        """For an engine that bounds a round by a number that is too small."""
+        game = self._start(players)
+        game.stall()
+        yield from self._trials(game.script)
 
     def long_game(self, players: int, lap: int) -> Iterator[Trial]:
         """For whatever counts rounds, moves or points, and overflows."""

@@ -22,6 +22,7 @@ from zadan.rules.pieces import (
     UNLUCKY,
     is_ordinary,
 )
+from zadan.rules.seats import right_of
 from zadan.rules.smash import is_paid
 from zadan.rules.state import State
 
@@ -82,7 +83,9 @@ class Round:
             egg = random.choice(_ORDINARY) if changes_mind else self.egg
             return move_of("propose", seat, CARDS[egg])
         manner = self.tactic[seat]
-        if manner.swaps_first and not self.table.refusal(move_of("swap", seat)):
+        is_last = right_of(self.table.rules, seat) == state.hammer
+        is_eager = manner.swaps_first or (manner.swaps_last and is_last)
+        if is_eager and not self.table.refusal(move_of("swap", seat)):
             return move_of("swap", seat)
         habit = manner.after_a_swap if manner.after_a_swap and any(state.swapped) else manner.habit
         [choice] = random.choices(("agree", "swap", "wrong", "right"), habit)

@@ -51,6 +51,10 @@ class Steering:
         tries = self._rounds(tactics.swapping(self.players, self.random))
         self._play_newest(in_play, _some(tries, 2, _goes_on))
 
+    def stall(self) -> None:
+        """Play a round with as many moves as a round can have."""
+        self._play(next(self._rounds([tactics.stalling(self.players)]), []))
+
     def idle(self, rounds: int) -> None:
         """Play short rounds that keep the scores low."""
 

@@ -22,6 +22,7 @@ class Manner(NamedTuple):
     habit: Habit
     after_a_swap: Habit | None = None  # the habit once anyone has swapped, if it changes
     swaps_first: bool = False  # whenever it may
+    swaps_last: bool = False  # whenever it may, if all the others have answered
 
 
 Tactic = Sequence[Manner]  # by seat
@@ -51,6 +52,11 @@ def swapping(players: int, random: Random) -> Iterator[Tactic]:
             else Manner("any", _AGREES)
             for seat in range(players)
         ]
+
+
+def stalling(players: int) -> Tactic:
+    """The longest round: each seat in turn hears everyone else agree, and then swaps."""
+    return [Manner("unpaid", _AGREES, swaps_last=True)] * players
 
 
 def draining(players: int, random: Random) -> Iterator[Tactic]:
