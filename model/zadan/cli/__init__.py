@@ -1,5 +1,6 @@
 """The `zadan` command. Each verb is the `command` of the module of its name."""
 
+import gc
 import io
 import os
 import signal
@@ -102,4 +103,10 @@ def main() -> NoReturn:
     # Being told to stop cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.unraisablehook = _repeat_lost_interrupt
-    sys.exit(_run())
+    # Nothing here does linear algebra, and idle BLAS threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Numba loads a great many objects that live to the end. Searching them for cycles is waste.
+    gc.set_threshold(50_000)
+    status = _run()
+    gc.freeze()
+    sys.exit(status)

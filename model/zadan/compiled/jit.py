@@ -45,7 +45,14 @@ def kernel(function: Function) -> Function:
     It cannot allocate arrays: they are handed to it, which saves counting references to them.
     """
     admit("zadan.rules")
-    dispatcher = numba.njit(function, nogil=True, _nrt=False, error_model="numpy")
+    dispatcher = numba.njit(
+        function,
+        nogil=True,
+        _nrt=False,
+        error_model="numpy",
+        no_cfunc_wrapper=True,
+        no_rewrites=True,
+    )
     if dispatcher is function:  # NUMBA_DISABLE_JIT is set
         return function
     dispatcher.compile = _compiling()(dispatcher.compile)

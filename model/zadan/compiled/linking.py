@@ -42,7 +42,7 @@ def _plain(argument: Any) -> Any:
 def _translate(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.nrt, flags.error_model = False, "numpy"
+    flags.nrt, flags.no_rewrites, flags.error_model = False, True, "numpy"
     target = cpu_target.target_context
     library = _Unfinished(target.codegen(), function.__name__)
     return compiler.compile_extra(
