@@ -15,6 +15,7 @@ from zadan.prover.proof import prove
 from zadan.prover.results import Proof
 from zadan.prover.scope import Scope
 from zadan.report.witnesses import Witness, find_witness, mootness
+from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS
 from zadan.simulation.batch import Series
 from zadan.simulation.estimates import Estimate
 from zadan.simulation.impact import POLICY, measure_impact
@@ -22,7 +23,7 @@ from zadan.simulation.results import Impact
 from zadan.simulation.summary import simulate
 from zadan.simulation.twins import Change, changes_to
 
-PROOF_PLAYERS = (2, 3, 4)
+PROOF_PLAYERS = tuple(range(FEWEST_SEATS, MOST_SEATS + 1))
 SEARCH_PLAYERS = 2
 _STUCK_PLAYERS = (2, 3, 5)
 _STUCK_GAMES = 10_000
