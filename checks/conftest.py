@@ -41,6 +41,7 @@ def pytest_terminal_summary(terminalreporter):
         if name == "verdict" and report.when == "call"
     ]
     if rows:
+        rows.sort(key=lambda row: (row[1], row[0]))
         terminalreporter.section("verdicts")
         for line in table_lines(("claim", "method", "scope", "verdict"), rows):
             terminalreporter.line(line)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from zadan.game.profile_file import describe
 from zadan.graphs.exploration import examine
 from zadan.graphs.network import MOST_NODES, survey
 from zadan.graphs.reductions import smallest_space
@@ -28,8 +29,9 @@ def graph(profile):
 
 
 @pytest.fixture(scope="module")
-def scope(graph):
-    return f"2 players, {'exact' if graph.space.exact_pile else 'forgotten'} pile"
+def scope(graph, profile):
+    pile = "exact" if graph.space.exact_pile else "forgotten"
+    return f"2 players, {describe(profile)}, {pile} pile"
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +66,8 @@ def test_no_deadlock(networkx_says, scope, verdict):
 def test_every_phase_move_and_clause_is_reachable(networkx_says, profile, scope, verdict):
     found = networkx_says.unreachable
     unreachable = [*found.phases, *found.moves, *found.clauses]
-    verdict("unreachable parts", "NetworkX", scope, ", ".join(unreachable) or "none")
+    result = f"all but {', '.join(unreachable)}" if unreachable else "all"
+    verdict("phases, moves, clauses", "NetworkX", scope, f"reachable: {result}")
     if profile.deck or profile.target:
         pytest.skip("house rules may leave out any part of the game")
     on_purpose = {RULED_OUT_BY.get(choice) for choice in profile.readings.items()}

@@ -26,4 +26,4 @@ def test_the_claim_is_proved(claim, scope, outcomes, verdict):
     outcome = outcomes[claim]
     verdict(claim, "Z3", scope.describe(), summary(outcome))
     if outcome.verdict != "proved":
-        pytest.fail("\n".join(findings_lines(outcome)), pytrace=False)
+        pytest.fail("\n".join(findings_lines(outcome)).strip(), pytrace=False)

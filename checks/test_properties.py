@@ -187,14 +187,14 @@ def run_machine(profiles, claims_under, corners, verdict, subject, scope):
         )
     except Breached as breached:
         for breach in breached.args:
-            verdict(breach.claim, "Hypothesis", scope, f"REFUTED: {breach.part}")
+            verdict(breach.claim, "Hypothesis", scope, "refuted")
         game = [text for text in breached.__notes__ if text.startswith("players ")]
         failure = f"{breach.claim} fails ({breach.part}) at the end of this game:\n{game[-1]}"
     else:
         missed = [corner for corner in (*corners, "illegal moves") if not seen[corner]]
         failure = missed and f"the games never reached: {', '.join(missed)}"
         held = f"held in {seen['moves']:,} sampled moves"
-        verdict(subject, "Hypothesis", scope, "INCONCLUSIVE" if missed else held)
+        verdict(subject, "Hypothesis", scope, "unknown" if missed else held)
     if failure:
         pytest.fail(failure, pytrace=False)
 
