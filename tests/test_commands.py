@@ -36,6 +36,7 @@ def test_version(zadan):
 def test_help_lists_every_verb_and_loads_no_heavy_library(zadan):
     done = zadan("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     assert all(f"\n  {verb} " in done.stdout for verb in VERBS)
+    assert "...\n" not in done.stdout.partition("Commands:")[2]
     assert not re.search(r"\| +(numpy|numba|z3|networkx|scipy)$", done.stderr, re.MULTILINE)
 
 
@@ -72,6 +73,12 @@ def test_a_closed_pipe_ends_a_verb_quietly(zadan, tmp_path, verb):
     os.close(writing)
     assert done.returncode == 128 + signal.SIGPIPE
     assert "pipe" not in done.stderr.lower()
+
+
+@pytest.mark.parametrize("closed", [0, 1, 2])
+def test_a_closed_stream_is_no_crash(zadan, closed):
+    done = zadan("replay", ROOT / "examples/game.txt", preexec_fn=lambda: os.close(closed))
+    assert done.returncode == 0
 
 
 @pytest.mark.parametrize(("verb", "chinese"), [("rulebook", "彩蛋"), ("replay", "游戏进行")])

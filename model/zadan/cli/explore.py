@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-@click.command("explore")
+@click.command(short_help="Search every state for deadlocks and unreachable parts.")
 @players_option
 @profile_options
 @click.option(

@@ -23,7 +23,7 @@ def _seconds(_context: click.Context, _option: click.Parameter, seconds: float) 
     return seconds
 
 
-@click.command()
+@click.command(short_help="Prove the claims with Z3, or refute them with a game.")
 @player_counts_option
 @click.option(
     "--all-readings",

@@ -80,8 +80,6 @@ def command(file: str, overrides: Overrides, quiet: bool, html: Path | None, as_
 
 
 def _judge_file(file: str, name: str, overrides: Overrides, tally: _Tally) -> Iterator[Judged]:
-    if file == "-" and sys.stdin is None:
-        raise InputError("standard input is closed. Name a file")
     with nullcontext(sys.stdin.buffer) if file == "-" else open_input(file) as stream:
         for judged in judge(read_source(stream, name), name, overrides, warn):
             tally.games += judged.move is None

@@ -12,7 +12,7 @@ from zadan.game.profile import Overrides
 from zadan.oracle.server import serve
 
 
-@click.command("serve")
+@click.command(short_help="Be the reference engine, on standard input and output.")
 @override_options
 @click.option("--json", is_flag=True, expose_value=False, help="No effect: each answer is JSON.")
 def command(overrides: Overrides) -> Exit:

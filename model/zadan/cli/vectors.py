@@ -12,7 +12,7 @@ from zadan.game.profile_file import describe
 from zadan.output import prepare_folder, write_files
 
 
-@click.command("vectors")
+@click.command(short_help="Write games with full states, for testing with no Python.")
 @click.option("--out", type=Path, required=True, metavar="DIR", help="The folder to write to.")
 @player_counts_option
 @click.option("--seed", type=int, default=0, show_default=True, help="Picks the games.")
