@@ -203,3 +203,17 @@ def test_a_limit_with_no_game_is_unknown():
 def test_every_claim_and_limit_is_put_in_plain_words():
     assert list(CLAIM_PROSE) == [claim.id for claim in EVERY_CLAIM]
     assert list(LIMIT_PROSE) == [limit.id for limit in refute_limits(Scope((2,)))]
+
+
+def test_a_game_is_not_blamed_on_a_reading_that_it_does_not_need():
+    def fails_for_two_causes(game, rules, history):
+        """False under one reading, and true but not inductive under another."""
+        if rules.payout == reading.SMASHED and not the_opener_is_a_seat(game, rules, history):
+            return False
+        return rules.tie != reading.SHARED_WIN or game.scores[0] == 0
+
+    claim = Claim("two-causes", always=(fails_for_two_causes,))
+    scope = Scope((2,), open_questions=("payout", "tie"))
+    outcome = by_id(prove(scope, [claim]))["two-causes"]
+    assert [each.readings for each in outcome.refutations] == [{"tie": "shared-win"}]
+    assert [each.readings for each in outcome.doubts] == [{"payout": "smashed"}]

@@ -34,9 +34,14 @@ def refute(
         for hint in hints:
             # One game settles the verdict. Further ones only say more about the readings.
             run = find_game(claim, hint, steps if hint is hints[0] else _STEPS_FOR_A_GLANCE)
-            if run:
+            if run and not _is_explained(run, found.get(claim.id, ())):
                 found.setdefault(claim.id, []).append(_confirmed(claim, hint.failure.readings, run))
     return found
+
+
+def _is_explained(run: Run, refutations: Sequence[Refutation]) -> bool:
+    """A game that has readings already known to break the claim shows nothing about its others."""
+    return any(includes(each.readings, run.opening.profile.readings) for each in refutations)
 
 
 def _hints(scope: Scope, claim: Claim, failures: Sequence[Failure]) -> list[Counterexample]:
