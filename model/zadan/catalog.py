@@ -1,6 +1,7 @@
 """The data in `spec/`: clauses, questions and their readings, in both languages."""
 
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -74,6 +75,9 @@ class Question:
     def field(self) -> str:
         """The field of `Rules` that holds this question's reading."""
         return self.id.replace("-", "_")
+
+    def is_moot_under(self, readings: Mapping[str, str]) -> bool:
+        return any(readings[each.question] == each.reading for each in self.moot)
 
 
 @cache

@@ -26,6 +26,12 @@ def prepare_folder(folder: Path) -> None:
         TemporaryFile(dir=folder).close()
 
 
+def prepare_file(path: Path) -> None:
+    """The same for the folder of a file. A device or a pipe needs none."""
+    if path.is_file() or not path.exists():
+        prepare_folder(path.parent)
+
+
 def write_files(files: Mapping[Path, str]) -> None:
     """Write all the files as UTF-8. None is replaced until all have been written in full."""
     drafts: dict[Path, Path] = {}

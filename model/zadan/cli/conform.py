@@ -19,7 +19,7 @@ from zadan.oracle.conformance import TIMEOUT, conform, rerun
 from zadan.oracle.known import read_known_failures
 from zadan.oracle.results import Conformance
 from zadan.oracle.saved import read_scripts
-from zadan.output import prepare_folder, write_files
+from zadan.output import prepare_file, prepare_folder, write_files
 from zadan.records.notation import to_json_lines
 from zadan.text.spelling import quote
 
@@ -134,8 +134,8 @@ def _check_outputs(out: Path | None, junit: Path | None) -> None:
         prepare_folder(out)
     if junit and junit.is_dir():
         raise InputError("this is a folder. --junit needs the name of a file", str(junit))
-    if junit and (junit.is_file() or not junit.exists()):
-        prepare_folder(junit.parent)
+    if junit:
+        prepare_file(junit)
 
 
 def _players(counts: Sequence[int]) -> str:

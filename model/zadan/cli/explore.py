@@ -11,7 +11,7 @@ from zadan.cli.options import json_option, players_option, profile_options
 from zadan.errors import InputError
 from zadan.game.profile import Profile
 from zadan.graphs.results import Exploration, Limits, Pile, Verdict
-from zadan.output import prepare_folder, write_files
+from zadan.output import prepare_file, write_files
 
 if TYPE_CHECKING:
     from zadan.graphs.search import Graph
@@ -96,8 +96,7 @@ def _prepare(paths: list[Path]) -> None:
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError("--graphml, --dot and --diagram each need a file of their own")
     for path in paths:
-        if path.is_file() or not path.exists():  # a device needs no folder
-            prepare_folder(path.parent)
+        prepare_file(path)
 
 
 def _write(paths: dict[str, Path], graph: "Graph", result: Exploration, language: str) -> None:

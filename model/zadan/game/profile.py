@@ -125,3 +125,4 @@ def parse_reading(text: str) -> dict[str, str]:
 
 
 RECOMMENDED = Profile()
+NO_OVERRIDES = Overrides()

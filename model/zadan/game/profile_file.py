@@ -14,10 +14,9 @@ from zadan.errors import InputError, located
 from zadan.game.profile import Overrides, Profile, from_tables, parse_reading, to_tables
 from zadan.text.decoding import is_fence, read_small_file
 from zadan.text.spelling import closest, fold, quote, spelled
-from zadan.text.values import table_of
+from zadan.text.values import TOO_DEEP, check_nesting, table_of
 
 NAMED = {path.stem: path for path in sorted((SPEC / "profiles").glob("*.toml"))}
-_TOO_DEEP = f"values are nested over {limits.NESTING} deep"
 
 
 def load_profile(name_or_file: str | os.PathLike[str]) -> Profile:
@@ -111,7 +110,7 @@ def _parse_toml(lines: list[str]) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except RecursionError:
-        raise InputError(_TOO_DEEP) from None
+        raise InputError(TOO_DEEP) from None
     except ValueError as error:
         place = re.search(r"at line (\d+)", str(error))
         cause = str(error).partition(" (at ")[0][:100]
@@ -120,17 +119,9 @@ def _parse_toml(lines: list[str]) -> dict[str, Any]:
 
 
 def _from_document(document: dict[str, Any]) -> Profile:
-    _check_nesting(document)
+    check_nesting(document)
     tables = table_of(document, "a profile", _table_name)
     return from_tables(tables.get("readings", {}), tables.get("house", {}))
-
-
-def _check_nesting(value: Any, depth: int = 0) -> None:
-    if depth > limits.NESTING:
-        raise InputError(_TOO_DEEP)
-    if isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            _check_nesting(inner, depth + 1)
 
 
 def _table_name(key: str) -> str:

@@ -38,6 +38,17 @@ def fair_dealer(random: Random) -> Dealer:
     return lambda state: random.choices(range(len(CARDS)), state.pile)[0]
 
 
+def stacked_dealer(cards: Sequence[str]) -> Dealer:
+    """Deals these cards in order. For one that is missing, the kind of which most are left."""
+    wanted = map(CARDS.index, cards)
+
+    def deal(state: State) -> int:
+        card = next(wanted, None)
+        return card if card is not None and state.pile[card] else state.pile.index(max(state.pile))
+
+    return deal
+
+
 def cited_clauses(state: State) -> tuple[str, ...]:
     return tuple(CLAUSE_IDS[number] for number, is_cited in state.cited.items() if is_cited)
 

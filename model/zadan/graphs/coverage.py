@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 import numpy as np
 
 from zadan.catalog import CLAUSE_IDS
+from zadan.game.table import cited_clauses
 from zadan.game.words import CARDS, PHASES
 from zadan.graphs.cells import Keys
 from zadan.graphs.distances import BARRED, count_moves, distances
@@ -55,7 +56,7 @@ def all_but(
     endings: Keys,
 ) -> Unreachable:
     """What is unreachable, if this is all that a complete graph of the space has."""
-    at_set_up = [CLAUSE_IDS[number] for number in space.openings[0].state().cited]
+    at_set_up = cited_clauses(space.openings[0].state())
     return Unreachable(
         phases=_without(PHASES, phases),
         moves=_without(MOVES, [twin for move in moves for twin in _renamings(space, move)]),

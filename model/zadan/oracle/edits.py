@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from zadan.game.move import Move
 from zadan.game.opening import Opening
-from zadan.game.table import Dealer, Table
+from zadan.game.table import Table, stacked_dealer
 from zadan.game.words import CARDS
 from zadan.oracle.script import Script, Step, is_unsettled, script_of, take
-from zadan.rules.pieces import DEALING, FEWEST_SEATS, NO_CARD, PROPOSING, RESPONDING, UNLUCKY
-from zadan.rules.state import State
+from zadan.rules.pieces import DEALING, FEWEST_SEATS, NO_CARD, PROPOSING, RESPONDING
 
 Steps = Sequence[Step]
 
@@ -124,7 +123,8 @@ def _play_like(old: Step, table: Table) -> Iterator[Step]:
             egg = CARDS[worn]
         elif egg == CARDS[worn]:
             egg = CARDS[0 if worn else 1]
-    yield take(table, Move(kind, None if kind == "deal" else state.turn, egg), _dealer(old.draws))
+    move = Move(kind, None if kind == "deal" else state.turn, egg)
+    yield take(table, move, stacked_dealer(old.draws))
 
 
 def _probe_like(old: Step, table: Table) -> Step:
@@ -136,16 +136,3 @@ def _probe_like(old: Step, table: Table) -> Step:
         move = replace(move, seat=seat)
     fewer = len(old.before.eggs) - table.rules.players if move.kind == "deal" else 0
     return take(table, move, old.draws[fewer:])
-
-
-def _dealer(draws: Sequence[str]) -> Dealer:
-    """Deals these cards, and in place of one that the pile lacks, the one that it has most of."""
-    wishes = map(CARDS.index, draws)
-
-    def draw(state: State) -> int:
-        card = next(wishes, None)
-        if card is not None and state.pile[card]:
-            return card
-        return max(range(UNLUCKY + 1), key=state.pile.__getitem__)
-
-    return draw

@@ -10,7 +10,7 @@ from zadan.game.table import Played
 from zadan.oracle import topics
 from zadan.oracle.engine import Symptom
 from zadan.oracle.script import Step
-from zadan.records.blame import clause_behind
+from zadan.records.blame import causes_first, clause_behind
 from zadan.records.compare import Difference, compared_fields, differences
 from zadan.rules.state import Rules
 from zadan.text.spelling import quote
@@ -117,10 +117,7 @@ def _clause_of_lost_draw(steps: Sequence[Step], outcome: str) -> str | None:
 
 
 def _wrong_state(step: Step, found: list[Difference], rules: Rules) -> Fault:
-    wrong = "; ".join(
-        f"{each.field} should be {quote(each.expected, 200)}, not {quote(each.claimed, 200)}"
-        for each in found
-    )
+    wrong = "; ".join(map(str, found))
     expected = {each.field: each.expected for each in found}
     actual = {each.field: each.claimed for each in found}
     if step.outcome == "refused":
@@ -138,8 +135,7 @@ def _blame(step: Step, found: list[Difference], rules: Rules) -> tuple[str, froz
 
     move, draws, _, applied, before, after, _ = step
     played = Played(move, draws, applied, before, after) if move else None
-    # Wrong scores make a wrong finish, not the other way round.
-    found = sorted(found, key=lambda each: each.field != "scores")
+    found = causes_first(found)
     clauses = [clause_behind(each, after, rules, played) for each in found]
     involved = (topics.of_difference(step, *pair) for pair in zip(found, clauses, strict=True))
     return clauses[0], frozenset().union(*involved)

@@ -106,7 +106,7 @@ def look_alikes(
     """By question, the other readings that would give the same answers in all these games."""
     found: dict[str, list[str]] = {}
     for question in QUESTIONS.values():
-        is_moot = any(profile.readings[each.question] == each.reading for each in question.moot)
+        is_moot = question.is_moot_under(profile.readings)
         for reading in question.reading_ids:
             other = profile.with_readings({question.id: reading})
             if other == profile:

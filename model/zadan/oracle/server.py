@@ -3,22 +3,21 @@
 import json
 import math
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from zadan import limits
 from zadan.errors import InputError, Misdeal
 from zadan.game.lines import Line
-from zadan.game.profile import Overrides
+from zadan.game.profile import NO_OVERRIDES, Overrides
 from zadan.game.table import Table
 from zadan.records.parse import is_header, read_header, read_move, tidy
-
-_NO_OVERRIDES = Overrides()
+from zadan.text.values import TOO_DEEP, check_nesting
 
 
 class ReferenceEngine:
     """Answers the engine protocol, with every field. A line that is no request changes nothing."""
 
-    def __init__(self, overrides: Overrides = _NO_OVERRIDES) -> None:
+    def __init__(self, overrides: Overrides = NO_OVERRIDES) -> None:
         self.overrides = overrides
         self.table: Table | None = None
 
@@ -80,25 +79,16 @@ def _finite(number: str) -> float:
 
 
 _DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
-_TOO_DEEP = f"values are nested over {limits.NESTING} deep"
 
 
 def _decode(line: bytes) -> Line:
     try:
         request = _DECODER.decode(line.decode("utf-8").lstrip("\ufeff"))
     except RecursionError:
-        raise InputError(_TOO_DEEP) from None
+        raise InputError(TOO_DEEP) from None
     except ValueError as error:
         raise InputError(f"the line is not JSON in UTF-8: {error}") from None
     if not isinstance(request, dict):
         raise InputError("a request is a JSON object")
-    if _is_deeper(request, limits.NESTING):
-        raise InputError(_TOO_DEEP)
+    check_nesting(request)
     return request
-
-
-def _is_deeper(value: Any, levels: int) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    parts = value.values() if isinstance(value, dict) else value
-    return levels == 0 or any(_is_deeper(part, levels - 1) for part in parts)

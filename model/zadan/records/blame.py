@@ -41,6 +41,11 @@ _KEEPERS = {
 }
 
 
+def causes_first(found: Sequence[Difference]) -> list[Difference]:
+    """Wrong scores make a wrong finish, not the other way round."""
+    return sorted(found, key=lambda each: each.field != "scores")
+
+
 def clause_behind(difference: Difference, state: State, rules: Rules, played: Played | None) -> str:
     """`state` is the model's, and `played` the move that led to it: None after a header."""
     if difference.field == "legal":

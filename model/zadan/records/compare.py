@@ -16,6 +16,9 @@ class Difference(NamedTuple):
     expected: Any  # by the rules
     claimed: Any
 
+    def __str__(self) -> str:
+        return f"{self.field} should be {quote(self.expected, 200)}, not {quote(self.claimed, 200)}"
+
 
 def _seat(value: Any) -> int:
     return whole_number(value, "a seat")

@@ -9,6 +9,7 @@ from zadan import limits
 from zadan.errors import InputError, located
 from zadan.records.source import SourceLine
 from zadan.text.spelling import narrow, quote
+from zadan.text.values import TOO_DEEP
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 # A string that is never closed takes the rest of the line, or the scan would be quadratic.
@@ -88,7 +89,7 @@ class _Splitter:
                     yield self.start, "\n".join(self.parts)
                     taken = match.end()
             if self.arrays + self.depth > limits.NESTING:
-                raise InputError(f"values are nested over {limits.NESTING} deep")
+                raise InputError(TOO_DEEP)
         if self.depth:
             self._keep(text[taken:])
         else:

@@ -8,7 +8,7 @@ from zadan.errors import InputError
 from zadan.game.lines import FORMAT_VERSION, Line
 from zadan.game.move import Move
 from zadan.game.opening import Opening
-from zadan.game.profile import Overrides, from_tables
+from zadan.game.profile import NO_OVERRIDES, Overrides, from_tables
 from zadan.game.words import read_card, read_move_kind
 from zadan.records.compare import FIELDS
 from zadan.text.spelling import closest, fold, hint, quote
@@ -17,7 +17,6 @@ from zadan.text.values import list_of, table_of, whole_number
 OUTCOMES = ("refused", "misdeal")  # what a line can claim of its move
 _HEADER_KEYS = ("zadan", "players", "first", "readings", "house", "scores", "state")
 _MOVE_KEYS = ("move", "seat", "egg", "draws", "state", *OUTCOMES)
-_NO_OVERRIDES = Overrides()
 
 
 def tidy(line: Any) -> Line:
@@ -41,7 +40,7 @@ def is_header(line: Line) -> bool:
     return "zadan" in line
 
 
-def read_header(line: Line, overrides: Overrides = _NO_OVERRIDES) -> Opening:
+def read_header(line: Line, overrides: Overrides = NO_OVERRIDES) -> Opening:
     version = whole_number(line.get("zadan"), '"zadan", the version of the format,')
     if version != FORMAT_VERSION:
         raise InputError(

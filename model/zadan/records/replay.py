@@ -8,17 +8,15 @@ from zadan.errors import InputError, Misdeal, Mismatch, RuleError, located
 from zadan.game.lines import Line, Record
 from zadan.game.move import Move
 from zadan.game.opening import Opening
-from zadan.game.profile import Overrides
+from zadan.game.profile import NO_OVERRIDES, Overrides
 from zadan.game.table import Played, Table
-from zadan.records.blame import clause_behind
+from zadan.records.blame import causes_first, clause_behind
 from zadan.records.compare import differences
 from zadan.records.parse import claims, doubts, is_header, read_header, read_move, tidy
 from zadan.records.source import SourceLine
-from zadan.text.spelling import quote
 
 Warn = Callable[[str], None]
 
-_NO_OVERRIDES = Overrides()
 _MOST_WARNINGS = 20
 
 
@@ -46,7 +44,7 @@ class Replayed(NamedTuple):
 def judge(
     lines: Iterable[SourceLine],
     file: str,
-    overrides: Overrides = _NO_OVERRIDES,
+    overrides: Overrides = NO_OVERRIDES,
     warn: Warn | None = None,
 ) -> Iterator[Judged]:
     """Stops after the first fault. Raises `InputError` at a line that cannot be read."""
@@ -78,13 +76,13 @@ def judge(
         raise InputError("there is no game here. A game starts with a header: players 3", file)
 
 
-def judge_record(record: Record, overrides: Overrides = _NO_OVERRIDES) -> Iterator[Judged]:
+def judge_record(record: Record, overrides: Overrides = NO_OVERRIDES) -> Iterator[Judged]:
     """Judge lines that are already in memory, numbered from 1."""
     lines = (SourceLine(number, line) for number, line in enumerate(record, 1))
     return judge(lines, "record", overrides)
 
 
-def replay_record(record: Record, overrides: Overrides = _NO_OVERRIDES) -> Replayed:
+def replay_record(record: Record, overrides: Overrides = NO_OVERRIDES) -> Replayed:
     judged = list(judge_record(record, overrides))
     last = judged[-1]
     if last.table is not judged[0].table:
@@ -129,15 +127,11 @@ def _judge_state(judged: Judged, claimed: dict[str, Any], source: SourceLine) ->
     found = differences(claimed, table.snapshot())
     if not found:
         return judged
-    message = "; ".join(
-        f"{each.field} should be {quote(each.expected, 200)}, not {quote(each.claimed, 200)}"
-        for each in found
-    )
+    message = "; ".join(map(str, found))
     if judged.refusal:
         fault = Mismatch(f"a refused move changes nothing: {message}", judged.refusal.clause)
     else:
-        # Wrong scores make a wrong finish, not the other way round.
-        cause = next((each for each in found if each.field == "scores"), found[0])
+        cause = causes_first(found)[0]
         fault = Mismatch(message, clause_behind(cause, table.state, table.rules, judged.played))
     number = source.state_places.get(found[0].field, source.number)
     return judged._replace(number=number, fault=fault)

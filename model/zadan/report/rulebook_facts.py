@@ -39,8 +39,7 @@ def facts_of(profile: Profile) -> frozenset[str]:
 def _comes_up(question: Question, profile: Profile, cards: set[str]) -> bool:
     needs = load("rulebook")["needs"]
     needed = {needs["clause"].get(question.clause), needs["question"].get(question.id)} - {None}
-    moot = any(profile.readings[each.question] == each.reading for each in question.moot)
-    return needed <= cards and not moot
+    return needed <= cards and not question.is_moot_under(profile.readings)
 
 
 def _eggs_that_suffice(profile: Profile) -> int:

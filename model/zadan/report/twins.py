@@ -9,10 +9,8 @@ from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.snapshot import snapshot
-from zadan.game.table import Dealer, Played, Table
-from zadan.game.words import CARDS
+from zadan.game.table import Played, Table, stacked_dealer
 from zadan.records.compare import compared_fields
-from zadan.rules.state import State
 
 
 class Parting(NamedTuple):
@@ -41,8 +39,8 @@ class Twins:
 
         The other cannot forbid it: the two would have parted a move ago, over `legal`.
         """
-        played = self.table.play(move, _stacked(cards))
-        twin = self.twin.play(move, _stacked(played.draws))
+        played = self.table.play(move, stacked_dealer(cards))
+        twin = self.twin.play(move, stacked_dealer(played.draws))
         self.moves.append(played)
         self._twin_moves.append(twin)
         ours, theirs = compared_state(self.table), compared_state(self.twin)
@@ -73,14 +71,3 @@ def find_parting(
         if parting:
             return parting
     return None
-
-
-def _stacked(cards: Sequence[str]) -> Dealer:
-    """Deals these cards in order. For one that is missing, the kind of which most are left."""
-    wanted = map(CARDS.index, cards)
-
-    def deal(state: State) -> int:
-        card = next(wanted, None)
-        return card if card is not None and state.pile[card] else state.pile.index(max(state.pile))
-
-    return deal

@@ -4,10 +4,13 @@ from collections.abc import Callable, Mapping
 from numbers import Integral
 from typing import Any, TypeVar
 
+from zadan import limits
 from zadan.errors import InputError
 from zadan.text.spelling import quote
 
 T = TypeVar("T")
+
+TOO_DEEP = f"values are nested over {limits.NESTING} deep"
 
 
 def whole_number(value: Any, what: str, bounds: tuple[int, int] | None = None) -> int:
@@ -42,3 +45,12 @@ def table_of(value: Any, what: str, read_key: Callable[[Any], str]) -> dict[str,
             raise InputError(f"{what} gives {quote(key)} twice. Keep one")
         table[key] = each
     return table
+
+
+def check_nesting(value: Any, levels: int = limits.NESTING) -> None:
+    if not isinstance(value, dict | list):
+        return
+    if levels == 0:
+        raise InputError(TOO_DEEP)
+    for inner in value.values() if isinstance(value, dict) else value:
+        check_nesting(inner, levels - 1)
