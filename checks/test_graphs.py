@@ -3,11 +3,11 @@
 import pytest
 
 from zadan.game.profile_file import describe
+from zadan.graphs.breadth_first import search
 from zadan.graphs.exploration import examine
 from zadan.graphs.network import MOST_NODES, survey
 from zadan.graphs.reductions import smallest_space
 from zadan.graphs.results import Limits, Verdict
-from zadan.graphs.search import search
 from zadan.records.notation import to_notation
 
 # What a reading rules out on purpose.

@@ -1,59 +1,81 @@
-"""The shape of the rules' records, read from their annotations, for the tools that store them."""
+"""The shape of a struct: a dataclass of numbers, flags and arrays, read from its annotations."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
-from zadan.catalog import CLAUSE_IDS
-from zadan.rules.pieces import KINDS
+S = TypeVar("S")
 
-Record = TypeVar("Record")
+
+class IndexedBy(NamedTuple):
+    """Annotates an array."""
+
+    name: str
+    length: int | None = None  # None: one value for each player
+
+
+class Holds(NamedTuple):
+    """Annotates a number that names something, and counts nothing."""
+
+    name: str
 
 
 @dataclass(frozen=True)
 class Field:
     name: str
     type: type[int] | type[bool]
-    indexed_by: str | None  # "seat", "kind" or "clause"; None for a single value
+    holds: str | None = None  # "seat", "card", "phase" or "move"; None for a count or a flag
+    indexed_by: str | None = None  # "seat", "kind" or "clause"; None for a single value
+    fixed_length: int | None = 1
+    is_log: bool = False  # a dict, so that it keeps its order. It is written and never read.
 
     def length(self, players: int) -> int:
         """How many values the field holds."""
-        lengths = {None: 1, "seat": players, "kind": KINDS, "clause": len(CLAUSE_IDS)}
-        return lengths[self.indexed_by]
+        return players if self.fixed_length is None else self.fixed_length
 
 
-def fields_of(record_type: type) -> tuple[Field, ...]:
-    return _read_fields(record_type)
+def fields_of(struct_type: type) -> tuple[Field, ...]:
+    return _read_fields(struct_type)
 
 
 @cache
-def _read_fields(record_type: type) -> tuple[Field, ...]:
-    fields = []
-    for name, hint in get_type_hints(record_type, include_extras=True).items():
-        if get_origin(hint) is Annotated:
-            array, indexed_by = get_args(hint)
-            fields.append(Field(name, get_args(array)[-1], indexed_by))
-        else:
-            fields.append(Field(name, hint, None))
-    return tuple(fields)
+def _read_fields(struct_type: type) -> tuple[Field, ...]:
+    hints = get_type_hints(struct_type, include_extras=True)
+    return tuple(_read_field(name, hint) for name, hint in hints.items())
 
 
-def blank(record_type: type[Record], players: int) -> Record:
-    """A record of zeros, for a rule function to fill in."""
-    values: list[Any] = []
-    for field in fields_of(record_type):
-        if field.indexed_by == "clause":
-            values.append({})  # a dict, so that it keeps the order of the citations
-        elif field.indexed_by:
-            values.append([field.type()] * field.length(players))
-        else:
-            values.append(field.type())
-    return record_type(*values)
+def _read_field(name: str, hint: Any) -> Field:
+    if get_origin(hint) is not Annotated:
+        return Field(name, hint)
+    base, note = get_args(hint)
+    if isinstance(note, Holds):
+        return Field(name, base, note.name)
+    cell = _read_field(name, get_args(base)[-1])
+    return Field(name, cell.type, cell.holds, note.name, note.length, get_origin(base) is dict)
 
 
-def clone(record: Record) -> Record:
-    values = [
-        getattr(record, field.name).copy() if field.indexed_by else getattr(record, field.name)
-        for field in fields_of(type(record))
-    ]
-    return type(record)(*values)
+def blank(struct_type: type[S], players: int) -> S:
+    """A struct of zeros, for a rule function to fill in."""
+
+    def zero(field: Field) -> Any:
+        if field.is_log:
+            return {}
+        return [field.type()] * field.length(players) if field.indexed_by else field.type()
+
+    return struct_type(*map(zero, fields_of(struct_type)))
+
+
+def clone(struct: S) -> S:
+    copy: S = _copier(type(struct))(struct)  # type: ignore[arg-type]
+    return copy
+
+
+@cache
+def _copier(struct_type: type) -> Callable[[Any], Any]:
+    """Spelled out, as `dataclasses` does it: a loop over the fields takes three times as long."""
+    values = (f"old.{f.name}{'.copy()' if f.indexed_by else ''}" for f in fields_of(struct_type))
+    copier: Callable[[Any], Any] = eval(
+        f"lambda old: new({', '.join(values)})", {"new": struct_type}
+    )
+    return copier

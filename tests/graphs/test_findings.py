@@ -5,11 +5,11 @@ import pytest
 from zadan.catalog import QUESTIONS
 from zadan.game.profile import RECOMMENDED, Profile
 from zadan.game.profile_file import load_overrides
+from zadan.graphs.breadth_first import search
 from zadan.graphs.exploration import explore
 from zadan.graphs.faults import confirm
 from zadan.graphs.reductions import smallest_space
 from zadan.graphs.results import Arrow, Limits, Stop, Unreachable, Verdict
-from zadan.graphs.search import search
 from zadan.layout import clone
 from zadan.rules.pieces import OVER, RAINBOW, STUCK
 

@@ -10,13 +10,13 @@ import pytest
 from zadan.errors import InputError
 from zadan.game.profile import Profile
 from zadan.graphs import state_graph
+from zadan.graphs.breadth_first import search
 from zadan.graphs.distances import FAR, distances
 from zadan.graphs.exploration import examine
 from zadan.graphs.loops import looping_states
 from zadan.graphs.network import survey, to_networkx
 from zadan.graphs.reductions import smallest_space
 from zadan.graphs.results import Arrow, Limits
-from zadan.graphs.search import search
 from zadan.graphs.state_set import MISSING, StateSet
 from zadan.report.graph_files import to_dot, to_graphml
 from zadan.report.phase_diagram import phase_mermaid, phase_svg

@@ -10,9 +10,9 @@ from zadan.catalog import QUESTIONS
 from zadan.errors import InputError
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
+from zadan.graphs.breadth_first import search
 from zadan.graphs.exploration import examine, explore, find_deadlocks
 from zadan.graphs.results import Limits
-from zadan.graphs.search import search
 from zadan.graphs.space import Space
 from zadan.rules.pieces import DRAWING, STUCK
 

@@ -14,16 +14,16 @@ from zadan.claims.lemmas import LEMMAS
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.game.profile import Profile, to_rules
 from zadan.layout import blank, clone, fields_of
-from zadan.prover.executor import IN_BOUNDS, Executor
-from zadan.prover.memory import Record, filled
 from zadan.prover.obligations import CASES, Cases, parts_of
 from zadan.prover.scope import Scope
-from zadan.prover.smtlib import Writer
-from zadan.prover.terms import Term, equal, is_bool, variable
 from zadan.rules.legal import refusal
 from zadan.rules.pieces import DRAW, KINDS, STANDARD_DECK
 from zadan.rules.round import take_step
 from zadan.rules.state import Rules, State
+from zadan.symbolic.executor import IN_BOUNDS, Executor
+from zadan.symbolic.memory import Struct, filled
+from zadan.symbolic.smtlib import Writer
+from zadan.symbolic.terms import Term, equal, is_bool, variable
 
 PARTS = parts_of((*EVERY_CLAIM, *LEMMAS))
 
@@ -76,8 +76,8 @@ def terms_of(heap, record):
 @cache
 def symbolic_step(players):
     """One run with the move, the state, the readings and the deck all left open."""
-    game, history = Record("game", State), Record("history", History, writable=True)
-    rules, step = Record("rules", Rules), Record("step", Step)
+    game, history = Struct("game", State), Struct("history", History, writable=True)
+    rules, step = Struct("rules", Rules), Struct("step", Step)
     heap = {}
     for record in (game, history, rules, step):
         heap |= filled(record, players, variable)
@@ -217,7 +217,7 @@ def last_calls(game, a):
 
 @pytest.mark.parametrize("a", range(-1, 4))
 def test_calls_that_end_several_paths_happen_once_on_each(a):
-    record, game = Record("game", State, writable=True), blank(State, 2)
+    record, game = Struct("game", State, writable=True), blank(State, 2)
     executor = Executor(filled(record, 2, variable))
     executor.run(last_calls, record, variable("a", int))
     game.hammer = 5
@@ -230,7 +230,7 @@ def test_an_index_that_python_would_wrap_is_out_of_bounds(index, is_inside):
     def read(game, seat):
         return game.scores[seat]
 
-    record = Record("game", State)
+    record = Struct("game", State)
     executor = Executor(filled(record, 2, variable))
     executor.run(read, record, variable("seat", int))
     assert Evaluator([executor.heap[IN_BOUNDS]])({"seat": index}) == [is_inside]

@@ -5,10 +5,10 @@ import inspect
 import pytest
 
 from zadan.errors import InputError
-from zadan.prover.executor import Executor
-from zadan.prover.memory import Record, filled
-from zadan.prover.terms import variable
 from zadan.rules.state import State
+from zadan.symbolic.executor import Executor
+from zadan.symbolic.memory import Struct, filled
+from zadan.symbolic.terms import variable
 
 
 def loops(game):
@@ -107,7 +107,7 @@ def branches_on_an_array(game):
     ],
 )
 def test_what_is_not_modelled_is_refused_with_its_line(function):
-    record = Record("game", State, writable=True)
+    record = Struct("game", State, writable=True)
     with pytest.raises(InputError, match="does not model") as refused:
         Executor(filled(record, 2, variable)).run(function, record)
     lines, first = inspect.getsourcelines(function)

@@ -10,7 +10,7 @@ from zadan.claims.registry import EVERY_CLAIM
 from zadan.game.profile import Profile
 from zadan.game.profile_file import load_profile
 from zadan.prover import obligations
-from zadan.prover.limits import refute_limits
+from zadan.prover.caveat_games import refute_limits
 from zadan.prover.proof import prove
 from zadan.prover.scope import Scope, leave_a_profile
 from zadan.prover.unrolling import unrolled_game

@@ -4,12 +4,12 @@ from random import Random
 
 import pytest
 
+from zadan.ambiguity import witness_search
+from zadan.ambiguity.witnesses import find_witness, mootness
 from zadan.catalog import QUESTIONS, load
 from zadan.game.profile import RECOMMENDED, Overrides, Profile
 from zadan.game.profile_file import load_profile
 from zadan.records.replay import replay_record
-from zadan.report import witness_search
-from zadan.report.witnesses import find_witness, mootness
 
 
 def assert_is_a_witness(question, reading, against, record):

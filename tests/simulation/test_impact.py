@@ -10,7 +10,7 @@ from zadan.records.compare import compared_fields
 from zadan.simulation import impact as impact_module
 from zadan.simulation.batch import Series, blank_scripts, play_batch
 from zadan.simulation.impact import measure_impact
-from zadan.simulation.twins import changes_to
+from zadan.simulation.pairs import changes_to
 from zadan.workers import open_executor
 
 ONLY_LUCK = ("deal-order", "reshuffle-time", "reshuffle-cards")

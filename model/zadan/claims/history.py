@@ -1,7 +1,9 @@
 """What an onlooker would note down: the claims' own memory of the game."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
+from zadan.layout import Holds
 from zadan.rules import reading
 from zadan.rules.pieces import (
     AGREE,
@@ -17,14 +19,14 @@ from zadan.rules.pieces import (
     SWAP,
 )
 from zadan.rules.seats import any_seat
-from zadan.rules.state import BySeat, Rules, State
+from zadan.rules.state import BySeat, Card, Rules, Seat, State
 
 
 @dataclass(slots=True)
 class Step:
-    move: int
-    seat: int
-    card: int
+    move: Annotated[int, Holds("move")]
+    seat: Seat
+    card: Card
 
 
 @dataclass(slots=True)
@@ -32,12 +34,12 @@ class History:
     # Since the last deal.
     swaps: BySeat[int]
     missed: BySeat[bool]  # guessed wrong
-    first_proposer: int
-    round_agreer: int
+    first_proposer: Seat
+    round_agreer: Seat
     round_over: bool
     # Since the last proposal.
     agreed: BySeat[bool]
-    agreer: int
+    agreer: Seat
     # For the rest of the game.
     tied: BySeat[bool]
     overtime: bool  # from the first deal after the tie

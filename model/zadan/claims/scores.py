@@ -26,7 +26,8 @@ def no_score_is_below_zero(game: State, rules: Rules, history: History) -> bool:
 def eggs_are_paid(before: State, step: Step, rules: Rules, history: History) -> bool:
     """Whether this step ends a round in a way that pays the seats that did not guess."""
     if is_right_guess(before, step):
-        wins = not history.overtime and before.scores[step.seat] + 2 >= points_to_win(rules)
+        rewarded = before.scores[step.seat] + rules.guess_reward
+        wins = not history.overtime and rewarded >= points_to_win(rules)
         return not (wins and rules.guess_finish == reading.GUESSER_FIRST)
     if not history.round_over or ends_at_the_penalty(before, step, rules, history):
         return False
@@ -36,7 +37,7 @@ def eggs_are_paid(before: State, step: Step, rules: Rules, history: History) -> 
 def points_due(before: State, step: Step, rules: Rules, seat: int, paid: bool) -> int:
     egg = before.eggs[seat]
     if seat == step.seat and is_right_guess(before, step):
-        return 2
+        return rules.guess_reward
     if seat == step.seat and is_wrong_guess(before, step):
         return -1 if before.scores[seat] > 0 else 0
     if paid and egg == RAINBOW:
@@ -49,7 +50,7 @@ def points_due(before: State, step: Step, rules: Rules, seat: int, paid: bool) -
 def scores_change_only_as_a_clause_says(
     before: State, step: Step, after: State, rules: Rules, history: History
 ) -> bool:
-    """A right guess gains 2, a wrong one costs 1, a hatched egg gains 1, and that is all."""
+    """A right guess gains the reward, a wrong one costs 1, a hatched egg gains 1: no more."""
     paid = eggs_are_paid(before, step, rules, history)
     for seat in range(rules.players):
         if after.scores[seat] != before.scores[seat] + points_due(before, step, rules, seat, paid):

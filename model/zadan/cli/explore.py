@@ -14,7 +14,7 @@ from zadan.graphs.results import Exploration, Limits, Pile, Verdict
 from zadan.output import prepare_file, write_files
 
 if TYPE_CHECKING:
-    from zadan.graphs.search import Graph
+    from zadan.graphs.breadth_first import Graph
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -62,9 +62,9 @@ def command(
     Example:
       zadan explore --players 2 --profile as-printed --diagram phases.svg
     """
+    from zadan.graphs.breadth_first import search
     from zadan.graphs.exploration import examine, find_deadlocks
     from zadan.graphs.reductions import choose_space
-    from zadan.graphs.search import search
 
     space = choose_space(players, profile, pile, symmetry=not no_symmetry)
     limits = Limits(max_states, max_memory)

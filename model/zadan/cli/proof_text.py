@@ -8,7 +8,7 @@ from typing import Any
 from zadan.claims.prose import LIMIT_PROSE
 from zadan.cli.console import counted, table_lines
 from zadan.game.profile import to_tables
-from zadan.prover.limits import Limit
+from zadan.prover.caveat_games import Limit
 from zadan.prover.results import Doubt, Outcome, Proof, Refutation
 from zadan.prover.scope import Readings
 from zadan.records.notation import to_notation

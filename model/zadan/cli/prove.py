@@ -79,8 +79,8 @@ def command(
     """
     from zadan.claims.registry import EVERY_CLAIM
     from zadan.cli.proof_text import proof_document, proof_lines
+    from zadan.prover.caveat_games import refute_limits
     from zadan.prover.claim_file import load_claims
-    from zadan.prover.limits import refute_limits
     from zadan.prover.proof import prove
     from zadan.prover.scope import Scope
     from zadan.workers import open_executor

@@ -1,38 +1,37 @@
 """A profile: one reading of each open question, and the house rules."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from zadan import limits
 from zadan.catalog import QUESTIONS, reading_number
 from zadan.errors import InputError
-from zadan.game.words import CARDS, read_card
-from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS, STANDARD_DECK
+from zadan.game.house_rules import HOUSE_RULES, HouseRule, HouseValue
+from zadan.rules.house import HouseRules
+from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS
 from zadan.rules.state import Rules
 from zadan.text.spelling import fold, spelled
 from zadan.text.values import table_of, whole_number
 
 
 @dataclass(frozen=True)
-class Profile:
-    """Whatever is left out is as recommended. Once made, `readings` has every question."""
-
+class _Readings:
     readings: Mapping[str, str] = field(default_factory=dict)
-    target: int | None = None
-    deck: Mapping[str, int] | None = None
+
+
+@dataclass(frozen=True)
+class Profile(HouseRules, _Readings):
+    """Whatever is left out is as recommended. Once made, `readings` has every question."""
 
     def __post_init__(self) -> None:
         recommended = {question.id: question.recommended for question in QUESTIONS.values()}
         object.__setattr__(self, "readings", recommended | read_readings(self.readings))
-        if self.target is not None:
-            target = whole_number(self.target, "target", (1, limits.TARGET))
-            object.__setattr__(self, "target", target)
-        if self.deck is not None:
-            object.__setattr__(self, "deck", _read_deck(self.deck))
+        for rule, value in house_of(self).items():
+            object.__setattr__(self, rule.attribute, rule.read(value))
 
     def __hash__(self) -> int:
-        return hash((*self.readings.values(), self.target, *(self.deck or {}).items()))
+        return hash((*self.readings.values(), *map(repr, house_of(self).values())))
 
     def with_readings(self, readings: Mapping[str, str]) -> "Profile":
         return replace(self, readings={**self.readings, **read_readings(readings)})
@@ -48,7 +47,10 @@ class Overrides:
     def over(self, base: Profile) -> Profile:
         """A profile replaces all the readings, but only the house rules that it sets."""
         if given := self.profile:
-            base = Profile(given.readings, given.target or base.target, given.deck or base.deck)
+            house: dict[str, Any] = {
+                rule.attribute: value for rule, value in house_of(given).items()
+            }
+            base = replace(base, readings=given.readings, **house)
         return base.with_readings(self.readings) if self.readings else base
 
 
@@ -64,24 +66,20 @@ def _dashed(word: Any) -> Any:
     return fold(word).replace("_", "-") if isinstance(word, str) else word
 
 
-def _read_deck(written: Any) -> dict[str, int]:
-    table = table_of(written, "deck", read_card)
-    deck = {
-        card: whole_number(
-            table.get(card, 0),
-            f"the number of {card} cards",
-            (0, 1 if card == "unlucky" else limits.DECK_SIZE),
-        )
-        for card in CARDS
-    }
-    whole_number(sum(deck.values()), "the number of cards in the deck", (1, limits.DECK_SIZE))
-    return {card: count for card, count in deck.items() if count}
+def house_of(profile: Profile) -> dict[HouseRule, HouseValue]:
+    """The house rules that the profile sets."""
+    values = {rule: getattr(profile, rule.attribute) for rule in HOUSE_RULES.values()}
+    return {rule: value for rule, value in values.items() if value is not None}
+
+
+def describe_house(profile: Profile) -> list[str]:
+    return [rule.describe(value) for rule, value in house_of(profile).items()]
 
 
 def from_tables(readings: Any, house: Any) -> Profile:
     """The profile that a file's or a header's `readings` and `house` describe."""
-    rules = table_of(house, "house", lambda key: spelled(key, ("target", "deck"), "house rule"))
-    return Profile(readings, **rules)
+    table = table_of(house, "house", lambda key: spelled(_dashed(key), HOUSE_RULES, "house rule"))
+    return Profile(readings, **{HOUSE_RULES[key].attribute: value for key, value in table.items()})
 
 
 def changed_readings(profile: Profile) -> dict[str, str]:
@@ -95,25 +93,21 @@ def changed_readings(profile: Profile) -> dict[str, str]:
 
 def to_tables(profile: Profile) -> dict[str, dict[str, Any]]:
     """`readings` and `house` for a file or a header, without what is as recommended."""
-    house = {"target": profile.target, "deck": profile.deck and dict(profile.deck)}
     tables: dict[str, dict[str, Any]] = {
         "readings": changed_readings(profile),
-        "house": {key: value for key, value in house.items() if value},
+        "house": {rule.id: copy(value) for rule, value in house_of(profile).items()},
     }
     return {name: table for name, table in tables.items() if table}
 
 
 def to_rules(profile: Profile, players: int) -> Rules:
-    deck = profile.deck
-    return Rules(
-        players=whole_number(players, "players", (FEWEST_SEATS, MOST_SEATS)),
-        house_target=profile.target or 0,
-        deck=[deck.get(card, 0) for card in CARDS] if deck else list(STANDARD_DECK),
-        **{
-            QUESTIONS[question].field: reading_number(question, reading)
-            for question, reading in profile.readings.items()
-        },
-    )
+    values: dict[str, Any] = {
+        QUESTIONS[question].field: reading_number(question, reading)
+        for question, reading in profile.readings.items()
+    }
+    for rule in HOUSE_RULES.values():
+        values[rule.field] = rule.for_the_rules(getattr(profile, rule.attribute))
+    return Rules(players=whole_number(players, "players", (FEWEST_SEATS, MOST_SEATS)), **values)
 
 
 def parse_reading(text: str) -> dict[str, str]:

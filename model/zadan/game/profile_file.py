@@ -11,7 +11,15 @@ from typing import Any
 from zadan import limits
 from zadan.catalog import QUESTIONS, SPEC
 from zadan.errors import InputError, located
-from zadan.game.profile import Overrides, Profile, from_tables, parse_reading, to_tables
+from zadan.game.house_rules import HOUSE_RULES
+from zadan.game.profile import (
+    Overrides,
+    Profile,
+    describe_house,
+    from_tables,
+    parse_reading,
+    to_tables,
+)
 from zadan.text.decoding import is_fence, read_small_file
 from zadan.text.spelling import closest, fold, quote, spelled
 from zadan.text.values import TOO_DEEP, check_nesting, table_of
@@ -70,11 +78,7 @@ def describe(profile: Profile) -> str:
         return [f"{key}={value}" for key, value in profile.readings.items() if value != base[key]]
 
     name = min(NAMED, key=lambda name: (len(changes(name)), name != "recommended"))
-    parts = changes(name)
-    if profile.target:
-        parts.append(f"target {profile.target}")
-    if profile.deck:
-        parts.append(f"a house deck of {sum(profile.deck.values())} cards")
+    parts = changes(name) + describe_house(profile)
     return f"{name} with {', '.join(parts)}" if parts else name
 
 
@@ -100,7 +104,7 @@ def _may_be_a_setting(line: str) -> bool:
     words = re.findall(r"[\w-]+", line)
     if re.search(r"[\w\"']\s*=", line) or (len(words) == 1 and line.endswith("]")):
         return True
-    keys = (*QUESTIONS, "target", "deck")
+    keys = (*QUESTIONS, *HOUSE_RULES)
     return len(words) == 2 and closest(words[0], keys, cutoff=0.65) is not None
 
 
@@ -125,7 +129,7 @@ def _from_document(document: dict[str, Any]) -> Profile:
 
 
 def _table_name(key: str) -> str:
-    if key in QUESTIONS or key in ("target", "deck"):
+    if key in QUESTIONS or key in HOUSE_RULES:
         table = "readings" if key in QUESTIONS else "house"
         raise InputError(f'"{key}" belongs in a table: did you mean to put [{table}] above it?')
     return spelled(key, ("readings", "house"), "profile key")

@@ -1,7 +1,6 @@
 """A game in progress, move by move. The tools play on a `Table`; users get a `Game`."""
 
 from collections.abc import Callable, Sequence
-from copy import copy
 from random import Random
 from typing import NamedTuple
 
@@ -56,13 +55,18 @@ def cited_clauses(state: State) -> tuple[str, ...]:
 class Table:
     """Each move makes a new `state`, so a state that has been handed out never changes."""
 
-    def __init__(self, opening: Opening) -> None:
+    def __init__(self, opening: Opening, state: State | None = None) -> None:
+        """With a `state`, the game goes on from there."""
         self.opening = opening
         self.rules = opening.rules
-        self.state = opening.state()
+        self.state = opening.state() if state is None else state
 
     def copy(self) -> "Table":
-        return copy(self)
+        return Table(self.opening, self.state)
+
+    def at(self, state: State) -> "Table":
+        """The same game at another of its states."""
+        return Table(self.opening, state)
 
     def legal_moves(self) -> list[Move]:
         return legal_moves(self.state, self.rules)

@@ -7,11 +7,11 @@ import numpy as np
 from zadan.catalog import CLAUSE_IDS
 from zadan.game.table import cited_clauses
 from zadan.game.words import CARDS, PHASES
+from zadan.graphs.breadth_first import Graph
 from zadan.graphs.cells import Keys
 from zadan.graphs.distances import BARRED, count_moves, distances
 from zadan.graphs.labels import LABELS, RIGHT_GUESS, move_name, step_name
 from zadan.graphs.results import Arrow, Unreachable
-from zadan.graphs.search import Graph
 from zadan.graphs.space import Space
 from zadan.rules.finish import target
 from zadan.rules.pieces import DRAWING, OVER, RAINBOW

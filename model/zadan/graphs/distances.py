@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from zadan.compiled.jit import kernel
+from zadan.graphs.breadth_first import Graph
 from zadan.graphs.cells import Array
 from zadan.graphs.labels import LABELS, step_of
-from zadan.graphs.search import Graph
 from zadan.rules.pieces import DRAW
 
 FAR = 2**30

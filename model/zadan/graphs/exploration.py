@@ -9,13 +9,13 @@ import numpy as np
 from zadan.claims.registry import CLAIMS
 from zadan.game.profile import RECOMMENDED, Profile
 from zadan.graphs.abstraction import WIDE_GAP
+from zadan.graphs.breadth_first import Graph, Watch, breadth_first, find_dead_ends, search
 from zadan.graphs.cells import Keys
 from zadan.graphs.coverage import find_arrows, find_unreachable, skipped_clauses
 from zadan.graphs.faults import confirm, find_breach, find_unwinnable
 from zadan.graphs.loops import find_scoreless_loops
 from zadan.graphs.reductions import choose_space
 from zadan.graphs.results import Exploration, Finding, Limits, Pile, Verdict
-from zadan.graphs.search import Graph, Watch, breadth_first, find_dead_ends, search
 from zadan.graphs.space import Space
 from zadan.graphs.state_set import StateSet
 from zadan.progress import Progress, silent

@@ -7,13 +7,13 @@ import numpy as np
 from zadan.claims.claim import Claim
 from zadan.claims.monitor import Monitor
 from zadan.claims.registry import CLAIMS
+from zadan.graphs.breadth_first import Graph
 from zadan.graphs.cells import Array
 from zadan.graphs.distances import BARRED, FAR, count_moves, distances
 from zadan.graphs.labels import STEP_BITS, step_of
 from zadan.graphs.real_games import walk_to
 from zadan.graphs.reductions import spare_eggs
 from zadan.graphs.results import Finding, RealGame, Verdict
-from zadan.graphs.search import Graph
 from zadan.rules import reading
 from zadan.rules.pieces import DRAW, OVER, UNLUCKY
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from zadan.graphs.breadth_first import Graph
 from zadan.graphs.cells import Array
 from zadan.graphs.distances import BARRED, FAR, count_moves, distances
 from zadan.graphs.labels import CHANGES_SCORE, step_of
 from zadan.graphs.real_games import Walk, walk_to
 from zadan.graphs.results import Finding, RealGame, Verdict
-from zadan.graphs.search import Graph
 from zadan.graphs.space import Edges
 from zadan.graphs.state_set import Column
 from zadan.rules.pieces import DRAW, DRAWING

@@ -10,13 +10,13 @@ import numpy as np
 from zadan.errors import InputError
 from zadan.game.profile import RECOMMENDED, Profile
 from zadan.game.words import CARDS, PHASES
+from zadan.graphs.breadth_first import Graph, search
 from zadan.graphs.cells import CARD_FIELDS, SEAT_FIELDS
 from zadan.graphs.coverage import all_but, clause_names
 from zadan.graphs.faults import confirm
 from zadan.graphs.labels import CHANGES_SCORE, step_name
 from zadan.graphs.reductions import choose_space
 from zadan.graphs.results import Finding, Limits, Pile, Unreachable
-from zadan.graphs.search import Graph, search
 from zadan.layout import Field
 
 Network: TypeAlias = "nx.MultiDiGraph[int]"

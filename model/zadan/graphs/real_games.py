@@ -10,11 +10,11 @@ from dataclasses import replace
 import numpy as np
 
 from zadan.game.steps import play_steps
+from zadan.graphs.breadth_first import Graph
 from zadan.graphs.cells import Array, Keys
 from zadan.graphs.distances import FAR, distances
 from zadan.graphs.labels import step_of
 from zadan.graphs.results import RealGame
-from zadan.graphs.search import Graph
 from zadan.graphs.space import Edges, Space
 from zadan.graphs.state_set import MISSING, Column, StateSet
 from zadan.rules.pieces import DRAWING

@@ -7,10 +7,10 @@ from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.table import Table, stacked_dealer
 from zadan.game.words import CARDS
-from zadan.oracle.script import Script, Step, is_unsettled, script_of, take
+from zadan.oracle.script import Exchange, Script, is_unsettled, script_of, take
 from zadan.rules.pieces import DEALING, FEWEST_SEATS, NO_CARD, PROPOSING, RESPONDING
 
-Steps = Sequence[Step]
+Exchanges = Sequence[Exchange]
 
 _PHASE_OF = {"deal": DEALING, "propose": PROPOSING}
 
@@ -43,7 +43,7 @@ def simpler_games(game: Script) -> Iterator[Script]:
         yield _mend(replace(opening, first=first), moves)
 
 
-def _stands(step: Step) -> bool:
+def _stands(step: Exchange) -> bool:
     return step.outcome == "accepted"
 
 
@@ -55,7 +55,7 @@ def _spans(starts: Sequence[int]) -> Iterator[tuple[int, int]]:
             yield starts[index], starts[index + length]
 
 
-def _instead_of(step: Step) -> Iterator[Steps]:
+def _instead_of(step: Exchange) -> Iterator[Exchanges]:
     assert step.move is not None
     if step.outcome == "refused" or step.move.kind in ("agree", "swap", "guess"):
         yield []
@@ -82,7 +82,7 @@ def _without_seat(game: Script, seat: int) -> Script:
     return _mend(Opening(opening.players - 1, opening.profile, first), kept)
 
 
-def _without_egg(deal: Step, seat: int) -> tuple[str, ...]:
+def _without_egg(deal: Exchange, seat: int) -> tuple[str, ...]:
     """The draws of a deal that starts at the holder, but for this seat's egg."""
     eggs = [index for index, card in enumerate(deal.draws) if card != "unlucky"]
     place = (seat - deal.before.hammer) % len(deal.before.eggs)
@@ -91,15 +91,14 @@ def _without_egg(deal: Step, seat: int) -> tuple[str, ...]:
     )
 
 
-def _mend(opening: Opening, wanted: Steps) -> Script:
+def _mend(opening: Opening, wanted: Exchanges) -> Script:
     return _go_on(script_of(opening, ()), wanted)
 
 
-def _go_on(start: Script, wanted: Steps) -> Script:
+def _go_on(start: Script, wanted: Exchanges) -> Script:
     """Play the steps as nearly as the rules allow, each by the seat whose turn it now is."""
     opening, steps = start.opening, list(start.steps)
-    table = Table(opening)
-    table.state = steps[-1].after
+    table = Table(opening, steps[-1].after)
     for old in wanted:
         for step in _play_like(old, table) if _stands(old) else [_probe_like(old, table)]:
             if is_unsettled(step, table.rules):
@@ -110,7 +109,7 @@ def _go_on(start: Script, wanted: Steps) -> Script:
     return Script(opening, steps)
 
 
-def _play_like(old: Step, table: Table) -> Iterator[Step]:
+def _play_like(old: Exchange, table: Table) -> Iterator[Exchange]:
     assert old.move is not None
     kind, egg = old.move.kind, old.move.egg
     while kind == "deal" and table.state.phase == RESPONDING:
@@ -127,7 +126,7 @@ def _play_like(old: Step, table: Table) -> Iterator[Step]:
     yield take(table, move, stacked_dealer(old.draws))
 
 
-def _probe_like(old: Step, table: Table) -> Step:
+def _probe_like(old: Exchange, table: Table) -> Exchange:
     """The same request, from the seat that is now as far from the holder."""
     assert old.move is not None
     move = old.move

@@ -9,7 +9,7 @@ from zadan.game.snapshot import snapshot
 from zadan.game.table import Played
 from zadan.oracle import topics
 from zadan.oracle.engine import Symptom
-from zadan.oracle.script import Step
+from zadan.oracle.script import Exchange
 from zadan.records.blame import causes_first, clause_behind
 from zadan.records.compare import Difference, compared_fields, differences
 from zadan.rules.state import Rules
@@ -36,14 +36,14 @@ def outcome_of(answer: Line) -> str:
     return "accepted"
 
 
-def agrees(step: Step, answer: Line, rules: Rules) -> bool:
+def agrees(step: Exchange, answer: Line, rules: Rules) -> bool:
     try:
         return outcome_of(answer) == step.outcome and not _differences(step, answer, rules)
     except InputError:
         return False
 
 
-def judge(steps: Sequence[Step], index: int, answer: Line, rules: Rules) -> Fault | None:
+def judge(steps: Sequence[Exchange], index: int, answer: Line, rules: Rules) -> Fault | None:
     """What is wrong with the answer to `steps[index]`, if anything."""
     step = steps[index]
     if outcome_of(answer) != step.outcome:
@@ -56,11 +56,11 @@ def judge(steps: Sequence[Step], index: int, answer: Line, rules: Rules) -> Faul
     return _wrong_state(step, found, rules) if found else None
 
 
-def name_of(step: Step) -> str:
+def name_of(step: Exchange) -> str:
     return "the header" if step.move is None else f'"{step.move}"'
 
 
-def clause_in_play(steps: Sequence[Step]) -> str:
+def clause_in_play(steps: Sequence[Exchange]) -> str:
     """The rule that an engine most likely stumbled over, if it cannot play the last step."""
     step = steps[-1]
     if step.move is None:
@@ -71,7 +71,7 @@ def clause_in_play(steps: Sequence[Step]) -> str:
     return next((clause for clause in rare if clause in step.clauses), step.move.kind)
 
 
-def _differences(step: Step, answer: Line, rules: Rules) -> list[Difference]:
+def _differences(step: Exchange, answer: Line, rules: Rules) -> list[Difference]:
     if step.outcome == "misdeal":
         return []
     state = answer.get("state")
@@ -84,7 +84,7 @@ def _differences(step: Step, answer: Line, rules: Rules) -> list[Difference]:
     return differences(state, expected)
 
 
-def _wrong_outcome(steps: Sequence[Step], answer: Line) -> Fault:
+def _wrong_outcome(steps: Sequence[Exchange], answer: Line) -> Fault:
     step, outcome = steps[-1], outcome_of(answer)
     should = {
         "accepted": "accepted",
@@ -106,7 +106,7 @@ def _wrong_outcome(steps: Sequence[Step], answer: Line) -> Fault:
     return Fault(clause, message, topics.of_outcome(step, outcome, clause), step.outcome, outcome)
 
 
-def _clause_of_lost_draw(steps: Sequence[Step], outcome: str) -> str | None:
+def _clause_of_lost_draw(steps: Sequence[Exchange], outcome: str) -> str | None:
     step = steps[-1]
     if outcome == "misdeal":
         if any("reshuffle" in earlier.clauses for earlier in steps):
@@ -116,7 +116,7 @@ def _clause_of_lost_draw(steps: Sequence[Step], outcome: str) -> str | None:
     return "swap-once" if is_plain_swap and outcome == "refused" else None
 
 
-def _wrong_state(step: Step, found: list[Difference], rules: Rules) -> Fault:
+def _wrong_state(step: Exchange, found: list[Difference], rules: Rules) -> Fault:
     wrong = "; ".join(map(str, found))
     expected = {each.field: each.expected for each in found}
     actual = {each.field: each.claimed for each in found}
@@ -127,7 +127,7 @@ def _wrong_state(step: Step, found: list[Difference], rules: Rules) -> Fault:
     return Fault(clause, f"after {name_of(step)}, {wrong}", involved, expected, actual)
 
 
-def _blame(step: Step, found: list[Difference], rules: Rules) -> tuple[str, frozenset[str]]:
+def _blame(step: Exchange, found: list[Difference], rules: Rules) -> tuple[str, frozenset[str]]:
     goes_on = any(each.field == "phase" and each.claimed == "respond" for each in found)
     if goes_on and "round-end" in step.clauses:
         # Scores, hammer and winners are wrong only because the round has not ended.

@@ -9,13 +9,14 @@ from dataclasses import replace
 from typing import Any, cast
 
 from zadan.catalog import QUESTIONS
+from zadan.game.house_rules import HOUSE_RULES
 from zadan.game.lines import Line
 from zadan.game.profile import Profile
 from zadan.game.snapshot import legal_moves, snapshot
 from zadan.game.table import Table
 from zadan.oracle.judge import agrees
 from zadan.oracle.profile_sets import ProfileSet, by_reading
-from zadan.oracle.script import Script, Step, header_step, take
+from zadan.oracle.script import Exchange, Script, header_step, take
 from zadan.records.compare import compared_fields
 from zadan.rules.state import Rules, State
 
@@ -50,7 +51,8 @@ def consistent_with(profiles: ProfileSet, game: Script, answers: Sequence[Line])
 
 
 def _agreed_on(profiles: ProfileSet, rules: Rules) -> dict[str, Any]:
-    chosen = {"players": rules.players, "house_target": rules.house_target, "deck": rules.deck}
+    chosen = {rule.field: getattr(rules, rule.field) for rule in HOUSE_RULES.values()}
+    chosen["players"] = rules.players
     for question, sets in by_reading().items():
         taken = [number for number, taken_by in enumerate(sets) if taken_by & profiles]
         if len(taken) == 1:
@@ -61,7 +63,7 @@ def _agreed_on(profiles: ProfileSet, rules: Rules) -> dict[str, Any]:
 def _forks(
     table: Table,
     state: State,
-    step: Step,
+    step: Exchange,
     answer: Line,
     sharing: ProfileSet,
     chosen: dict[str, Any],

@@ -16,7 +16,7 @@ from zadan.rules.state import Rules, State
 Outcome = Literal["accepted", "refused", "misdeal"]
 
 
-class Step(NamedTuple):
+class Exchange(NamedTuple):
     move: Move | None  # None for the header
     draws: tuple[str, ...]
     outcome: Outcome
@@ -28,17 +28,15 @@ class Step(NamedTuple):
 
 class Script(NamedTuple):
     opening: Opening
-    steps: Sequence[Step]  # the header comes first, and a misdeal can only come last
+    steps: Sequence[Exchange]  # the header comes first, and a misdeal can only come last
 
     def cut(self, length: int) -> "Script":
         return Script(self.opening, self.steps[:length])
 
-    def table_before(self, step: Step) -> Table:
-        table = Table(self.opening)
-        table.state = step.before
-        return table
+    def table_before(self, step: Exchange) -> Table:
+        return Table(self.opening, step.before)
 
-    def request(self, step: Step) -> Line:
+    def request(self, step: Exchange) -> Line:
         """The step as it goes over the wire, where a header has no profile."""
         if step.move is not None:
             return move_line(step.move, step.draws)
@@ -49,7 +47,7 @@ class Script(NamedTuple):
         """The requests, with what the model answers to each."""
         return [self._line(step) for step in self.steps]
 
-    def _line(self, step: Step) -> Line:
+    def _line(self, step: Exchange) -> Line:
         line = header_line(self.opening) if step.move is None else self.request(step)
         if step.outcome != "accepted":
             line[step.outcome] = True
@@ -58,19 +56,21 @@ class Script(NamedTuple):
         return line
 
 
-def header_step(table: Table) -> Step:
-    return Step(None, (), "accepted", cited_clauses(table.state), table.state, table.state)
+def header_step(table: Table) -> Exchange:
+    return Exchange(None, (), "accepted", cited_clauses(table.state), table.state, table.state)
 
 
-def take(table: Table, move: Move, draws: Sequence[str] | Dealer = ()) -> Step:
+def take(table: Table, move: Move, draws: Sequence[str] | Dealer = ()) -> Exchange:
     """Try a move, legal or not."""
     try:
         played = table.play(move, draws)
     except (IllegalMove, Misdeal) as error:
         outcome: Outcome = "misdeal" if isinstance(error, Misdeal) else "refused"
         given = () if callable(draws) else tuple(draws)
-        return Step(move, given, outcome, (error.clause,), table.state, table.state, error.message)
-    return Step(move, played.draws, "accepted", played.clauses, played.before, played.after)
+        return Exchange(
+            move, given, outcome, (error.clause,), table.state, table.state, error.message
+        )
+    return Exchange(move, played.draws, "accepted", played.clauses, played.before, played.after)
 
 
 def script_of(opening: Opening, moves: Iterable[tuple[Move, Sequence[str]]]) -> Script:
@@ -84,7 +84,7 @@ def script_of(opening: Opening, moves: Iterable[tuple[Move, Sequence[str]]]) -> 
     return Script(opening, steps)
 
 
-def is_unsettled(step: Step, rules: Rules) -> bool:
+def is_unsettled(step: Exchange, rules: Rules) -> bool:
     """When a house deck runs dry, nothing says whether the unlucky egg is drawn once more first.
 
     So no engine is asked.

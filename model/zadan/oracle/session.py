@@ -12,7 +12,7 @@ from zadan.oracle import leaks
 from zadan.oracle.engine import Breakdown, Link
 from zadan.oracle.judge import PROTOCOL, Fault, clause_in_play, judge
 from zadan.oracle.plan.twins import secret_between
-from zadan.oracle.script import Script, Step
+from zadan.oracle.script import Exchange, Script
 
 # An engine that counts its answers, and does not repeat the id, must not pass by chance.
 _FIRST_ID = 101
@@ -116,7 +116,7 @@ class Session:
             self.passed.update(map(id, game.steps))
         return answers, found
 
-    def _batch(self, steps: Sequence[Step], start: int) -> Sequence[Step]:
+    def _batch(self, steps: Sequence[Exchange], start: int) -> Sequence[Exchange]:
         """Requests that go out together.
 
         A move with no game is never sent, so a batch ends at draws that the engine might call a
@@ -126,7 +126,7 @@ class Session:
         ends = (at for at, step in enumerate(batch) if step.draws and id(step) not in self.passed)
         return batch[: next(ends, len(batch)) + 1]
 
-    def _ask(self, game: Script, steps: Sequence[Step]) -> Iterator[Line]:
+    def _ask(self, game: Script, steps: Sequence[Exchange]) -> Iterator[Line]:
         began, is_first = monotonic(), self.link is None
         link = self.link = self.link or self.start(self.timeout)
         self.asked += len(steps)
@@ -147,7 +147,7 @@ class Session:
         return fault
 
 
-def _fault_of(breakdown: Breakdown, steps: Sequence[Step]) -> Fault:
+def _fault_of(breakdown: Breakdown, steps: Sequence[Exchange]) -> Fault:
     is_of_a_rule = breakdown.symptom in ("crash", "hang") and len(steps) > 1
     clause = clause_in_play(steps) if is_of_a_rule else PROTOCOL
     topics = frozenset({breakdown.symptom})

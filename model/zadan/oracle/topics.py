@@ -5,7 +5,7 @@ smash in the next. So each symptom lists every topic that could be behind it, an
 share a topic are reported as one.
 """
 
-from zadan.oracle.script import Step
+from zadan.oracle.script import Exchange
 from zadan.records.compare import Difference
 from zadan.rules.pieces import RAINBOW
 
@@ -26,7 +26,7 @@ _OF_FIELD = {
 }
 
 
-def of_outcome(step: Step, outcome: str, clause: str) -> frozenset[str]:
+def of_outcome(step: Exchange, outcome: str, clause: str) -> frozenset[str]:
     """The engine accepts, refuses or calls a misdeal where the model does not."""
     if step.outcome == "refused":
         return frozenset(_of_legality(clause))
@@ -35,7 +35,7 @@ def of_outcome(step: Step, outcome: str, clause: str) -> frozenset[str]:
     return frozenset(_of_legality(clause) | ({"cards"} if step.draws else set()))
 
 
-def of_difference(step: Step, difference: Difference, clause: str) -> set[str]:
+def of_difference(step: Exchange, difference: Difference, clause: str) -> set[str]:
     if difference.field == "scores":
         return _of_scores(step, difference)
     if difference.field == "legal":
@@ -53,7 +53,7 @@ def _of_legality(clause: str) -> set[str]:
     return {{"swap-once": "swaps", "game-over": "game-over"}.get(clause, "legality")}
 
 
-def _of_scores(step: Step, difference: Difference) -> set[str]:
+def _of_scores(step: Exchange, difference: Difference) -> set[str]:
     if {"win", "tie", "overtime"}.intersection(step.clauses):
         return {"penalty", "reward", "payout", "finish"}
     pairs = enumerate(zip(difference.expected, difference.claimed, strict=False))
@@ -61,7 +61,7 @@ def _of_scores(step: Step, difference: Difference) -> set[str]:
     return set().union(*wrong) or {"payout"}
 
 
-def _of_score(step: Step, seat: int, claimed: int) -> set[str]:
+def _of_score(step: Exchange, seat: int, claimed: int) -> set[str]:
     before, is_right = step.before, "guess-right" in step.clauses
     if seat == before.turn and "guess" in step.clauses:
         if is_right != (claimed > before.scores[seat]):

@@ -8,7 +8,7 @@ from zadan.game.profile import Profile
 from zadan.oracle import leaks
 from zadan.oracle.plan.games import plan
 from zadan.oracle.plan.situations import at_the_finish, at_the_pile, in_play, role_of
-from zadan.oracle.script import Script, Step
+from zadan.oracle.script import Exchange, Script
 from zadan.progress import Progress, silent
 from zadan.rules.finish import target
 from zadan.rules.pieces import OVER, PROPOSING, RESPONDING
@@ -105,7 +105,7 @@ def _of_steps(game: Script) -> Iterator[_Situation]:
 
 def _of_rounds(game: Script) -> Iterator[_Situation]:
     rules, overtime_rounds = game.opening.rules, 0
-    steps: list[Step] = []
+    steps: list[Exchange] = []
     for length, step in enumerate(game.steps[1:], 2):
         if step.outcome == "accepted":
             steps.append(step)

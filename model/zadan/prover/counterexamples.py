@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from zadan.claims.history import History
+from zadan.claims.history import History, Step
 from zadan.game.profile import Profile
 from zadan.game.words import CARDS, PHASES
 from zadan.layout import fields_of
@@ -12,11 +12,11 @@ from zadan.prover.obligations import BOUNDS, REQUEST, START, STEPS, Cases
 from zadan.prover.queries import readings_in
 from zadan.prover.runs import Turn
 from zadan.prover.scope import Scope
-from zadan.prover.solvers import Values
 from zadan.rules.pieces import AGREE, DRAW, GUESS, KINDS, NO_CARD, PROPOSE
 from zadan.rules.state import State
+from zadan.symbolic.solvers import Values
 
-_CARD_FIELDS = ("proposal", "eggs", "face_down", "revealed", "card")
+_CARD_FIELDS = [each.name for each in (*fields_of(State), *fields_of(Step)) if each.holds == "card"]
 
 
 class Counterexample:
@@ -83,7 +83,7 @@ class Counterexample:
             key, indices = f"{name}.{field.name}", range(field.length(self.failure.players))
             if field.indexed_by is None:
                 fields[field.name] = self._value(key, field.type)
-            elif field.indexed_by != "clause":
+            elif not field.is_log:
                 fields[field.name] = [self._value(f"{key}.{each}", field.type) for each in indices]
         return fields
 

@@ -10,11 +10,11 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 
 from zadan.progress import Progress
+from zadan.prover.case_text import CaseText, Exceptions
 from zadan.prover.obligations import BOUNDS, CASES, Cases, Part
 from zadan.prover.queries import Query, Reply, answer
 from zadan.prover.scope import Readings, Scope, widest
-from zadan.prover.scripts import Exceptions, Script
-from zadan.prover.solvers import Answer, Values
+from zadan.symbolic.solvers import Answer, Values
 from zadan.workers import stream
 
 
@@ -61,12 +61,12 @@ class Induction:
         every = [each for count in sorted(self.failures) for each in self.failures[count]]
         return list({id(failure): failure for failure in every}.values())
 
-    def _scripts(self, wave: Sequence[int]) -> Iterator[Script]:
+    def _scripts(self, wave: Sequence[int]) -> Iterator[CaseText]:
         for players in wave:
             cases = Cases(self.scope, players, self.parts)
-            yield from (Script(cases.case(name)) for name in CASES)
+            yield from (CaseText(cases.case(name)) for name in CASES)
 
-    def _settle(self, scripts: Iterator[Script]) -> None:
+    def _settle(self, scripts: Iterator[CaseText]) -> None:
         by_name = {part.name: part for part in (BOUNDS, *self.parts)}
         while replies := self._ask(scripts):
             weakened = set()
@@ -81,7 +81,7 @@ class Induction:
             self._repeats += len(weakened) * len(CASES)
             scripts = iter([script for script, _ in replies if script.players in weakened])
 
-    def _ask(self, scripts: Iterator[Script]) -> list[tuple[Script, Reply]]:
+    def _ask(self, scripts: Iterator[CaseText]) -> list[tuple[CaseText, Reply]]:
         """Scripts are built here while the workers solve the earlier ones."""
         sent, replies = [], []
 
@@ -97,7 +97,7 @@ class Induction:
             self._show_progress()
         return list(zip(sent, replies, strict=True))
 
-    def _query(self, script: Script) -> Query:
+    def _query(self, script: CaseText) -> Query:
         exceptions = exceptions_of(self.failures[script.players])
         readings = self.scope.profile.readings
         return Query(

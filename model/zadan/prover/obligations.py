@@ -10,10 +10,17 @@ from zadan.claims.history import History, Step, begin_history, observe
 from zadan.errors import InputError
 from zadan.game.profile import to_rules
 from zadan.game.words import MOVES
-from zadan.prover.executor import IN_BOUNDS, Executor
-from zadan.prover.memory import Heap, Record, filled
 from zadan.prover.scope import Scope
-from zadan.prover.terms import (
+from zadan.rules import clause
+from zadan.rules.finish import target
+from zadan.rules.legal import refusal
+from zadan.rules.pieces import DEAL, DRAW, GUESS, KINDS, NO_CARD, NOBODY, PROPOSE
+from zadan.rules.round import take_step
+from zadan.rules.setup import set_up
+from zadan.rules.state import Rules, State
+from zadan.symbolic.executor import IN_BOUNDS, Executor
+from zadan.symbolic.memory import Heap, Struct, filled
+from zadan.symbolic.terms import (
     Term,
     Value,
     all_of,
@@ -24,13 +31,6 @@ from zadan.prover.terms import (
     variable,
     within,
 )
-from zadan.rules import clause
-from zadan.rules.finish import target
-from zadan.rules.legal import refusal
-from zadan.rules.pieces import DEAL, DRAW, GUESS, KINDS, NO_CARD, NOBODY, PROPOSE
-from zadan.rules.round import take_step
-from zadan.rules.setup import set_up
-from zadan.rules.state import Rules, State
 
 START = "start"
 STEPS = (*MOVES, "draw")
@@ -39,11 +39,11 @@ CASES = (START, *STEPS, REQUEST)
 WITHOUT_SEAT = (DEAL, DRAW)
 WITH_CARD = (PROPOSE, GUESS, DRAW)
 
-RULES = Record("rules", Rules)
-GAME = Record("game", State)
-AFTER = Record("after", State)
-HISTORY = Record("history", History)
-STEP = Record("step", Step)
+RULES = Struct("rules", Rules)
+GAME = Struct("game", State)
+AFTER = Struct("after", State)
+HISTORY = Struct("history", History)
+STEP = Struct("step", Step)
 
 # Makes a value from its name and type: a variable, or that variable's value in a counterexample.
 Unknowns = Callable[[str, Any], Value]
@@ -168,7 +168,7 @@ class Cases:
         goals = {BOUNDS: executor.heap[IN_BOUNDS]}
         return Case(self.players, REQUEST, self._real_readings, self._premises, goals)
 
-    def _holds(self, part: Part, heap: Heap, *arguments: Record) -> Value:
+    def _holds(self, part: Part, heap: Heap, *arguments: Struct) -> Value:
         """A part holds only if its own indices are in bounds."""
         executor = self._executor(heap)
         answer = executor.run(part.function, *arguments)

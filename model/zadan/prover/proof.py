@@ -9,13 +9,13 @@ from zadan.claims.lemmas import LEMMAS
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.output import prepare_folder, write_files
 from zadan.progress import Progress, silent
+from zadan.prover.case_text import standalone
 from zadan.prover.induction import Induction, exceptions_of
 from zadan.prover.obligations import BOUNDS, CASES, STEPS, Cases, parts_of
 from zadan.prover.results import Doubt, Outcome, Proof
 from zadan.prover.scope import Scope
-from zadan.prover.scripts import standalone
-from zadan.prover.solvers import require_solver
 from zadan.prover.verdicts import doubt_of, outcome, refute
+from zadan.symbolic.solvers import require_solver
 
 
 def prove(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from zadan.catalog import QUESTIONS, reading_number
 from zadan.prover.scope import Readings
-from zadan.prover.solvers import Answer, Solver, Values, open_solver
+from zadan.symbolic.solvers import Answer, Solver, Values, open_solver
 
 _MOST_EXCEPTIONS = 6  # for one goal. Past that it is given up under every reading.
 

@@ -7,7 +7,7 @@ from math import prod
 from typing import TypeAlias
 
 from zadan.catalog import QUESTIONS
-from zadan.game.profile import RECOMMENDED, Profile
+from zadan.game.profile import RECOMMENDED, Profile, describe_house
 from zadan.game.profile_file import describe
 
 # Some questions, each with one reading. It stands for every profile that agrees with it, so an
@@ -34,10 +34,7 @@ class Scope:
             return f"{players}, {describe(self.profile)}"
         readings = self.profile.readings.items()
         fixed = [f"{key}={value}" for key, value in readings if key not in self.open_questions]
-        if self.profile.target:
-            fixed.append(f"target {self.profile.target}")
-        if self.profile.deck:
-            fixed.append(f"a house deck of {sum(self.profile.deck.values())} cards")
+        fixed += describe_house(self.profile)
         with_fixed = f" with {', '.join(fixed)}" if fixed else ""
         return f"{players}, all {self.profiles:,} profiles{with_fixed}"
 

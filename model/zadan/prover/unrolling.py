@@ -5,7 +5,6 @@ from contextlib import suppress
 from zadan.claims.claim import Claim
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
-from zadan.prover.memory import Heap
 from zadan.prover.obligations import (
     AFTER,
     GAME,
@@ -19,10 +18,11 @@ from zadan.prover.obligations import (
 from zadan.prover.queries import assertions
 from zadan.prover.runs import DeadEnd, Run, Turn
 from zadan.prover.scope import Scope
-from zadan.prover.smtlib import Writer
-from zadan.prover.solvers import Values, open_steady_solver
-from zadan.prover.terms import Value, all_of, equal, ite, not_, variable, within
 from zadan.rules.pieces import DEAL, DRAW, KINDS, NO_CARD, NOBODY
+from zadan.symbolic.memory import Heap
+from zadan.symbolic.smtlib import Writer
+from zadan.symbolic.solvers import Values, open_steady_solver
+from zadan.symbolic.terms import Value, all_of, equal, ite, not_, variable, within
 
 _STEPS_AFTER_THE_DEAL = 11  # enough for a round with three swaps, or for two short rounds
 _MOST_SEATS = 4

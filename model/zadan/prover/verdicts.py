@@ -6,12 +6,12 @@ from zadan.claims.claim import Claim
 from zadan.claims.monitor import Monitor
 from zadan.progress import Progress
 from zadan.prover.counterexamples import Counterexample
+from zadan.prover.game_search import STEPS_FOR_A_SOLVER, find_game
 from zadan.prover.induction import Failure
 from zadan.prover.obligations import BOUNDS, START, parts_of
 from zadan.prover.results import Doubt, Outcome, Refutation
 from zadan.prover.runs import Run
 from zadan.prover.scope import Readings, Scope, includes, widest
-from zadan.prover.search import STEPS_FOR_A_SOLVER, find_game
 
 # Effort, in steps of play: for all the claims together, and the most for one.
 _ALL_STEPS = 120_000

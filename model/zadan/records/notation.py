@@ -34,8 +34,10 @@ def _header(line: Line) -> Iterator[str]:
     yield f"players {line['players']}"
     for question, reading in line.get("readings", {}).items():
         yield f"reading {question}={reading}"
-    settings = {**line.get("house", {}), "first": line.get("first"), "scores": line.get("scores")}
-    yield from (f"{name} {_value(value)}" for name, value in settings.items() if value)
+    start = {name: line[name] for name in ("first", "scores") if line.get(name)}
+    yield from (
+        f"{name} {_value(value)}" for name, value in (line.get("house", {}) | start).items()
+    )
 
 
 def _value(value: Any, separator: str = " ") -> str:

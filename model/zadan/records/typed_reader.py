@@ -5,6 +5,7 @@ from typing import Any
 
 from zadan.catalog import CLAUSES
 from zadan.errors import InputError, located
+from zadan.game.house_rules import HOUSE_RULES
 from zadan.game.lines import FORMAT_VERSION, Line
 from zadan.game.profile import Profile, read_readings, to_rules
 from zadan.game.words import MOVE_WORDS
@@ -83,10 +84,10 @@ def _add_setting(header: Line, keyword: str, words: list[str], text: str) -> Non
             _set_once(header, "first", number(only(words, "first")))
         case "scores":
             _set_once(header, "scores", [number(word) for word in words])
-        case "target":
-            _set_once(header.setdefault("house", {}), "target", number(only(words, "target")))
-        case "deck":
-            _set_once(header.setdefault("house", {}), "deck", card_counts(words))
+        case rule if rule in HOUSE_RULES:
+            is_counts = HOUSE_RULES[rule].counts_cards
+            given = card_counts(words) if is_counts else number(only(words, rule))
+            _set_once(header.setdefault("house", {}), rule, given)
         case "reading":
             for question, reading in pairs(words, "tie=shared-win"):
                 for key, value in read_readings({question: reading}).items():

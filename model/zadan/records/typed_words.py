@@ -5,14 +5,21 @@ from collections.abc import Callable
 from typing import Any
 
 from zadan.errors import InputError
+from zadan.game.house_rules import HOUSE_RULES
 from zadan.game.lines import Line, move_line
 from zadan.game.move import Move
 from zadan.game.words import CARD_WORDS, MOVE_WORDS, PHASES, read_card, read_move_kind
 from zadan.text.spelling import fold, quote, spelled
 
-HEADER_WORDS = {
-    word: word for word in ("players", "first", "scores", "reading", "target", "deck")
-} | {"人数": "players", "先手": "first", "分数": "scores"}
+HEADER_WORDS = (
+    {word: word for word in ("players", "first", "scores", "reading")}
+    | {"人数": "players", "先手": "first", "分数": "scores"}
+    | {
+        word: id
+        for id, rule in HOUSE_RULES.items()
+        for word in (id, rule.attribute, rule.setting.zh)
+    }
+)
 
 # Chinese is written without spaces, so its words are cut out wherever they stand.
 _CHINESE_WORD = re.compile(

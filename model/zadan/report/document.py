@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict
 
+from zadan.ambiguity.witnesses import mootness
 from zadan.catalog import QUESTIONS, load
 from zadan.game.profile import RECOMMENDED, Profile, changed_readings, to_tables
 from zadan.game.profile_file import describe, load_profile
@@ -11,9 +12,8 @@ from zadan.prover.results import Outcome
 from zadan.prover.scope import includes
 from zadan.report.evidence import SEARCH_PLAYERS, Evidence
 from zadan.report.outline import Document
-from zadan.report.witnesses import mootness
+from zadan.simulation.pairs import changes_to
 from zadan.simulation.results import QuestionImpact
-from zadan.simulation.twins import changes_to
 
 REPORT_VERSION = 1
 _MOST_HEADLINES = 3

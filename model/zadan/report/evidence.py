@@ -4,24 +4,24 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 
+from zadan.ambiguity.witnesses import Witness, find_witness, mootness
 from zadan.catalog import QUESTIONS
 from zadan.game.profile import RECOMMENDED, Profile
 from zadan.game.profile_file import load_profile
 from zadan.graphs.exploration import explore
 from zadan.graphs.results import Exploration
 from zadan.progress import Progress
-from zadan.prover.limits import Limit, refute_limits
+from zadan.prover.caveat_games import Limit, refute_limits
 from zadan.prover.proof import prove
 from zadan.prover.results import Proof
 from zadan.prover.scope import Scope
-from zadan.report.witnesses import Witness, find_witness, mootness
 from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS
 from zadan.simulation.batch import Series
 from zadan.simulation.estimates import Estimate
 from zadan.simulation.impact import POLICY, measure_impact
+from zadan.simulation.pairs import Change, changes_to
 from zadan.simulation.results import Impact
 from zadan.simulation.summary import simulate
-from zadan.simulation.twins import Change, changes_to
 
 PROOF_PLAYERS = tuple(range(FEWEST_SEATS, MOST_SEATS + 1))
 SEARCH_PLAYERS = 2

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from zadan.ambiguity.divergence import find_parting
 from zadan.catalog import Text
 from zadan.game.lines import Record
 from zadan.game.opening import Opening
@@ -12,7 +13,6 @@ from zadan.game.words import CARDS
 from zadan.records.account import tell
 from zadan.records.replay import replay_record
 from zadan.report.frames import Frame, frames_of, with_differences
-from zadan.report.twins import find_parting
 from zadan.report.wording import card_name, listed, say
 from zadan.rules.pieces import NOBODY, OVER, STUCK, UNLUCKY
 from zadan.rules.state import Rules, State

@@ -61,9 +61,9 @@ def is_paid(game: State, rules: Rules, ordinary_egg: int) -> bool:
 
 
 def smash_by_guess(game: State, rules: Rules, guesser: int) -> None:
-    """A right guess is worth two points and the hammer. Of the other eggs only rainbows hatch."""
+    """A right guess wins the reward and the hammer. Of the other eggs only rainbows hatch."""
     cite(game, clause.GUESS_RIGHT)
-    game.scores[guesser] += 2
+    game.scores[guesser] += rules.guess_reward
     cite(game, clause.GUESS_HAMMER)
     game.hammer = guesser
 

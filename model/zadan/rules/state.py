@@ -3,11 +3,17 @@
 from dataclasses import dataclass
 from typing import Annotated, TypeAlias, TypeVar
 
-# The annotation tells Z3 and Numba how long each array is.
+from zadan.catalog import CLAUSE_IDS
+from zadan.layout import Holds, IndexedBy
+from zadan.rules.pieces import KINDS
+
+# The annotations tell the tools what each number stands for, and how long each array is.
 T = TypeVar("T")
-BySeat: TypeAlias = Annotated[list[T], "seat"]
-ByKind: TypeAlias = Annotated[list[T], "kind"]
-ByClause: TypeAlias = Annotated[dict[int, T], "clause"]
+Seat: TypeAlias = Annotated[int, Holds("seat")]  # or NOBODY
+Card: TypeAlias = Annotated[int, Holds("card")]  # or NO_CARD
+BySeat: TypeAlias = Annotated[list[T], IndexedBy("seat")]
+ByKind: TypeAlias = Annotated[list[T], IndexedBy("kind", KINDS)]
+ByClause: TypeAlias = Annotated[dict[int, T], IndexedBy("clause", len(CLAUSE_IDS))]
 
 
 @dataclass(slots=True)
@@ -32,20 +38,21 @@ class Rules:
     overtime_winner: int
     overtime_target: int
     lead_check: int
+    guess_reward: int
 
 
 @dataclass(slots=True)
 class State:
-    phase: int
+    phase: Annotated[int, Holds("phase")]
     scores: BySeat[int]
-    hammer: int
-    turn: int  # the seat to move or to draw, or NOBODY
+    hammer: Seat
+    turn: Seat  # to move or to draw
 
     # This round.
-    proposal: int
-    opener: int
-    last_agreer: int  # to this proposal
-    earlier_agreer: int  # to any proposal of this round
+    proposal: Card
+    opener: Seat
+    last_agreer: Seat  # to this proposal
+    earlier_agreer: Seat  # to any proposal of this round
     out: BySeat[bool]
     swapped: BySeat[bool]
     cards_owed: int  # by the deal or the swap that is under way
@@ -53,10 +60,10 @@ class State:
     # Every card is in one of these places.
     pile: ByKind[int]
     used: ByKind[int]
-    eggs: BySeat[int]
-    face_down: BySeat[int]
-    revealed: BySeat[int]  # wrongly guessed, and not yet used
-    unlucky: int  # the seat that the unlucky egg lies in front of, or NOBODY
+    eggs: BySeat[Card]
+    face_down: BySeat[Card]
+    revealed: BySeat[Card]  # wrongly guessed, and not yet used
+    unlucky: Seat  # that the unlucky egg lies in front of
 
     # The finish.
     overtime: bool

@@ -8,8 +8,8 @@ from zadan.game.profile import Profile
 from zadan.progress import Progress, silent
 from zadan.simulation.batch import Series, batches
 from zadan.simulation.estimates import Sample, add_samples, mean, share
+from zadan.simulation.pairs import Change, Measure, changes_to, sample_twins
 from zadan.simulation.results import Baseline, Impact, QuestionImpact, ReadingImpact, TableImpact
-from zadan.simulation.twins import Change, Measure, changes_to, sample_twins
 from zadan.workers import stream
 
 # Not the counter: a scripted twin's pile is rigged, and would mislead it.

@@ -24,10 +24,10 @@ from zadan.rules.setup import set_up
 from zadan.rules.state import Rules, State
 from zadan.rules.view import hide_from
 from zadan.simulation.chance import Key, branch
+from zadan.simulation.choices import Choice, choose_at_random, choose_sensibly
 from zadan.simulation.dealer import fair_card, name_draw, scripted_card
 from zadan.simulation.fingerprint import add_move
 from zadan.simulation.policies import COUNTER, RANDOM
-from zadan.simulation.tactics import Choice, choose_at_random, choose_sensibly
 
 OUTCOME = np.dtype(
     [

@@ -6,7 +6,7 @@ from random import Random
 from zadan.game.words import CARDS
 from zadan.layout import clone
 from zadan.oracle.plan.novelty import Novelty, Situations
-from zadan.oracle.script import Script, Step, take
+from zadan.oracle.script import Exchange, Script, take
 from zadan.rules import clause, reading
 from zadan.rules.pieces import KINDS, STUCK, UNLUCKY
 from zadan.rules.state import State
@@ -33,17 +33,17 @@ def misdealt(script: Script, novelty: Novelty, random: Random) -> Script | None:
     return Script(script.opening, [*script.steps[:index], step])
 
 
-def _can_be_spoiled(step: Step) -> bool:
+def _can_be_spoiled(step: Exchange) -> bool:
     return step.move is not None and step.after.phase != STUCK
 
 
-def _interest(step: Step) -> int:
+def _interest(step: Exchange) -> int:
     if not step.draws:
         return 10 if step.before.overtime else 1
     return 100 if sum(step.before.pile) <= len(step.draws) + 1 or step.before.overtime else 8
 
 
-def _spoiled(script: Script, index: int, random: Random) -> Iterator[tuple[Step, Situations]]:
+def _spoiled(script: Script, index: int, random: Random) -> Iterator[tuple[Exchange, Situations]]:
     step = script.steps[index]
     assert step.move is not None
     reshuffles = sum("reshuffle" in earlier.clauses for earlier in script.steps[:index])
@@ -57,7 +57,7 @@ def _spoiled(script: Script, index: int, random: Random) -> Iterator[tuple[Step,
 
 
 def _wrong_draws(
-    script: Script, step: Step, random: Random
+    script: Script, step: Exchange, random: Random
 ) -> Iterator[tuple[list[str], tuple[object, ...]]]:
     draws = list(step.draws)
     spare = [CARDS[kind] for kind in range(KINDS) if step.after.pile[kind]] or list(CARDS)
@@ -81,7 +81,7 @@ def _wrong_draws(
         yield wrong, ("not in the pile", where, when)
 
 
-def _states_at_draws(script: Script, step: Step) -> list[State]:
+def _states_at_draws(script: Script, step: Exchange) -> list[State]:
     """The state just before each card of the step is drawn."""
     states: list[State] = []
 

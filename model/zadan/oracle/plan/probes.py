@@ -9,7 +9,7 @@ from zadan.game.words import CARDS, MOVES
 from zadan.oracle.plan.novelty import Novelty, Situations
 from zadan.oracle.plan.round import move_of
 from zadan.oracle.plan.situations import action_of, role_of
-from zadan.oracle.script import Script, Step, take
+from zadan.oracle.script import Exchange, Script, take
 from zadan.rules.pieces import NO_CARD, OVER, PROPOSING, RESPONDING, STUCK, UNLUCKY
 from zadan.rules.state import State
 
@@ -17,11 +17,10 @@ _NEW_ENOUGH = 5_000  # some situation of the probe has never been seen
 
 
 def with_probes(script: Script, novelty: Novelty, random: Random) -> Script:
-    table = Table(script.opening)
     steps = []
     for step in script.steps:
         steps.append(step)
-        table.state = step.after
+        table = Table(script.opening, step.after)
         for move in _tries(step.after, random):
             if table.refusal(move) is None:
                 continue
@@ -61,7 +60,7 @@ def _chance(move: Move, state: State) -> float:
     return 0.3 if state.overtime or sum(state.out) > 1 else 0.04
 
 
-def _situations(move: Move, last: Step) -> Situations:
+def _situations(move: Move, last: Exchange) -> Situations:
     state = last.after
     attempt = ("probe", move.kind, state.phase)
     role = None if move.seat is None else role_of(last, move.seat)

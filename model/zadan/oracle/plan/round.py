@@ -9,7 +9,7 @@ from zadan.game.table import Table
 from zadan.game.words import CARDS
 from zadan.layout import clone
 from zadan.oracle.plan.tactics import Tactic
-from zadan.oracle.script import Step, is_unsettled, take
+from zadan.oracle.script import Exchange, is_unsettled, take
 from zadan.rules import clause
 from zadan.rules.legal import can_be_worn
 from zadan.rules.pieces import (
@@ -56,8 +56,8 @@ class Round:
         self.egg = random.choice(_ORDINARY)
         self.wishes = self._wishes()
 
-    def play(self) -> list[Step]:
-        steps: list[Step] = []
+    def play(self) -> list[Exchange]:
+        steps: list[Exchange] = []
         while not steps or self.table.state.phase in (PROPOSING, RESPONDING):
             step = take(self.table, self._move(self.table.state), self._draw)
             if step.outcome == "refused":

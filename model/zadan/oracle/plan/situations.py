@@ -7,15 +7,15 @@ so that there are few enough situations to reach them all.
 from collections.abc import Callable, Sequence
 
 from zadan.oracle.plan.novelty import Situations
-from zadan.oracle.script import Step
+from zadan.oracle.script import Exchange
 from zadan.rules.finish import target
 from zadan.rules.pieces import DEALING, NO_CARD, NOBODY, RAINBOW, UNLUCKY
 from zadan.rules.state import Rules
 
-Lens = Callable[[Sequence[Step], Rules], Situations]
+Lens = Callable[[Sequence[Exchange], Rules], Situations]
 
 
-def in_play(steps: Sequence[Step], rules: Rules) -> Situations:
+def in_play(steps: Sequence[Exchange], rules: Rules) -> Situations:
     """Who says what, wearing which egg, after how many swaps and with how many seats out."""
     seen: Situations = set()
     for step in steps:
@@ -37,7 +37,7 @@ def in_play(steps: Sequence[Step], rules: Rules) -> Situations:
     return seen | _at_the_smash(steps)
 
 
-def _at_the_smash(steps: Sequence[Step]) -> Situations:
+def _at_the_smash(steps: Sequence[Exchange]) -> Situations:
     before, ending = steps[-1].before, ending_of(steps[-1])
     agreer = before.earlier_agreer
     lost = {step.before.eggs[step.before.turn] for step in steps if action_of(step) == "wrong"}
@@ -53,7 +53,7 @@ def _at_the_smash(steps: Sequence[Step]) -> Situations:
     }
 
 
-def at_the_pile(steps: Sequence[Step], rules: Rules) -> Situations:
+def at_the_pile(steps: Sequence[Exchange], rules: Rules) -> Situations:
     """Where in a round the pile runs out, and where the other cards are just then."""
     seen: Situations = set()
     for step in steps:
@@ -74,7 +74,7 @@ def at_the_pile(steps: Sequence[Step], rules: Rules) -> Situations:
     return seen
 
 
-def at_the_finish(steps: Sequence[Step], rules: Rules) -> Situations:
+def at_the_finish(steps: Sequence[Exchange], rules: Rules) -> Situations:
     """Who is ahead at a round's end, by how much, and what came of it."""
     last, start = steps[-1], steps[0].before
     scores, goal = last.after.scores, target(rules)
@@ -100,11 +100,11 @@ def at_the_finish(steps: Sequence[Step], rules: Rules) -> Situations:
     }
 
 
-def _has_sole_leader(step: Step) -> bool:
+def _has_sole_leader(step: Exchange) -> bool:
     return step.after.scores.count(max(step.after.scores)) == 1
 
 
-def action_of(step: Step) -> str:
+def action_of(step: Exchange) -> str:
     """The kind of an accepted move, with a guess as `right` or `wrong`."""
     if step.move is None:
         return "header"
@@ -113,11 +113,11 @@ def action_of(step: Step) -> str:
     return step.move.kind
 
 
-def ending_of(last: Step) -> str:
+def ending_of(last: Exchange) -> str:
     return "unopposed" if "unopposed" in last.clauses else action_of(last)
 
 
-def role_of(step: Step, seat: int) -> tuple[bool, ...]:
+def role_of(step: Exchange, seat: int) -> tuple[bool, ...]:
     """What the seat is to the round, after this step."""
     state = step.after
     return (

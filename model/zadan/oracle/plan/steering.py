@@ -11,11 +11,11 @@ from zadan.oracle.plan.novelty import Novelty, Situations
 from zadan.oracle.plan.round import Round, any_shuffle
 from zadan.oracle.plan.situations import Lens, at_the_finish, at_the_pile, in_play
 from zadan.oracle.plan.tactics import Tactic
-from zadan.oracle.script import Script, Step, header_step
+from zadan.oracle.script import Exchange, Script, header_step
 from zadan.rules.finish import target
 from zadan.rules.pieces import DEALING, OVER
 
-Steps = Sequence[Step]
+Exchanges = Sequence[Exchange]
 
 # An aim may be out of reach, so each search gives up in the end.
 _MOST_ROUNDS = 30
@@ -58,7 +58,7 @@ class Steering:
     def idle(self, rounds: int) -> None:
         """Play short rounds that keep the scores low."""
 
-        def is_calm(steps: Steps) -> bool:
+        def is_calm(steps: Exchanges) -> bool:
             ceiling = max(*steps[0].before.scores, self.target - 2)
             return _goes_on(steps) and max(steps[-1].after.scores) <= ceiling
 
@@ -86,7 +86,7 @@ class Steering:
         def distance(scores: Sequence[int]) -> int:
             return sum(abs(goal - scores[seat]) for seat, goal in goals.items())
 
-        def pace(steps: Steps) -> tuple[bool, float]:
+        def pace(steps: Exchanges) -> tuple[bool, float]:
             gain = distance(steps[0].before.scores) - distance(steps[-1].after.scores)
             return _goes_on(steps) and not steps[-1].after.overtime, gain / len(steps)
 
@@ -102,7 +102,7 @@ class Steering:
         In a slump, the leaders of the overtime are to stay below the target.
         """
 
-        def suits(steps: Steps) -> bool:
+        def suits(steps: Exchanges) -> bool:
             in_overtime, after = self.table.state.overtime, steps[-1].after
             if slump and in_overtime and max(after.scores) >= self.target:
                 return False
@@ -117,12 +117,12 @@ class Steering:
             is_passing = state.overtime and 2 <= self.overtime_rounds < overtime_rounds - 1
             self._play_newest(at_the_finish, _some(tries, 2 if is_passing else 6, suits))
 
-    def _rounds(self, choices: Iterable[Tactic]) -> Iterator[Steps]:
+    def _rounds(self, choices: Iterable[Tactic]) -> Iterator[Exchanges]:
         for tactic in islice(choices, 0 if self.ended else _MOST_TRIES):
             if steps := Round(self.table, tactic, self.shuffles, self.random).play():
                 yield steps
 
-    def _play_newest(self, lens: Lens, rounds: Sequence[Steps]) -> None:
+    def _play_newest(self, lens: Lens, rounds: Sequence[Exchanges]) -> None:
         # A slip may show only at one size of table, or only so far into a game.
         settings = (
             None,
@@ -142,27 +142,28 @@ class Steering:
         self.novelty.note(situations)
         self._play(steps)
 
-    def _play(self, steps: Steps) -> None:
+    def _play(self, steps: Exchanges) -> None:
         self.ended = not steps or not _goes_on(steps)
         if not steps:
             return
         self.script = Script(self.script.opening, [*self.script.steps, *steps])
         self.overtime_rounds += self.table.state.overtime
-        self.table = self.table.copy()
-        self.table.state = steps[-1].after
+        self.table = self.table.at(steps[-1].after)
         if any("reshuffle" in step.clauses for step in steps):
             self.reshuffles += 1
             self.shuffles = self.shuffles[1], any_shuffle(self.random)
 
 
-def _goes_on(steps: Steps) -> bool:
+def _goes_on(steps: Exchanges) -> bool:
     return steps[-1].after.phase == DEALING
 
 
-def _some(rounds: Iterable[Steps], count: int, suits: Callable[[Steps], bool]) -> list[Steps]:
+def _some(
+    rounds: Iterable[Exchanges], count: int, suits: Callable[[Exchanges], bool]
+) -> list[Exchanges]:
     """Up to so many rounds that suit. Failing that, ones after which the game goes on, or any."""
-    suitable: list[Steps] = []
-    others: list[Steps] = []
+    suitable: list[Exchanges] = []
+    others: list[Exchanges] = []
     for steps in rounds:
         (suitable if suits(steps) else others).append(steps)
         if len(suitable) == count:

@@ -9,7 +9,7 @@ from zadan.game.snapshot import view_of
 from zadan.game.words import CARDS
 from zadan.oracle.plan.novelty import Novelty, Situations
 from zadan.oracle.plan.situations import action_of, role_of
-from zadan.oracle.script import Script, Step, take
+from zadan.oracle.script import Exchange, Script, take
 from zadan.rules.pieces import NO_CARD, PROPOSING, RESPONDING
 
 
@@ -43,7 +43,7 @@ def secret_between(game: Script, twin: Script) -> Secret | None:
     return Secret(seat, range(start, end), cards) if end > start else None
 
 
-def _look_alike(game: Script, step: Step, other: Step, seat: int, may_differ: bool) -> bool:
+def _look_alike(game: Script, step: Exchange, other: Exchange, seat: int, may_differ: bool) -> bool:
     same_draws = len(step.draws) == len(other.draws) if may_differ else step.draws == other.draws
     rules = game.opening.rules
     return (
@@ -76,12 +76,12 @@ def twin_of(game: Script, novelty: Novelty, random: Random) -> Script | None:
     return twin
 
 
-def _interest(step: Step, index: int) -> int:
+def _interest(step: Exchange, index: int) -> int:
     """Early rounds come up in every game, so later ones count for more, and overtime most."""
     return (index + 20) * min(len(step.draws), 4) * (10 if step.before.overtime else 1)
 
 
-def _other_round(game: Script, index: int, random: Random) -> Iterator[Step]:
+def _other_round(game: Script, index: int, random: Random) -> Iterator[Exchange]:
     """The rest of the round, with one of the cards that are drawn at `index` changed."""
     first, *rest = takewhile(_is_in_a_round, game.steps[index:])
     draws = list(first.draws)
@@ -100,7 +100,7 @@ def _other_round(game: Script, index: int, random: Random) -> Iterator[Step]:
         yield take(table, step.move, step.draws)
 
 
-def _is_in_a_round(step: Step) -> bool:
+def _is_in_a_round(step: Exchange) -> bool:
     return step.outcome != "misdeal" and step.after.phase in (PROPOSING, RESPONDING)
 
 

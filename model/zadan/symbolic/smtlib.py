@@ -4,8 +4,8 @@ import sys
 from functools import reduce
 from operator import or_
 
-from zadan.prover.rewriting import Range, Rewriter, one_value_each, range_of
-from zadan.prover.terms import Term, Value
+from zadan.symbolic.rewriting import Range, Rewriter, one_value_each, range_of
+from zadan.symbolic.terms import Term, Value
 
 _DEEPEST_TERM = 1_000_000
 

@@ -8,10 +8,10 @@ from itertools import count
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from zadan.prover import memory
-from zadan.prover.memory import Heap, Record, either, scalar
-from zadan.prover.source import NotModelled, Source, source_of
-from zadan.prover.terms import Term, Value, all_of, equal, not_, truth
+from zadan.symbolic import memory
+from zadan.symbolic.memory import Heap, Struct, either, scalar
+from zadan.symbolic.syntax import NotModelled, Source, source_of
+from zadan.symbolic.terms import Term, Value, all_of, equal, not_, truth
 
 # In the heap: the number of the call that this path has put off, or 0.
 _PUT_OFF = "put off"
@@ -62,7 +62,7 @@ class Paths(ABC):
 
     def _finish_with(self, function: Any, arguments: Sequence[Any]) -> None:
         """A call after which the caller does nothing, so it can wait for other paths to make it."""
-        if arguments and all(type(each) is Record for each in arguments):
+        if arguments and all(type(each) is Struct for each in arguments):
             number = self._waiting.setdefault((function, *arguments), next(self._numbers))
             self.heap = self.heap | {_PUT_OFF: number}
         else:

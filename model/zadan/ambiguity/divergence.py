@@ -31,8 +31,8 @@ class Twins:
 
     def take_back(self, count: int) -> None:
         for _ in range(min(count, len(self.moves))):
-            self.table.state = self.moves.pop().before
-            self.twin.state = self._twin_moves.pop().before
+            self.table = self.table.at(self.moves.pop().before)
+            self.twin = self.twin.at(self._twin_moves.pop().before)
 
     def play(self, move: Move, cards: Sequence[str]) -> Parting | None:
         """Raises `IllegalMove` if the first profile forbids the move.

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from operator import ne
 
+from zadan.ambiguity.divergence import Parting, find_parting
 from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.words import CARDS
-from zadan.report.twins import Parting, find_parting
 from zadan.rules.finish import target
 from zadan.rules.pieces import MOST_SEATS
 

@@ -3,10 +3,10 @@
 from itertools import cycle, islice
 from random import Random
 
+from zadan.ambiguity.divergence import Parting, Twins
+from zadan.ambiguity.simplifying import NATURAL_TABLE, effort_of, simplified
+from zadan.ambiguity.wandering import random_opening, wander
 from zadan.game.profile import Profile
-from zadan.report.simplifying import NATURAL_TABLE, effort_of, simplified
-from zadan.report.twins import Parting, Twins
-from zadan.report.wandering import random_opening, wander
 from zadan.rules.pieces import MOST_SEATS
 
 MOST_GAMES = 10_000

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from random import Random
 
+from zadan.ambiguity.divergence import Parting, Twins
 from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.table import Table
 from zadan.game.words import CARDS
-from zadan.report.twins import Parting, Twins
 from zadan.rules.finish import target
 from zadan.rules.pieces import MOST_SEATS, OVER, RESPONDING, STUCK, UNLUCKY
 

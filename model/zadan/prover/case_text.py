@@ -5,16 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from zadan.claims.counting import CARD_COUNTS
 from zadan.prover.obligations import Case, Part
 from zadan.prover.queries import agreeing, assertions
-from zadan.prover.rewriting import is_tally
 from zadan.prover.scope import Readings
-from zadan.prover.smtlib import Writer
-from zadan.prover.solvers import LOGIC
+from zadan.symbolic.rewriting import is_tally
+from zadan.symbolic.smtlib import Writer
+from zadan.symbolic.solvers import LOGIC
 
 # The readings under which a part is neither assumed nor to be shown.
 Exceptions = Mapping[Part, Sequence[Readings]]
 
 
-class Script:
+class CaseText:
     """The definitions of a case. A goal that is plainly true, or is a premise, is left out."""
 
     def __init__(self, case: Case, goals: Iterable[Part] | None = None) -> None:
@@ -66,7 +66,7 @@ def standalone(case: Case, claim: str, exceptions: Exceptions) -> str | None:
         return None
     given_up = [part for part in parts if not all(exceptions.get(part, ()))]
     exceptions = {part: sets for part, sets in exceptions.items() if part not in given_up}
-    script = Script(case, parts)
+    script = CaseText(case, parts)
     premises = script.premises(exceptions, False) + script.premises(exceptions, True)
     goals = " ".join(script.goals(exceptions).values())
     legend = "".join(f"; {part.name}: {part.function.__name__!a}\n" for part in parts)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 
-from zadan.claims.limits import EVERY_GAME_ENDS, POINTS_IN_THE_BOX, TOKENS_SUFFICE
+from zadan.claims.caveats import EVERY_GAME_ENDS, POINTS_IN_THE_BOX, TOKENS_SUFFICE
 from zadan.game.lines import Record, record_of
 from zadan.game.opening import Opening
 from zadan.game.profile import RECOMMENDED, Profile, to_rules

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from zadan.ambiguity.divergence import compared_state
+from zadan.ambiguity.witness_search import search_parting
 from zadan.catalog import QUESTIONS, Text, load
 from zadan.game.lines import Record, record_of
 from zadan.game.profile import Profile
 from zadan.game.table import Table
-from zadan.report.twins import compared_state
-from zadan.report.witness_search import search_parting
 
 
 class Witness(NamedTuple):

@@ -6,12 +6,12 @@ from functools import cache
 from typing import Any, TypeAlias
 
 from zadan.layout import Field, fields_of
-from zadan.prover.source import NotModelled
-from zadan.prover.terms import Term, Value, all_of, equal, is_bool, ite, number
+from zadan.symbolic.syntax import NotModelled
+from zadan.symbolic.terms import Term, Value, all_of, equal, is_bool, ite, number
 
 
 @dataclass(frozen=True)
-class Record:
+class Struct:
     name: str
     type: type
     writable: bool = False
@@ -26,7 +26,7 @@ class Record:
     def places(self) -> list["Place"]:
         """All but the citations, which no rule or claim may read."""
         every = map(self.place, _fields_by_name(self.type))
-        return [place for place in every if place.field.indexed_by != "clause"]
+        return [place for place in every if not place.field.is_log]
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def _fields_by_name(record_type: type) -> dict[str, Field]:
     return {field.name: field for field in fields_of(record_type)}
 
 
-def filled(record: Record, players: int, cell: Callable[[str, type], Value]) -> Heap:
+def filled(record: Struct, players: int, cell: Callable[[str, type], Value]) -> Heap:
     """The record's part of a heap. `cell` makes each value from its name and type."""
     heap: Heap = {}
     for place in record.places():
@@ -100,7 +100,7 @@ def either(condition: Value, a: Any, b: Any) -> Any:
         return a
     if type(a) is tuple and type(b) is tuple and len(a) == len(b):
         return tuple([either(condition, *pair) for pair in zip(a, b, strict=True)])
-    if isinstance(a, Record | Place) and a == b:
+    if isinstance(a, Struct | Place) and a == b:
         return a
     return ite(condition, scalar(a), scalar(b))
 
@@ -119,7 +119,7 @@ def merged_names(condition: Value, a: dict[str, Any], b: dict[str, Any]) -> dict
     return {name: either(condition, value, b[name]) for name, value in a.items() if name in b}
 
 
-def same_records(heap: Heap, a: Record, b: Record) -> Value:
+def same_records(heap: Heap, a: Struct, b: Struct) -> Value:
     tests: list[Value] = []
     for mine, theirs in zip(a.places(), b.places(), strict=True):
         ours, others = heap[mine.key], heap[theirs.key]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 
-from zadan.prover.terms import Term, Value, add, at_most, equal, ite, linear, sum_of
+from zadan.symbolic.terms import Term, Value, add, at_most, equal, ite, linear, sum_of
 
 Range = tuple[int, int]
 

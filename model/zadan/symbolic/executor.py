@@ -11,11 +11,11 @@ from typing import Any
 
 from zadan import layout
 from zadan.errors import InputError
-from zadan.prover import memory, operators
-from zadan.prover.memory import Heap, Place, Record, scalar
-from zadan.prover.paths import Paths
-from zadan.prover.source import SUBSET, NotModelled
-from zadan.prover.terms import Term, Value, and_, not_, within
+from zadan.symbolic import memory, operators
+from zadan.symbolic.memory import Heap, Place, Struct, scalar
+from zadan.symbolic.paths import Paths
+from zadan.symbolic.syntax import SUBSET, NotModelled
+from zadan.symbolic.terms import Term, Value, and_, not_, within
 
 # Whether every index so far was in bounds. It lives in the heap, so that it follows the branches.
 IN_BOUNDS = "in bounds"
@@ -36,8 +36,8 @@ class Executor(Paths):
             code = function.__code__
             raise _refusal(error, code.co_filename, code.co_firstlineno) from None
 
-    def copy(self, record: Record, name: str) -> Record:
-        twin = Record(name, record.type, writable=True)
+    def copy(self, record: Struct, name: str) -> Struct:
+        twin = Struct(name, record.type, writable=True)
         pairs = zip(twin.places(), record.places(), strict=True)
         self.heap = self.heap | {new.key: self.heap[old.key] for new, old in pairs}
         return twin
@@ -108,18 +108,18 @@ class Executor(Paths):
     def _locate(self, target: ast.expr) -> tuple[Place, Value | None]:
         if isinstance(target, ast.Attribute):
             record = self._visit(target.value)
-            if isinstance(record, Record) and not record.place(target.attr).field.indexed_by:
+            if isinstance(record, Struct) and not record.place(target.attr).field.indexed_by:
                 return record.place(target.attr), None
         elif isinstance(target, ast.Subscript):
             array, index = self._visit(target.value), scalar(self._visit(target.slice))
             if isinstance(array, Place):
-                if array.field.indexed_by != "clause":
+                if not array.field.is_log:
                     self._check_bounds(index, len(self.heap[array.key]), target)
                 return array, index
         raise NotModelled("an assignment to anything but a variable, a field or an array's cell")
 
     def _write(self, place: Place, index: Value | None, change: Callable[[Any], Any]) -> None:
-        if place.field.indexed_by == "clause":
+        if place.field.is_log:
             return
         old = self.heap[place.key]
         if index is None:
@@ -139,7 +139,7 @@ class Executor(Paths):
 
     def _attribute(self, node: ast.Attribute) -> Any:
         owner = self._visit(node.value)
-        if isinstance(owner, Record):
+        if isinstance(owner, Struct):
             place = owner.place(node.attr)
             return place if place.field.indexed_by else self.heap[place.key]
         if isinstance(owner, ModuleType) and hasattr(owner, node.attr):
@@ -191,7 +191,7 @@ class Executor(Paths):
         return chain(self._visit(node.left), 0)
 
     def _comparison(self, op: ast.cmpop, a: Any, b: Any) -> Value:
-        if isinstance(a, Record) and isinstance(b, Record) and isinstance(op, ast.Eq | ast.NotEq):
+        if isinstance(a, Struct) and isinstance(b, Struct) and isinstance(op, ast.Eq | ast.NotEq):
             same = a.type is b.type and memory.same_records(self.heap, a, b)
             return same if isinstance(op, ast.Eq) else not_(same)
         return operators.binary(op, a, b)
@@ -205,7 +205,7 @@ class Executor(Paths):
             return _fixed_range(arguments)
         if function is min or function is max:
             return operators.extreme(function, arguments)
-        if function is layout.clone and [type(each) for each in arguments] == [Record]:
+        if function is layout.clone and [type(each) for each in arguments] == [Struct]:
             return self.copy(arguments[0], f"copy{next(self._numbers)}")
         if is_last_act:
             return self._finish_with(function, arguments)

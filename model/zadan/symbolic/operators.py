@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
-from zadan.prover.memory import scalar
-from zadan.prover.source import NotModelled
-from zadan.prover.terms import (
+from zadan.symbolic.memory import scalar
+from zadan.symbolic.syntax import NotModelled
+from zadan.symbolic.terms import (
     Term,
     Value,
     add,
