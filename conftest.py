@@ -2,9 +2,12 @@
 
 import os
 import shutil
+import signal
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
+
+SECONDS_FOR_A_TEST = 900  # only so that none waits for ever
 
 settings.register_profile(
     "seeded",
@@ -29,6 +32,23 @@ def pytest_addoption(parser):
         help="change a reading",
     )
     group.addoption("--engine", metavar="COMMAND", help="also test this engine against the profile")
+
+
+def pytest_configure(config):
+    # A job in the background of a script ignores Ctrl-C, and one under nohup a hang-up. Children
+    # inherit that, but not a handler: so with one, they start as they would from a terminal.
+    if os.name == "posix":
+        handlers = {signal.SIGINT: signal.default_int_handler, signal.SIGHUP: lambda *_: None}
+        for number, handler in handlers.items():
+            if signal.getsignal(number) == signal.SIG_IGN:
+                signal.signal(number, handler)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, handlers)
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.pluginmanager.hasplugin("timeout") and config.getoption("timeout") is None:
+        for item in items:
+            item.add_marker(pytest.mark.timeout(SECONDS_FOR_A_TEST))
 
 
 def pytest_runtest_setup(item):

@@ -1,6 +1,6 @@
 """The errors that zadan raises on purpose."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 
@@ -24,6 +24,9 @@ class InputError(ZadanError, ValueError):
 
 class RuleError(ZadanError):
     """Something that was understood, but that the rules do not allow. `clause` says which."""
+
+    # The message, given a language and the players' names.
+    reason: Callable[[str, Sequence[str] | None], str] | None = None
 
     def __init__(self, message: str, clause: str) -> None:
         super().__init__(message, clause)

@@ -16,6 +16,7 @@ import click
 from zadan import __version__
 from zadan.cli.console import Exit, warn
 from zadan.errors import ZadanError
+from zadan.output.ledger import keep_ledger
 from zadan.text.spelling import spelled
 
 VERBS = (
@@ -45,7 +46,8 @@ class _Verbs(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Click would turn a closed pipe into status 1, which here means a finding.
         try:
-            status = super().invoke(ctx)
+            with keep_ledger():
+                status = super().invoke(ctx)
             sys.stdout.flush()
             return status
         except BrokenPipeError:

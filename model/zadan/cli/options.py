@@ -78,7 +78,7 @@ jobs_option = click.option(
     "--jobs",
     type=click.IntRange(1, 256),
     metavar="N",
-    help="Processes. Default: one for each core.",
+    help="Processes. Default: one for each core that there is memory for.",
 )
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address."

@@ -1,12 +1,13 @@
 """One `Executor` for this process, for several (`--jobs`) or for a Dask cluster (`--cluster`)."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from zadan.resources import default_jobs
+from zadan.resources import usable_cores as usable_cores
 from zadan.workers.pool import open_pool
 
 Item = TypeVar("Item")
@@ -27,16 +28,10 @@ class InProcess(Executor):
         return map(fn, *iterables)
 
 
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 @contextmanager
 def open_executor(jobs: int | None = None, cluster: str | None = None) -> Iterator[Executor]:
     """Tasks must be module-level functions with arguments and results that pickle."""
-    jobs = jobs or usable_cores()
+    jobs = jobs or default_jobs()
     if cluster is not None:
         from zadan.workers.cluster import open_cluster
 

@@ -1,0 +1,82 @@
+"""The cores and the memory that this process may use, by its affinity, ulimits and cgroups."""
+
+import math
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+_BYTES_A_JOB = 400 * 2**20
+_PROC, _CGROUPS = Path("/proc/self"), Path("/sys/fs/cgroup")
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    shares = [cores or 1]
+    for folder in _cgroups("cpu"):
+        files = ("cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us")
+        numbers = [number for name in files for number in _numbers(folder / name)]
+        if len(numbers) == 2:  # a quota and its period
+            shares.append(math.ceil(numbers[0] / numbers[1]))
+    return min(shares)
+
+
+def usable_memory() -> int:
+    """In bytes: the least of the machine's memory and every limit on it."""
+    return min(limit for limit, _ in _memory_limits())
+
+
+def spare_memory() -> int:
+    """The bytes that this process can still take. `ulimit -v` counts more than is resident."""
+    return max(0, min(limit - used for limit, used in _memory_limits()))
+
+
+def default_jobs() -> int:
+    """One process for each core, if there is memory for so many."""
+    return max(1, min(usable_cores(), usable_memory() // _BYTES_A_JOB))
+
+
+def _memory_limits() -> Iterator[tuple[int, int]]:
+    """Each limit, with how much of it this process has taken, where the system says."""
+    if sys.platform == "win32":
+        yield _windows_memory()
+        return
+    import resource
+
+    page = os.sysconf("SC_PAGE_SIZE")
+    mapped, resident, _, _, _, data, _ = _numbers(_PROC / "statm") or [0] * 7
+    yield os.sysconf("SC_PHYS_PAGES") * page, resident * page
+    for folder in _cgroups("memory"):
+        for name in ("memory.max", "memory.high", "memory.limit_in_bytes"):
+            yield from ((limit, resident * page) for limit in _numbers(folder / name))
+    for kind, used in ((resource.RLIMIT_AS, mapped), (resource.RLIMIT_DATA, data)):
+        limit, _ = resource.getrlimit(kind)
+        if limit != resource.RLIM_INFINITY:
+            yield limit, used * page
+
+
+def _windows_memory() -> tuple[int, int]:
+    try:
+        import psutil
+    except ImportError:  # a slim install
+        return sys.maxsize, 0
+    return psutil.virtual_memory().total, psutil.Process().memory_info().rss
+
+
+def _cgroups(controller: str) -> Iterator[Path]:
+    """This process's group and those above it, in version 1 or 2. A container sees only the top."""
+    with suppress(OSError):
+        for line in (_PROC / "cgroup").read_text("utf-8", "replace").splitlines():
+            _, controllers, name = line.split(":", 2)
+            if not controllers or controller in controllers.split(","):
+                group = Path(name.lstrip("/"))
+                yield from (_CGROUPS / controllers / each for each in (group, *group.parents))
+
+
+def _numbers(file: Path) -> list[int]:
+    """With no limit, a cgroup's file says `max` or -1, which are left out."""
+    try:
+        return [int(word) for word in file.read_bytes().split() if word.isdigit()]
+    except OSError:
+        return []
