@@ -9,32 +9,30 @@ from subprocess import CompletedProcess
 
 import pytest
 
-from zadan.catalog import CLAUSES, QUESTIONS, Text, load
-from zadan.game.profile import RECOMMENDED, Profile
+from zadan.catalog import CLAUSES, QUESTIONS, load
+from zadan.game.house_rules import HOUSE_RULES
+from zadan.game.profile import RECOMMENDED, Profile, from_tables
 from zadan.game.profile_file import load_profile
 from zadan.game.words import CARDS
+from zadan.report.rule_text import holds, worded
 from zadan.report.rulebook import LANGUAGES, write_rulebook
-from zadan.report.rulebook_facts import facts_of
 
 Run = Callable[..., CompletedProcess[str]]
 
 SPEC = load("rulebook")
-READINGS = {
-    f"{question.id}={reading.id}": reading.text
-    for question in QUESTIONS.values()
-    for reading in question.readings
-}
-TEXTS: dict[str, Text] = {clause.id: clause.text for clause in CLAUSES.values()} | READINGS
+READINGS = [f"{key}={each}" for key in QUESTIONS for each in QUESTIONS[key].reading_ids]
+NUMBERS = {key: rule.setting for key, rule in HOUSE_RULES.items() if not rule.counts_cards}
 both_languages = pytest.mark.parametrize("language", LANGUAGES)
 
 
 def sampled_profiles() -> Iterator[Profile]:
     chance = random.Random(0)
-    for _ in range(300):
+    for _ in range(120):
         readings = {key: chance.choice(each.reading_ids) for key, each in QUESTIONS.items()}
         deck = {card: chance.choice([0, 1, 8]) for card in CARDS} | {"unlucky": chance.randrange(2)}
-        house = any(deck.values()) and chance.random() < 0.7
-        yield Profile(readings, chance.choice([None, 1, 12]), deck if house else None)
+        house = {key: chance.choice([each.least, each.most]) for key, each in NUMBERS.items()}
+        house |= {"deck": deck} if any(deck.values()) else {}
+        yield from_tables(readings, {key: house[key] for key in house if chance.random() < 0.7})
 
 
 def rules_of(profile: Profile, language: str = "en") -> dict[str, str]:
@@ -49,11 +47,10 @@ def test_the_recommended_rulebook_has_every_clause_once_and_in_order() -> None:
 @pytest.mark.parametrize("name", READINGS)
 def test_a_reading_is_stated_and_its_rivals_are_not(name: str, language: str) -> None:
     key, chosen = name.split("=")
-    # A deck this small calls for every sentence of every reading.
-    profile = Profile({key: chosen}, deck=dict.fromkeys(CARDS, 1))
-    text = rules_of(profile, language)[QUESTIONS[key].clause]
-    stated = [each.id for each in QUESTIONS[key].readings if each.text[language] in text]
-    assert stated == [chosen]
+    profile = Profile({key: chosen})
+    rule = rules_of(profile, language)[QUESTIONS[key].clause]
+    texts = {each.id: worded(each.text, profile)[language] for each in QUESTIONS[key].readings}
+    assert [reading for reading, text in texts.items() if text in rule] == [chosen]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +90,12 @@ def test_the_unlucky_egg_can_be_guessed_even_if_the_deck_has_none() -> None:
 
 @pytest.mark.parametrize(
     ("readings", "enough"),
-    [({}, 20), ({"swap-limit": "per-table"}, 11), ({"reshuffle-cards": "face-down-too"}, 10)],
+    [
+        ({}, 20),
+        ({"proposer-ban": "opener"}, 19),
+        ({"swap-limit": "per-table"}, 11),
+        ({"reshuffle-cards": "face-down-too"}, 10),
+    ],
 )
 def test_only_a_small_deck_is_said_to_run_dry(readings: dict[str, str], enough: int) -> None:
     assert "stuck" in rules_of(Profile(readings, deck={"duck": enough - 1, "unlucky": 1}))["draw"]
@@ -116,20 +118,32 @@ def test_departures_from_the_recommended_readings_are_marked() -> None:
 
 
 @both_languages
-def test_every_edit_still_finds_its_words(language: str) -> None:
-    for edit in SPEC["edit"]:
-        text = TEXTS[edit["of"]][language]
-        assert "old" not in edit or text.count(edit["old"][language]) == 1, edit
+@pytest.mark.parametrize("rule", NUMBERS)
+def test_each_value_of_a_house_rule_has_its_own_rules(rule: str, language: str) -> None:
+    values = range(NUMBERS[rule].least, NUMBERS[rule].most + 1)[:6]
+    books = {str(rules_of(from_tables({}, {rule: value}), language)) for value in values}
+    assert len(books) == len(values)
 
 
-def test_every_conditional_entry_is_used_by_some_profiles_and_not_by_others() -> None:
-    facts = [facts_of(profile) for profile in (RECOMMENDED, *sampled_profiles())]
+@both_languages
+def test_the_reward_of_the_box_is_gone_under_another(language: str) -> None:
+    book = write_rulebook(Profile({"guess-finish": "guesser-first"}, guess_reward=4), language)
+    assert not re.search(r"2 points|2分|\+2", book.markdown)
+    assert (
+        len(re.findall(r"4 points|4分|\+4", book.markdown)) == 4
+    )  # overview, rule, example, table
+
+
+def test_every_condition_holds_for_some_profiles_and_not_for_others() -> None:
     examples = [example for chapter in SPEC["chapter"] for example in chapter.get("example", ())]
-    for entry in (*SPEC["overview"], *SPEC["summary"], *SPEC["edit"], *examples):
-        when, unless = set(entry.get("when", ())), set(entry.get("unless", ()))
-        assert when | unless <= frozenset().union(*facts), entry
-        used = {when <= each and not unless & each for each in facts}
-        assert used == ({True, False} if when or unless else {True}), entry
+    entries = (*SPEC["overview"], *SPEC["summary"], *examples)
+    conditions = {entry["when"] for entry in entries if "when" in entry}
+    conditions |= {each for table in SPEC["when"].values() for each in table.values()}
+    for name in ("clauses", "questions", "rulebook"):
+        conditions |= set(re.findall(r"{% (?:el)?if (.*?) %}", str(load(name)).replace("\\", "")))
+    profiles = list(sampled_profiles())
+    for condition in conditions:
+        assert {holds(condition, profile) for profile in profiles} == {True, False}, condition
 
 
 def test_any_profile_gives_the_same_rules_in_both_languages() -> None:

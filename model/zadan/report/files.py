@@ -12,6 +12,7 @@ from zadan.report import figures, margins, outline, searches, summaries
 from zadan.report.outline import Document
 from zadan.report.phase_diagram import phase_mermaid, phase_svg
 from zadan.report.rendering import render
+from zadan.report.rule_text import reading_of
 from zadan.report.stories import story_of_record
 
 
@@ -49,7 +50,7 @@ def _values(document: Document) -> dict[str, Any]:
         "limits": LIMIT_PROSE,
         "figures": figures,
         "cited_lines": outline.cited_lines,
-        "reading_of": outline.reading_of,
+        "reading_of": reading_of,
         "story_of": story_of_record,
         "phase_svg": phase_svg,
         "phase_mermaid": phase_mermaid,

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 from zadan.catalog import CLAUSES, QUESTIONS, Question, Reading, Text
 from zadan.claims.prose import CLAIM_PROSE
 from zadan.game.lines import Record
+from zadan.game.profile import Profile, from_tables
 from zadan.game.profile_file import load_profile
+from zadan.report.rule_text import reading_of, worded
 from zadan.report.stories import Story, story_of_witness
 from zadan.report.wording import listed, say
 
@@ -15,6 +17,7 @@ Document = dict[str, Any]
 
 class Choice(NamedTuple):
     reading: Reading
+    text: Text
     is_printed: bool  # the as-printed profile's, where that is not the recommended one
     breaks: list[Text]  # the titles of claims
 
@@ -52,7 +55,8 @@ class Finding(NamedTuple):
 
 
 def topics_of(document: Document) -> list[Topic]:
-    return [_topic(entry, document["proofs"]["claims"]) for entry in document["questions"]]
+    profile = from_tables(document["profile"]["readings"], document["profile"]["house"])
+    return [_topic(each, profile, document["proofs"]["claims"]) for each in document["questions"]]
 
 
 def findings_of(document: Document) -> list[Finding]:
@@ -65,15 +69,11 @@ def findings_of(document: Document) -> list[Finding]:
     ]
 
 
-def reading_of(question: str, reading: str) -> Reading:
-    return next(each for each in QUESTIONS[question].readings if each.id == reading)
-
-
 def cited_lines(lines: Sequence[int]) -> Text:
     return say("questions.line" if len(lines) == 1 else "questions.lines", lines=listed(lines))
 
 
-def _topic(entry: Document, claims: list[Document]) -> Topic:
+def _topic(entry: Document, profile: Profile, claims: list[Document]) -> Topic:
     question = QUESTIONS[entry["id"]]
     own = reading_of(question.id, entry["reading"])
     contrasts = [_contrast(entry, own, each) for each in question.readings if each != own]
@@ -84,14 +84,14 @@ def _topic(entry: Document, claims: list[Document]) -> Topic:
         question=question,
         section=CLAUSES[question.clause].section,
         own=own,
-        choices=list(_choices(question, claims)),
+        choices=list(_choices(question, profile, claims)),
         moot=_reasons(entry["same"][0]) if entry["moot"] else [],
         contrasts=contrasts,
         weightiest=max(contrasts, key=lambda each: weights[each.reading.id]),
     )
 
 
-def _choices(question: Question, claims: list[Document]) -> Iterator[Choice]:
+def _choices(question: Question, profile: Profile, claims: list[Document]) -> Iterator[Choice]:
     printed = load_profile("as-printed").readings[question.id]
     for reading in question.readings:
         breaks = [
@@ -99,7 +99,8 @@ def _choices(question: Question, claims: list[Document]) -> Iterator[Choice]:
             for claim in claims
             if any(each["readings"].get(question.id) == reading.id for each in claim["refutations"])
         ]
-        yield Choice(reading, reading.id == printed != question.recommended, breaks)
+        text = worded(reading.text, profile.with_readings({question.id: reading.id}))
+        yield Choice(reading, text, reading.id == printed != question.recommended, breaks)
 
 
 def _contrast(entry: Document, own: Reading, other: Reading) -> Contrast:

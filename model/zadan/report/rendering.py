@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from zadan.catalog import Text, load
 from zadan.game.words import CARDS
+from zadan.report.rule_text import worded
 from zadan.report.wording import card_name, listed, say
 from zadan.text.spelling import printable
 
@@ -41,6 +42,7 @@ def _environment(is_html: bool) -> Environment:
     environment.globals |= {
         "say": say,
         "listed": listed,
+        "worded": worded,
         "table_words": _table_words(),
         "seat_position": _seat_position,
     }

@@ -6,12 +6,9 @@ from typing import Any
 
 from zadan.catalog import CLAUSES, QUESTIONS, Clause, Question, Reading, Text, load
 from zadan.game.profile import Profile
-from zadan.game.words import CARDS, CARDS_ZH
-from zadan.report.rulebook_facts import facts_of
+from zadan.report.rule_text import clause_applies, comes_up, holds, reading_of, worded
 
 LANGUAGES = ("en", "zh")
-
-Entry = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -36,7 +33,6 @@ class _Writer:
     def __init__(self, profile: Profile, language: str) -> None:
         self.profile = profile
         self.language = language
-        self.facts = facts_of(profile)
         self.spec = load("rulebook")
         self.words: dict[str, str] = {
             key: text[language] for key, text in self.spec["words"].items()
@@ -58,58 +54,31 @@ class _Writer:
         return Rulebook(tuple(rules), "\n\n".join(blocks) + "\n")
 
     def rules(self, chapter: int, clause_ids: Iterable[str]) -> Iterator[Rule]:
-        clauses = (CLAUSES[each] for each in clause_ids if self.can_apply(each))
+        clauses = (CLAUSES[each] for each in clause_ids if clause_applies(each, self.profile))
         for number, clause in enumerate(clauses, 1):
             readings = self.readings(clause.id)
-            parts = [self.edited(clause.id, clause.text)]
-            parts += (self.edited(f"{key.id}={each.id}", each.text) for key, each in readings)
+            texts = (clause.text, *(reading.text for _, reading in readings))
+            parts = [worded(text, self.profile)[self.language] for text in texts]
             if clause.id in self.spec["listed_clauses"]:
                 text = f"{parts[0]}\n\n" + "\n".join(f"- {part}" for part in parts[1:])
             else:
                 text = self.words["space"].join(parts)
             yield Rule(f"{chapter}.{number}", clause, readings, text)
 
-    def can_apply(self, clause: str) -> bool:
-        needed = self.spec["needs"]["clause"].get(clause)
-        if needed and needed not in self.facts:
-            return False
-        # A clause whose questions are all moot is about something that never happens.
-        has_questions = any(question.clause == clause for question in QUESTIONS.values())
-        return bool(self.readings(clause)) or not has_questions
-
     def readings(self, clause: str) -> tuple[tuple[Question, Reading], ...]:
         closing = self.spec["closing_questions"]
         return tuple(
-            (question, reading)
+            (question, reading_of(question.id, self.profile.readings[question.id]))
             for question in sorted(QUESTIONS.values(), key=lambda each: each.id in closing)
-            for reading in question.readings
-            if question.clause == clause and f"{question.id}={reading.id}" in self.facts
+            if question.clause == clause and comes_up(question, self.profile)
         )
 
-    def in_force(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        for entry in entries:
-            when, unless = entry.get("when", ()), entry.get("unless", ())
-            if self.facts.issuperset(when) and self.facts.isdisjoint(unless):
-                yield entry
-
-    def prose(self, entries: Iterable[Entry]) -> list[str]:
-        return [entry["text"][self.language] for entry in self.in_force(entries)]
-
-    def edited(self, name: str, original: Text) -> str:
-        text = original[self.language]
-        for edit in self.in_force(each for each in self.spec["edit"] if each["of"] == name):
-            new = edit["new"][self.language].format(**self.house()) if "new" in edit else ""
-            text = text.replace(edit["old"][self.language], new) if "old" in edit else new
-        return text
-
-    def house(self) -> dict[str, object]:
-        deck = self.profile.deck or {}
-        names = dict(zip(CARDS, CARDS_ZH if self.language == "zh" else CARDS, strict=True))
-        cards = self.words["comma"].join(
-            self.words["card-count"].format(card=names[card], count=count)
-            for card, count in deck.items()
-        )
-        return {"target": self.profile.target, "total": sum(deck.values()), "cards": cards}
+    def prose(self, entries: Iterable[dict[str, Any]]) -> list[str]:
+        return [
+            worded(Text(**entry["text"]), self.profile)[self.language]
+            for entry in entries
+            if holds(entry.get("when"), self.profile)
+        ]
 
     def paragraph(self, rule: Rule) -> str:
         # Chinese needs the space too: Markdown ends no bold between punctuation and a letter.

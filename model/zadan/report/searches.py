@@ -45,5 +45,8 @@ def _name(profile: Profile) -> Text:
 def _counts(search: Document) -> tuple[str, Text | str]:
     """Positions and dead ends."""
     deadlocks = search["deadlocks"]
-    words = {"none": say("promises.none"), "not shown": say("promises.not-shown")}
-    return grouped(search["states"]), words.get(deadlocks["verdict"], grouped(deadlocks["count"]))
+    words: dict[str, Text | str] = {
+        "none": say("promises.none"),
+        "found": grouped(deadlocks["count"]),
+    }
+    return grouped(search["states"]), words.get(deadlocks["verdict"], say("promises.unknown"))

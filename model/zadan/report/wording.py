@@ -1,6 +1,6 @@
 """Sentences in both languages at once, from `spec/report/`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from zadan.catalog import Text, load
 from zadan.game.words import CARDS, CARDS_ZH
@@ -32,6 +32,15 @@ def listed(items: Iterable[object], last: str = "comma") -> Text:
 
 def card_name(card: str) -> Text:
     return Text(card, CARDS_ZH[CARDS.index(card)])
+
+
+def cards_in_words(deck: Mapping[str, int]) -> Text:
+    kinds = (card for card in deck if deck[card])
+    return listed(say("table.card-count", card=card_name(each), count=deck[each]) for each in kinds)
+
+
+def points_in_words(count: int) -> Text:
+    return say("table.one-point" if count == 1 else "table.some-points", count=count)
 
 
 def _in(language: str, value: object) -> str:
