@@ -158,7 +158,7 @@ def test_a_house_target_is_the_one_that_is_proved():
 
     claim = Claim("below-three", each_step=(opens_below_three,))
     assert prove(Scope((2,), Profile(target=3)), [claim]).ok
-    assert not prove(Scope((2,), Profile(target=4)), [claim], find_games=False).ok
+    assert not prove(Scope((2,), Profile(target=4)), [claim]).ok
 
 
 def test_nothing_is_proved_if_a_kind_of_step_is_impossible(monkeypatch):
@@ -166,7 +166,7 @@ def test_nothing_is_proved_if_a_kind_of_step_is_impossible(monkeypatch):
         return clause.SWAP_ONCE if move == SWAP else legal.refusal(game, rules, move, seat, card)
 
     monkeypatch.setattr(obligations, "refusal", refuses_swaps)
-    proof = prove(Scope((2,)), find_games=False)
+    proof = prove(Scope((2,)))
     assert {outcome.verdict for outcome in proof.claims} == {"unknown"}
     assert proof.impossible_steps == ((2, "swap"),)
 

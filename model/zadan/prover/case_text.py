@@ -6,7 +6,7 @@ from zadan.claims.counting import CARD_COUNTS
 from zadan.prover.obligations import Case, Part
 from zadan.prover.queries import agreeing, assertions
 from zadan.prover.scope import Readings
-from zadan.symbolic.rewriting import is_tally
+from zadan.symbolic.rewriting import is_long_sum
 from zadan.symbolic.smtlib import Writer
 from zadan.symbolic.solvers import LOGIC
 
@@ -19,7 +19,7 @@ class CaseText:
 
     def __init__(self, case: Case, goals: Iterable[Part] | None = None) -> None:
         self.players, self.name = case.players, case.name
-        self._premises = {part: is_tally(formula) for part, formula in case.premises.items()}
+        self._premises = {part: is_long_sum(formula) for part, formula in case.premises.items()}
         self._goals = list(goals or ()) or [
             part
             for part, formula in case.goals.items()
@@ -28,7 +28,7 @@ class CaseText:
         self.counting_goals = frozenset(
             part.name
             for part in self._goals
-            if part.claim == CARD_COUNTS.id or is_tally(case.premises.get(part, True))
+            if part.claim == CARD_COUNTS.id or is_long_sum(case.premises.get(part, True))
         )
         writer = Writer()
         writer.define_premise("given", case.given)
@@ -38,8 +38,8 @@ class CaseText:
             writer.define_goal(f"goal.{part.name}", case.goals[part])
         self.definitions = writer.take_text() + assertions(["given"])
 
-    def premises(self, exceptions: Exceptions, tallies: bool) -> tuple[str, ...]:
-        parts = [part for part, is_one in self._premises.items() if is_one == tallies]
+    def premises(self, exceptions: Exceptions, sums: bool) -> tuple[str, ...]:
+        parts = [part for part, is_one in self._premises.items() if is_one == sums]
         return tuple(_formulas("before", parts, exceptions).values())
 
     def goals(self, exceptions: Exceptions) -> dict[str, str]:

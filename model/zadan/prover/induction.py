@@ -102,8 +102,8 @@ class Induction:
         readings = self.scope.profile.readings
         return Query(
             script.definitions,
-            script.premises(exceptions, tallies=False),
-            script.premises(exceptions, tallies=True),
+            script.premises(exceptions, sums=False),
+            script.premises(exceptions, sums=True),
             script.goals(exceptions),
             script.counting_goals,
             {question: readings[question] for question in self.scope.open_questions},

@@ -26,13 +26,12 @@ def prove(
     solver: str = "z3",
     timeout: float = 60.0,
     progress: Progress = silent,
-    find_games: bool = True,
     smtlib: Path | None = None,
 ) -> Proof:
     """Prove or refute each claim. The built-in claims and lemmas are proved too, to lean on.
 
-    `timeout` is in seconds, for each question put to the solver. Without `find_games`, a claim
-    that fails is `unknown`. The obligations are written to the folder `smtlib`, if there is one.
+    `timeout` is in seconds, for each question put to the solver. The obligations are written to
+    the folder `smtlib`, if there is one.
     """
     require_solver(solver)
     if smtlib:
@@ -46,7 +45,7 @@ def prove(
         _write_obligations(induction, smtlib)
 
     failures = induction.all_failures()
-    games = refute(scope, claims, failures, progress) if find_games else {}
+    games = refute(scope, claims, failures, progress)
     # The terms stand for the rules only while every index is in bounds.
     shared = [doubt_of(scope, failure) for failure in failures if failure.part == BOUNDS]
     shared += _doubts_of_vacuity(induction)

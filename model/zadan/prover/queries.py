@@ -14,9 +14,9 @@ _MOST_EXCEPTIONS = 6  # for one goal. Past that it is given up under every readi
 class Query:
     definitions: str
     premises: tuple[str, ...]
-    tallies: tuple[str, ...]  # premises that slow a solver down, and that few goals need
+    sums: tuple[str, ...]  # premises that slow a solver down, and that few goals need
     goals: Mapping[str, str]
-    counting_goals: frozenset[str]  # those that are known to need the tallies
+    counting_goals: frozenset[str]  # those that are known to need the long sums
     open_readings: Readings  # each open question, with the reading that a counterexample prefers
     solver: str
     timeout: float
@@ -51,7 +51,7 @@ def assertions(formulas: Iterable[str]) -> str:
 
 
 def answer(query: Query) -> Reply:
-    """Each goal is tried without the tallies, and those that do not follow are tried with them."""
+    """Each goal is tried without the long sums, and those that do not follow are tried with them."""
     solver = open_solver(query.solver, query.timeout)
     solver.add(query.definitions + assertions(query.premises))
     first = {
@@ -61,7 +61,7 @@ def answer(query: Query) -> Reply:
     gaps = [Gap(name, {}, None) for name, found in first.items() if found == "unknown"]
 
     solver = open_solver(query.solver, query.timeout)  # a fresh one is quicker
-    solver.add(query.definitions + assertions(query.premises + query.tallies))
+    solver.add(query.definitions + assertions(query.premises + query.sums))
     for name, goal in query.goals.items():
         if first[name] == "sat":
             found = list(_gaps(solver, name, goal, query.open_readings))

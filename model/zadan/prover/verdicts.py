@@ -16,7 +16,7 @@ from zadan.prover.scope import Readings, Scope, includes, widest
 # Effort, in steps of play: for all the claims together, and the most for one.
 _ALL_STEPS = 120_000
 _MOST_STEPS = 60_000
-_STEPS_FOR_A_GLANCE = 2_500
+_FEWEST_STEPS = 2_500
 
 
 def refute(
@@ -26,14 +26,14 @@ def refute(
     suspects = [(claim, hints) for claim in claims if (hints := _hints(scope, claim, failures))]
     steps = min(max(_ALL_STEPS // max(len(suspects), 1), STEPS_FOR_A_SOLVER), _MOST_STEPS)
     if any(each.values is None and each.part.is_invariant for each in failures):
-        steps = _STEPS_FOR_A_GLANCE  # most failures then come of the premise that timed out
+        steps = _FEWEST_STEPS  # most failures then come of the premise that timed out
 
     found: dict[str, list[Refutation]] = {}
     for done, (claim, hints) in enumerate(suspects):
         progress("looking for games", done, len(suspects))
         for hint in hints:
             # One game settles the verdict. Further ones only say more about the readings.
-            run = find_game(claim, hint, steps if hint is hints[0] else _STEPS_FOR_A_GLANCE)
+            run = find_game(claim, hint, steps if hint is hints[0] else _FEWEST_STEPS)
             if run and not _is_explained(run, found.get(claim.id, ())):
                 found.setdefault(claim.id, []).append(_confirmed(claim, hint.failure.readings, run))
     return found

@@ -24,7 +24,7 @@ class Struct:
         return Place(f"{self.name}.{field_name}", field, self.writable)
 
     def places(self) -> list["Place"]:
-        """All but the citations, which no rule or claim may read."""
+        """All but the logs, which are written and never read."""
         every = map(self.place, _fields_by_name(self.type))
         return [place for place in every if not place.field.is_log]
 
@@ -57,13 +57,13 @@ def _fields_by_name(record_type: type) -> dict[str, Field]:
     return {field.name: field for field in fields_of(record_type)}
 
 
-def filled(record: Struct, players: int, cell: Callable[[str, type], Value]) -> Heap:
+def filled(record: Struct, size: int, cell: Callable[[str, type], Value]) -> Heap:
     """The record's part of a heap. `cell` makes each value from its name and type."""
     heap: Heap = {}
     for place in record.places():
         key, field = place.key, place.field
         if field.indexed_by:
-            indices = range(field.length(players))
+            indices = range(field.length(size))
             heap[key] = tuple(cell(f"{key}.{index}", field.type) for index in indices)
         else:
             heap[key] = cell(key, field.type)

@@ -45,7 +45,7 @@ class Paths(ABC):
     def _block(self, statements: list[ast.stmt]) -> None: ...
 
     def _invoke(self, function: Any, arguments: Sequence[Any]) -> Any:
-        """A whole call. Paths that end in the same call, such as `end_round`, make it together."""
+        """A whole call. Paths that end in the same call make it together."""
         outer, self._waiting = self._waiting, {}
         value = self._enter(function, arguments)
         for _ in range(_MOST_PUT_OFF):

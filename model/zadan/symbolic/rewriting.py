@@ -11,8 +11,8 @@ Range = tuple[int, int]
 _LONG_SUM = 8
 
 
-def is_tally(term: Value) -> bool:
-    """Whether the term, or its last conjunct, fixes a long sum, as counting the cards does."""
+def is_long_sum(term: Value) -> bool:
+    """Whether the term, or its last conjunct, fixes the value of a long sum."""
     while isinstance(term, Term) and term.op == "and":
         term = term.args[1]
     if not isinstance(term, Term) or term.op != "=":
@@ -34,7 +34,7 @@ class Rewriter:
             # A test of `ite(c, 3, 5)` then needs no arithmetic.
             condition, a, b = value.args
             return ite(condition, test(a, constant), test(b, constant))
-        if is_tally(term):
+        if is_long_sum(term):
             easier = equal(_cancelled(value), constant)
             self._done.add(easier)
             return easier
@@ -44,8 +44,8 @@ class Rewriter:
 def _cancelled(value: Value) -> Value:
     """A sum in which the choices that share a condition are one, so that their terms can cancel.
 
-    Counting cards after a step then gives the count before it, plus the little that has moved.
-    Without this a solver tries every way of placing the cards to see that two sums agree.
+    A count after a step is then the count before it, plus the little that has moved. Without this
+    a solver tries every case to see that two sums agree.
     """
     constant, factors = linear(value)
     total = sum_of(constant, {term: times for term, times in factors.items() if term.op != "ite"})
@@ -77,7 +77,7 @@ def _counted(term: Term) -> Term | None:
 
 
 def one_value_each(terms: Iterable[Term]) -> Iterator[Value]:
-    """A card is of one kind at most: the counts of `x = 0`, `x = 1`, ... add up to 1 or less."""
+    """The counts of `x = 0`, `x = 1`, ... add up to 1 or less."""
     counts: dict[Term, list[Value]] = defaultdict(list)
     for term in terms:
         if (counted := _counted(term)) and counted.op == "var":
