@@ -1,9 +1,10 @@
 """Checking claims on a real game, step by step, in CPython."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from copy import copy
+from typing import Any, NamedTuple
 
-from zadan.claims.claim import Claim
+from zadan.claims.claim import Claim, Condition
 from zadan.claims.history import History, Step, begin_history, observe
 from zadan.game.opening import Opening
 from zadan.game.steps import steps_of
@@ -18,16 +19,33 @@ class Breach(NamedTuple):
 
 
 class Monitor:
-    """Follows a game from its opening. `breaches` has the first failed part of each claim."""
+    """Follows a game from its opening. A `from_zero` claim is ignored if that has points.
+
+    `breaches` has the first failed part of each claim. `witnessed` has each `sometimes` part that
+    has been true, with its claim's id. `state.cited` has the clauses of the last step alone.
+    """
 
     def __init__(self, opening: Opening, claims: Iterable[Claim]) -> None:
-        self.claims = tuple(claims)
+        has_points = any(opening.scores or ())
+        self.claims = tuple(claim for claim in claims if not (claim.from_zero and has_points))
         self.rules = opening.rules
         self.state = opening.state()
         self.history = blank(History, opening.players)
         begin_history(self.history, self.rules)
+        self.notes: dict[str, Any] = {
+            claim.id: blank(claim.notes, opening.players) for claim in self.claims if claim.notes
+        }
         self.breaches: dict[str, Breach] = {}
-        self._check_state()
+        self.witnessed: set[tuple[str, Condition]] = set()
+        for claim in self.claims:
+            self._check_state(claim, claim.at_start + claim.always)
+
+    def copy(self) -> "Monitor":
+        twin = copy(self)
+        twin.history = clone(self.history)
+        twin.notes = {claim: clone(notes) for claim, notes in self.notes.items()}
+        twin.breaches, twin.witnessed = dict(self.breaches), set(self.witnessed)
+        return twin
 
     def follow(self, played: Played) -> None:
         for step in steps_of(played):
@@ -35,18 +53,27 @@ class Monitor:
 
     def take(self, step: Step) -> None:
         """One step, which must be legal."""
-        before, after = self.state, clone(self.state)
-        take_step(after, self.rules, step.move, step.seat, step.card)
-        observe(before, step, after, self.rules, self.history)
+        before, after, rules = self.state, clone(self.state), self.rules
+        after.cited = {}
+        take_step(after, rules, step.move, step.seat, step.card)
+        observe(before, step, after, rules, self.history)
         self.state = after
         for claim in self.claims:
+            if claim.take_notes:
+                claim.take_notes(before, step, after, rules, self.notes[claim.id])
             for part in claim.each_step:
-                if not part(before, step, after, self.rules, self.history):
+                if not part(before, step, after, rules, *self._memory(claim)):
                     self.breaches.setdefault(claim.id, Breach(claim.id, part.__name__))
-        self._check_state()
+            self._check_state(claim, claim.always)
 
-    def _check_state(self) -> None:
-        for claim in self.claims:
-            for part in claim.always:
-                if not part(self.state, self.rules, self.history):
-                    self.breaches.setdefault(claim.id, Breach(claim.id, part.__name__))
+    def _memory(self, claim: Claim) -> tuple[Any, ...]:
+        return (self.history, self.notes[claim.id]) if claim.notes else (self.history,)
+
+    def _check_state(self, claim: Claim, parts: Iterable[Condition]) -> None:
+        arguments = (self.state, self.rules, *self._memory(claim))
+        for part in parts:
+            if not part(*arguments):
+                self.breaches.setdefault(claim.id, Breach(claim.id, part.__name__))
+        for part in claim.sometimes:
+            if part(*arguments):
+                self.witnessed.add((claim.id, part))

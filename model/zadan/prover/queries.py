@@ -51,7 +51,7 @@ def assertions(formulas: Iterable[str]) -> str:
 
 
 def answer(query: Query) -> Reply:
-    """Each goal is tried without the long sums, and those that do not follow are tried with them."""
+    """Each goal is tried without the long sums, and again with them if it does not follow."""
     solver = open_solver(query.solver, query.timeout)
     solver.add(query.definitions + assertions(query.premises))
     first = {
