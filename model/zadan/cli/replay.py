@@ -58,7 +58,7 @@ def command(file: str, overrides: Overrides, quiet: bool, html: Path | None, as_
         if html:
             _check_destination(html, file)
         lines = _judge_file(file, name, overrides, tally)
-        lines = _with_progress(lines) if quiet or as_json else _with_account(lines, tally)
+        lines = _with_progress(lines) if quiet or as_json else _with_account(lines)
         if html:
             from zadan.report.replay_page import replay_page
 
@@ -100,18 +100,18 @@ def _with_progress(lines: Iterator[Judged]) -> Iterator[Judged]:
             yield judged
 
 
-def _with_account(lines: Iterator[Judged], tally: _Tally) -> Iterator[Judged]:
+def _with_account(lines: Iterator[Judged]) -> Iterator[Judged]:
     for judged in lines:
-        _say_account(judged, tally)
+        _say_account(judged)
         yield judged
 
 
-def _say_account(judged: Judged, tally: _Tally) -> None:
+def _say_account(judged: Judged) -> None:
     if judged.move is None:
         opening = judged.table.opening
         scores = f" Scores: {', '.join(map(str, opening.scores))}." if opening.scores else ""
         say(
-            f"Game {tally.games}: {opening.players} players, {describe(opening.profile)}."
+            f"Game {judged.game.number}: {opening.players} players, {describe(opening.profile)}."
             f" Seat {opening.first} has the hammer.{scores}"
         )
     elif judged.played:

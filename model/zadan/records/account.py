@@ -35,12 +35,14 @@ class _Teller:
         move, _, clauses, before, after = self.played
         if move.seat is None:
             return self.say("deal", eggs=self.join(map(self.card, after.eggs)))
-        key = move.kind
+        key, gain = move.kind, after.scores[move.seat] - before.scores[move.seat]
         if key == "guess":
-            key = next(c for c in ("guess-right", "guess-penalty", "score-floor") if c in clauses)
+            key = next(c for c in ("guess-right", "score-floor", "guess-out") if c in clauses)
+            key = "guess-penalty" if gain < 0 else key
         return self.say(
             key,
             seat=move.seat,
+            points=self.say("point" if abs(gain) == 1 else "points", count=abs(gain)),
             egg=move.egg and self.card(CARDS.index(move.egg)),
             old=self.card(before.eggs[move.seat]),
             new=self.card(after.eggs[move.seat]),

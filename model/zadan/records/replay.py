@@ -12,8 +12,9 @@ from zadan.game.profile import NO_OVERRIDES, Overrides
 from zadan.game.table import Played, Table
 from zadan.records.blame import causes_first, clause_behind
 from zadan.records.compare import differences
-from zadan.records.parse import claims, doubts, is_header, read_header, read_move, tidy
-from zadan.records.source import SourceLine
+from zadan.records.games import split_games
+from zadan.records.parse import claims, doubts, read_header, read_move
+from zadan.records.source import GameLabel, SourceLine
 
 Warn = Callable[[str], None]
 
@@ -24,6 +25,7 @@ class Judged(NamedTuple):
     """What one line came to."""
 
     number: int  # the line's; for a wrong `state`, that of the wrong field
+    game: GameLabel
     table: Table  # the game so far. The same table serves the game's later lines.
     move: Move | None = None  # None for a header
     played: Played | None = None  # None unless the move was accepted
@@ -51,29 +53,25 @@ def judge(
     judged: Judged | None = None
     moves = 0
     warned: set[str] = set()
-    for source in lines:
+    for game, source in split_games(lines, file):
         with located(file, source.number):
-            line = tidy(source.line)
+            line = source.line
             if warn:
                 for doubt in _fresh_doubts(line, warned):
                     warn(f"{file}:{source.number}: warning: {doubt}")
-            if is_header(line):
-                judged, moves = Judged(source.number, Table(read_header(line, overrides))), 0
-            elif judged is None:
-                raise InputError('a move needs a header above it: {"zadan": 1, "players": 3}')
+            if judged is None or judged.game is not game:
+                judged, moves = Judged(source.number, game, Table(read_header(line, overrides))), 0
             elif isinstance(judged.refusal, Misdeal):
                 raise InputError("a misdeal abandons its game, so only a header can follow it")
             elif (moves := moves + 1) > limits.GAME_LENGTH:
                 raise InputError(f"the game is over {limits.GAME_LENGTH:,} moves long. Split it")
             else:
-                judged = _judge_move(source.number, line, judged.table)
+                judged = _judge_move(source.number, game, line, judged.table)
             if judged.fault is None and line.get("state"):
                 judged = _judge_state(judged, line["state"], source)
         yield judged
         if judged.fault:
             return
-    if judged is None:
-        raise InputError("there is no game here. A game starts with a header: players 3", file)
 
 
 def judge_record(record: Record, overrides: Overrides = NO_OVERRIDES) -> Iterator[Judged]:
@@ -85,7 +83,7 @@ def judge_record(record: Record, overrides: Overrides = NO_OVERRIDES) -> Iterato
 def replay_record(record: Record, overrides: Overrides = NO_OVERRIDES) -> Replayed:
     judged = list(judge_record(record, overrides))
     last = judged[-1]
-    if last.table is not judged[0].table:
+    if last.game.number > 1:
         raise InputError("a record holds one game, but this has a second header", "record")
     moves = [each.played for each in judged if each.played]
     fault_line = last.number if last.fault else None
@@ -101,25 +99,25 @@ def _fresh_doubts(line: Line, warned: set[str]) -> Iterator[str]:
             yield doubt
 
 
-def _judge_move(number: int, line: Line, table: Table) -> Judged:
+def _judge_move(number: int, game: GameLabel, line: Line, table: Table) -> Judged:
     move, draws = read_move(line)
     if claims(line, "refused"):
         if refusal := table.refusal(move):
-            return Judged(number, table, move, refusal=refusal)
+            return Judged(number, game, table, move, refusal=refusal)
         fault = Mismatch(f'the record says that "{move}" is refused, but it is legal', move.kind)
-        return Judged(number, table, move, fault=fault)
+        return Judged(number, game, table, move, fault=fault)
 
     misdealt = claims(line, "misdeal")
     try:
         played = (table.copy() if misdealt else table).play(move, draws)
     except RuleError as error:
         if misdealt and isinstance(error, Misdeal):
-            return Judged(number, table, move, refusal=error)
-        return Judged(number, table, move, fault=error)
+            return Judged(number, game, table, move, refusal=error)
+        return Judged(number, game, table, move, fault=error)
     if misdealt:
         fault = Mismatch(f'the record calls "{move}" a misdeal, but its draws are possible', "draw")
-        return Judged(number, table, move, fault=fault)
-    return Judged(number, table, move, played)
+        return Judged(number, game, table, move, fault=fault)
+    return Judged(number, game, table, move, played)
 
 
 def _judge_state(judged: Judged, claimed: dict[str, Any], source: SourceLine) -> Judged:
