@@ -1,0 +1,84 @@
+"""Playing one game under many profiles at once, to see which of them fit it.
+
+The profiles share one position until a rule asks for a reading on which they differ. There they
+fork, and they join again when their positions are the same.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import asdict
+from typing import Any, Generic, TypeVar, cast
+
+from zadan.catalog import QUESTIONS
+from zadan.layout import fields_of
+from zadan.records.profile_sets import ProfileSet, by_reading
+from zadan.rules.state import Rules, State
+
+P = TypeVar("P")
+
+
+class _Undecided(Exception):
+    """A rule has asked for the reading of the question that is named."""
+
+
+class _OpenRules:
+    """Stands in for `Rules`, with only some of the readings chosen."""
+
+    def __init__(self, chosen: dict[str, Any]) -> None:
+        self.__dict__ = chosen
+
+    def __getattr__(self, field: str) -> int:
+        raise _Undecided(field.replace("_", "-"))
+
+
+def frozen(state: State) -> Hashable:
+    """Equal for two states from which play goes on alike."""
+    return tuple(
+        tuple(getattr(state, field.name)) if field.indexed_by else getattr(state, field.name)
+        for field in fields_of(State)
+        if not field.is_log
+    )
+
+
+class FittingProfiles(Generic[P]):
+    """`rules` gives the players and the house rules. Positions with one `key` are joined."""
+
+    def __init__(
+        self, profiles: ProfileSet, rules: Rules, start: P, key: Callable[[P], Hashable]
+    ) -> None:
+        self._positions = [(start, profiles)]
+        self._key = key
+        self._chosen = asdict(rules)
+        for question, sets in by_reading().items():
+            taken = [number for number, taken_by in enumerate(sets) if taken_by & profiles]
+            del self._chosen[QUESTIONS[question].field]
+            if len(taken) == 1:
+                self._chosen[QUESTIONS[question].field] = taken[0]
+
+    @property
+    def profiles(self) -> ProfileSet:
+        return sum(sharing for _, sharing in self._positions)
+
+    def keep(self, step: Callable[[P, Rules], P | None]) -> None:
+        """`step` gives the position after one more line, or None if that line does not fit."""
+        joined: dict[Hashable, tuple[P, ProfileSet]] = {}
+        for position, sharing in self._positions:
+            for after, fitting in _forks(step, position, sharing, self._chosen):
+                key = self._key(after)
+                joined[key] = after, (fitting | joined[key][1] if key in joined else fitting)
+        self._positions = list(joined.values())
+
+
+def _forks(
+    step: Callable[[P, Rules], P | None], position: P, sharing: ProfileSet, chosen: dict[str, Any]
+) -> Iterator[tuple[P, ProfileSet]]:
+    try:
+        after = step(position, cast(Rules, _OpenRules(chosen)))
+    except _Undecided as undecided:
+        [question] = undecided.args
+        for number, taken_by in enumerate(by_reading()[question]):
+            if fewer := sharing & taken_by:
+                more_chosen = chosen | {QUESTIONS[question].field: number}
+                yield from _forks(step, position, fewer, more_chosen)
+    else:
+        if after is not None:
+            yield after, sharing
