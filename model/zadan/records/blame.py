@@ -38,6 +38,7 @@ _KEEPERS = {
     "swapped": "swap-once",
     "pile": "draw",
     "unlucky": "unlucky-egg",
+    "seen": "hidden-egg",
 }
 
 
@@ -50,7 +51,7 @@ def clause_behind(difference: Difference, state: State, rules: Rules, played: Pl
     """`state` is the model's, and `played` the move that led to it: None after a header."""
     if difference.field == "legal":
         return _clause_of_choice(difference, state, rules)
-    if played is None:
+    if played is None or difference.field == "seen":
         return _KEEPERS[difference.field]
     if difference.field == "scores":
         return _first_applied(_payers(difference, played), played, played.clauses[0])

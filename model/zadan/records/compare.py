@@ -1,14 +1,17 @@
 """Comparing a claimed state with the model's, in the phases where each field has a meaning."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from zadan.errors import InputError
-from zadan.game.words import CARDS, MOVES, PHASES, read_card, read_move_kind
-from zadan.text.spelling import fold, quote, spelled
+from zadan.game.snapshot import snapshot, view_of
+from zadan.game.words import CARD_WORDS, CARDS, MOVES, PHASES, read_card, read_move_kind
+from zadan.rules.state import Rules, State
+from zadan.text.spelling import fold, look_up, quote, spelled
 from zadan.text.values import list_of, table_of, whole_number
 
 _PLAIN_CHOICES = {*MOVES, *(f"{move} {card}" for move in MOVES for card in CARDS)}
+_SHOWN = CARD_WORDS | {"hidden": "hidden"}
 
 
 class Difference(NamedTuple):
@@ -17,7 +20,16 @@ class Difference(NamedTuple):
     claimed: Any
 
     def __str__(self) -> str:
+        if self.field == "pile":
+            return f"the pile has {' and '.join(self._miscounts())}"
         return f"{self.field} should be {quote(self.expected, 200)}, not {quote(self.claimed, 200)}"
+
+    def _miscounts(self) -> Iterator[str]:
+        for card in CARDS:
+            right, claimed = self.expected.get(card, 0), self.claimed.get(card, 0)
+            if claimed != right:
+                way = "many" if claimed > right else "few"
+                yield f"{abs(claimed - right)} {card} too {way} ({claimed}, not {right})"
 
 
 def _seat(value: Any) -> int:
@@ -46,6 +58,10 @@ def _choice(value: Any) -> str:
     return " ".join([read_move_kind(words[0]), *map(read_card, words[1:])])
 
 
+def _eggs_shown(value: Any) -> list[str | None]:
+    return list_of(value, "what a seat sees", _or_null(lambda egg: look_up(egg, _SHOWN, "card")))
+
+
 class _Field(NamedTuple):
     phases: tuple[str, ...]
     read: Callable[[Any], Any]  # to a form in which equal values compare equal
@@ -67,11 +83,21 @@ FIELDS = {
     "pile": _Field(_IN_A_ROUND, _pile),
     "unlucky": _Field(_IN_A_ROUND, _or_null(_seat)),
     "legal": _Field(_IN_A_ROUND, lambda value: sorted(set(list_of(value, "legal", _choice)))),
+    "seen": _Field(_IN_A_ROUND, lambda value: list_of(value, "seen", _eggs_shown)),
 }
 
 
 def compared_fields(phase: str) -> list[str]:
-    return [name for name, field in FIELDS.items() if phase in field.phases]
+    """Those of a snapshot's fields that have a meaning in this phase."""
+    return [name for name, field in FIELDS.items() if phase in field.phases and name != "seen"]
+
+
+def expected_state(state: State, rules: Rules, claimed: Collection[str]) -> dict[str, Any]:
+    """The snapshot, with `seen` if that is among the claimed fields."""
+    expected: dict[str, Any] = snapshot(state, rules)  # type: ignore[assignment]
+    if "seen" in claimed:
+        expected["seen"] = [view_of(state, rules, seat)["eggs"] for seat in range(rules.players)]
+    return expected
 
 
 def differences(claimed: Mapping[str, Any], actual: Mapping[str, Any]) -> list[Difference]:
@@ -80,10 +106,11 @@ def differences(claimed: Mapping[str, Any], actual: Mapping[str, Any]) -> list[D
     Raises `InputError` for a compared value of the wrong type or spelling.
     """
     found = []
-    for name in compared_fields(actual["phase"]):
-        if name not in claimed or _same_as_written(claimed[name], actual[name]):
+    for name, (phases, read) in FIELDS.items():
+        if name not in claimed or actual["phase"] not in phases:
             continue
-        read = FIELDS[name].read
+        if _same_as_written(claimed[name], actual[name]):
+            continue
         try:
             value = read(claimed[name])
         except InputError as error:

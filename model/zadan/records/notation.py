@@ -43,6 +43,8 @@ def _header(line: Line) -> Iterator[str]:
 def _value(value: Any, separator: str = " ") -> str:
     if isinstance(value, dict):
         value = [f"{card}={count}" for card, count in value.items()]
+    if isinstance(value, list) and value and isinstance(value[0], list):
+        return " / ".join(map(_value, value))
     if isinstance(value, list):
         return separator.join("-" if each is None else str(each) for each in value) or "none"
     return "none" if value is None else str(value)

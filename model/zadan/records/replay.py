@@ -11,7 +11,7 @@ from zadan.game.opening import Opening
 from zadan.game.profile import NO_OVERRIDES, Overrides
 from zadan.game.table import Played, Table
 from zadan.records.blame import causes_first, clause_behind
-from zadan.records.compare import differences
+from zadan.records.compare import differences, expected_state
 from zadan.records.games import split_games
 from zadan.records.parse import claims, doubts, read_header, read_move
 from zadan.records.source import GameLabel, SourceLine
@@ -122,7 +122,7 @@ def _judge_move(number: int, game: GameLabel, line: Line, table: Table) -> Judge
 
 def _judge_state(judged: Judged, claimed: dict[str, Any], source: SourceLine) -> Judged:
     table = judged.table
-    found = differences(claimed, table.snapshot())
+    found = differences(claimed, expected_state(table.state, table.rules, claimed))
     if not found:
         return judged
     message = "; ".join(map(str, found))

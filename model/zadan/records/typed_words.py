@@ -106,6 +106,9 @@ def expected_value(field: str, words: list[str]) -> Any:
             return _optional(read_card)(only(words, field))
         case "eggs":
             return [_optional(read_card)(word) for word in words]
+        case "seen":
+            rows = " ".join(words).split("/")
+            return [[_optional(str)(word) for word in row.split()] for row in rows]
         case "scores" | "winners" | "out" | "swapped":
             return [] if nothing else [number(word) for word in words]
         case "pile":

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, cast
 
 from zadan import limits
 from zadan.errors import InputError
+from zadan.output.ledger import note_input
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -22,6 +23,7 @@ _NOT_TEXT = "this is not text in UTF-8, UTF-16 or GB18030. Save it as plain text
 
 @contextmanager
 def open_input(path: str | Path) -> Iterator[BinaryIO]:
+    note_input(path)
     try:
         stream = Path(path).open("rb")  # noqa: SIM115
     except (OSError, ValueError) as error:
