@@ -32,7 +32,6 @@ from zadan.rules.pieces import (
 )
 from zadan.rules.round import take_step
 from zadan.simulation.batch import Series
-from zadan.simulation.impact import measure_impact
 from zadan.simulation.policies import POLICIES
 from zadan.simulation.summary import simulate
 
@@ -105,10 +104,6 @@ def print_times():
     with TemporaryDirectory() as cache:
         print(f"| `zadan simulate`, first start, which compiles | {seconds_to_start(cache):.1f} |")
         print(f"| `zadan simulate`, second start | {seconds_to_start(cache):.1f} |")
-    start = process_time()
-    games = measure_impact(RECOMMENDED).games
-    job = f"The report's impact figures, {games:,} games a table, on one core"
-    print(f"| {job} | {process_time() - start:.1f} |")
 
 
 if __name__ == "__main__":

@@ -5,9 +5,10 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from zadan.ambiguity import evidence
 from zadan.cli.report import command
 from zadan.report import document as document_module
-from zadan.report import evidence, files
+from zadan.report import files
 
 NAMES = ["report.html", "report.json", "report.md"]
 

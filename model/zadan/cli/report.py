@@ -41,9 +41,9 @@ def command(
     own_copy = None if rulebook is None else read_own_copy(rulebook)
     prepare_folder(out)
 
+    from zadan.ambiguity.evidence import gather
     from zadan.report import wording
     from zadan.report.document import document_of
-    from zadan.report.evidence import gather
     from zadan.report.files import report_files
     from zadan.report.margins import cautions
     from zadan.workers import open_executor

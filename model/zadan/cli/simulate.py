@@ -16,7 +16,7 @@ from zadan.text.spelling import fold
 if TYPE_CHECKING:
     from zadan.simulation.batch import Series
     from zadan.simulation.estimates import Estimate
-    from zadan.simulation.results import Summary
+    from zadan.simulation.summary import Summary
 
 # Fewer games than this are over before another process has started.
 _GAMES_A_PROCESS = 50_000

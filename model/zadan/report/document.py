@@ -3,6 +3,9 @@
 import json
 from dataclasses import asdict
 
+from zadan.ambiguity.changes import changes_to
+from zadan.ambiguity.evidence import SEARCH_PLAYERS, Evidence
+from zadan.ambiguity.impact import POLICY, SEED, Impact
 from zadan.ambiguity.witnesses import mootness
 from zadan.catalog import QUESTIONS, load
 from zadan.game.profile import RECOMMENDED, Profile, changed_readings, to_tables
@@ -10,10 +13,7 @@ from zadan.game.profile_file import describe, load_profile
 from zadan.graphs.results import Exploration
 from zadan.prover.results import Outcome
 from zadan.prover.scope import includes
-from zadan.report.evidence import SEARCH_PLAYERS, Evidence
 from zadan.report.outline import Document
-from zadan.simulation.pairs import changes_to
-from zadan.simulation.results import QuestionImpact
 
 REPORT_VERSION = 1
 _MOST_HEADLINES = 3
@@ -22,6 +22,7 @@ _MOST_HEADLINES = 3
 def document_of(evidence: Evidence, asked: Profile, own_copy: Document | None) -> Document:
     """`asked` is the profile as the user gave it, with its house rules."""
     impact = evidence.impact
+    ranked = sorted(QUESTIONS, key=lambda each: -_impact(impact, each)["weight"]["value"])
     document = {
         "zadan": REPORT_VERSION,
         "profile": {
@@ -29,9 +30,14 @@ def document_of(evidence: Evidence, asked: Profile, own_copy: Document | None) -
             "readings": dict(asked.readings),
             "house": to_tables(asked).get("house", {}),
         },
-        "answer": _answer(evidence),
-        "questions": [_question(evidence, *each) for each in enumerate(impact.questions, 1)],
-        "sampling": {key: value for key, value in asdict(impact).items() if key != "questions"},
+        "answer": _answer(evidence, ranked),
+        "questions": [_question(evidence, *each) for each in enumerate(ranked, 1)],
+        "sampling": {
+            "policy": POLICY,
+            "games": impact.games,
+            "seed": SEED,
+            "baselines": list(map(asdict, impact.baselines)),
+        },
         "proofs": _proofs(evidence),
         "searches": [_search(*each) for each in evidence.searches.items()],
         "findings": [{"quote": None} | each for each in load("findings")["finding"]],
@@ -41,12 +47,12 @@ def document_of(evidence: Evidence, asked: Profile, own_copy: Document | None) -
     return dict(json.loads(json.dumps(document)))
 
 
-def _answer(evidence: Evidence) -> Document:
+def _answer(evidence: Evidence, ranked: list[str]) -> Document:
     printed = load_profile("as-printed")
     deadlocks = evidence.searches[printed].deadlocks
     last_clauses = deadlocks.game.moves[-1].clauses if deadlocks.game else ()
     outcomes = {outcome.id: outcome for outcome in evidence.proof.claims}
-    weighty = [each.question for each in evidence.impact.questions if each.weight.low > 0]
+    weighty = [each for each in ranked if _impact(evidence.impact, each)["weight"]["low"] > 0]
     return {
         "playable_as_printed": {"found": False, "none": True}.get(deadlocks.verdict),
         "record": deadlocks.game and deadlocks.game.record,
@@ -69,8 +75,8 @@ def _holds_as_recommended(outcome: Outcome) -> bool:
     return outcome.verdict == "proved" or (outcome.proved_for_the_rest and not fails)
 
 
-def _question(evidence: Evidence, rank: int, impact: QuestionImpact) -> Document:
-    profile, question = evidence.profile, QUESTIONS[impact.question]
+def _question(evidence: Evidence, rank: int, name: str) -> Document:
+    profile, question = evidence.profile, QUESTIONS[name]
     changes = [change for change in changes_to(profile) if change.question == question.id]
     searched = {
         key.reading: evidence.witnesses[key] for key in changes if key in evidence.witnesses
@@ -93,8 +99,22 @@ def _question(evidence: Evidence, rank: int, impact: QuestionImpact) -> Document
             if (same := mootness(profile, *change))
         ],
         "not_found": [reading for reading, witness in searched.items() if witness is None],
-        "impact": {key: value for key, value in asdict(impact).items() if key != "question"},
+        "impact": _impact(evidence.impact, name),
     }
+
+
+def _impact(impact: Impact, question: str) -> Document:
+    readings: list[Document] = [
+        {
+            "reading": change.reading,
+            "weight": asdict(impact.weight(change)),
+            "tables": list(map(asdict, tables)),
+        }
+        for change, tables in impact.tables.items()
+        if change.question == question
+    ]
+    weight = max((each["weight"] for each in readings), key=lambda each: each["value"])
+    return {"weight": weight, "readings": readings}
 
 
 def _proofs(evidence: Evidence) -> Document:

@@ -1,4 +1,1 @@
-"""Many games at compiled speed: `simulate` describes them, and `impact` compares readings.
-
-Compiled: `chance`, `dealer`, `policies`, `tactics`, `fingerprint` and `play`, which `batch` calls.
-"""
+"""Many games at compiled speed. `batch` calls the compiled loop in `play`."""

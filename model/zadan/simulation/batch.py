@@ -1,6 +1,5 @@
 """From a profile and named policies to the compiled loop, and back."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,7 +11,7 @@ from zadan.compiled.arrays import dtype_of, to_array
 from zadan.game.profile import Profile, to_rules
 from zadan.rules.pieces import MOST_SEATS, NO_CARD
 from zadan.rules.state import Rules, State
-from zadan.simulation.beliefs import NOTES
+from zadan.simulation.beliefs import BELIEFS
 from zadan.simulation.chance import root_key
 from zadan.simulation.dealer import DRAWS_A_SEAT
 from zadan.simulation.play import OUTCOME, play_games
@@ -20,13 +19,13 @@ from zadan.simulation.policies import POLICIES
 from zadan.simulation.stakes import STAKES, learn_stakes
 
 Outcomes = NDArray[np.void]  # of OUTCOME, by game
-Scripts = NDArray[np.int8]  # cards, by game, round and `dealer.name_draw`
+CardScripts = NDArray[np.int8]  # cards, by game, round and `dealer.name_draw`
 
 PLAN = np.dtype(
     [
         ("rules", dtype_of(Rules)),
         ("stakes", STAKES),
-        ("notes", NOTES),
+        ("beliefs", BELIEFS),
         ("policies", np.int64, (MOST_SEATS,)),
         ("max_moves", np.int64),
         ("wants_fingerprint", np.bool_),
@@ -63,18 +62,18 @@ def make_plan(series: Series, fingerprints: bool) -> NDArray[np.void]:
     return plan
 
 
-def blank_scripts(games: int, rounds: int, players: int) -> Scripts:
+def blank_scripts(games: int, rounds: int, players: int) -> CardScripts:
     return np.full((games, rounds, players * DRAWS_A_SEAT), NO_CARD, np.int8)
 
 
 def play_batch(
-    series: Series, games: ArrayLike, scripts: Scripts | None = None, fingerprints: bool = False
+    series: Series, games: ArrayLike, scripts: CardScripts | None = None, fingerprints: bool = False
 ) -> Outcomes:
     """Play the games with these numbers. The dealer follows `scripts`, and fills in its blanks."""
     numbers = np.array(games, np.int64)
     if scripts is None:
         scripts = blank_scripts(len(numbers), 0, series.players)
-    plan = make_plan(series, fingerprints).copy()  # its notes are written on
+    plan = make_plan(series, fingerprints).copy()  # its beliefs are written on
     states = np.zeros(2, dtype_of(State))
     key = root_key(series.seed, series.players)
     outcomes = np.zeros(len(numbers), OUTCOME)
@@ -82,7 +81,3 @@ def play_batch(
         part = slice(start, start + _GAMES_A_CALL)
         play_games(plan, states, key, numbers[part], scripts[part], outcomes[part])
     return outcomes
-
-
-def batches(games: int, size: int) -> Iterator[range]:
-    return (range(start, min(start + size, games)) for start in range(0, games, size))

@@ -9,31 +9,31 @@ from zadan.rules.finish import is_in_the_running, target, top_score
 from zadan.rules.legal import refusal
 from zadan.rules.pieces import AGREE, CHICKEN, GUESS, KINDS, NO_CARD, PROPOSE, PROPOSING, SWAP
 from zadan.rules.state import Rules, State
-from zadan.simulation.beliefs import Notes, note_appeal, note_own_egg, note_unseen
+from zadan.simulation.beliefs import Beliefs, infer_appeal, infer_own_egg, infer_unseen
 from zadan.simulation.chance import Key, below, branch, fraction
 from zadan.simulation.stakes import PROPOSALS, Stakes
 
-Choice = tuple[int, int]  # a move and its card
+MoveAndCard = tuple[int, int]
 
 # Every response that any reading allows: a guess of each kind, then these two.
 _AGREEING, _SWAPPING = KINDS, KINDS + 1
 _RESPONSES = KINDS + 2
 
 # In points.
-WHIM = 0.4  # up to this is added to the worth of each response, so that close calls go either way
+NOISE = 0.4  # up to this is added to the worth of each response, so that close calls go either way
 SWAP_IN_HAND = 0.1  # the worth of keeping one's swap for a later proposal
-HOPE = 0.25  # added to the holder's own pay, so that it may name any egg
+BASE_APPEAL = 0.25  # added to the holder's own pay, so that it may name any egg
 
 
 @jitable
-def response(number: int) -> Choice:
+def response(number: int) -> MoveAndCard:
     if number < KINDS:
         return GUESS, number
     return AGREE if number == _AGREEING else SWAP, NO_CARD
 
 
 @jitable
-def choose_at_random(game: State, rules: Rules, key: Key) -> Choice:
+def choose_at_random(game: State, rules: Rules, key: Key) -> MoveAndCard:
     """Evenly among the legal moves: try any move, until one is legal."""
     while True:
         if game.phase == PROPOSING:
@@ -47,26 +47,26 @@ def choose_at_random(game: State, rules: Rules, key: Key) -> Choice:
 
 @jitable
 def choose_sensibly(
-    view: State, rules: Rules, stakes: Stakes, notes: Notes, counts_cards: bool, key: Key
-) -> Choice:
-    note_unseen(notes, view, rules, counts_cards)
-    note_appeal(notes, view, rules, stakes)
+    view: State, rules: Rules, stakes: Stakes, beliefs: Beliefs, counts_cards: bool, key: Key
+) -> MoveAndCard:
+    infer_unseen(beliefs, view, rules, counts_cards)
+    infer_appeal(beliefs, view, rules, stakes)
     if view.phase == PROPOSING:
-        return PROPOSE, choose_proposal(stakes, notes, key)
-    note_own_egg(notes, view, stakes)
-    return choose_response(view, rules, stakes, notes, key)
+        return PROPOSE, choose_proposal(stakes, beliefs, key)
+    infer_own_egg(beliefs, view, stakes)
+    return choose_response(view, rules, stakes, beliefs, key)
 
 
 @jitable
-def choose_proposal(stakes: Stakes, notes: Notes, key: Key) -> int:
+def choose_proposal(stakes: Stakes, beliefs: Beliefs, key: Key) -> int:
     """By lot, in favour of those that are likely to pay the holder and not its rivals."""
     total = 0.0
     for proposal in range(PROPOSALS):
-        notes.appeal[proposal] *= HOPE + expected_pay(stakes, proposal, notes.unseen)
-        total += notes.appeal[proposal]
+        beliefs.appeal[proposal] *= BASE_APPEAL + expected_pay(stakes, proposal, beliefs.unseen)
+        total += beliefs.appeal[proposal]
     place = fraction(key) * total
     for proposal in range(PROPOSALS - 1):
-        place -= notes.appeal[proposal]
+        place -= beliefs.appeal[proposal]
         if place < 0:
             return proposal
     return PROPOSALS - 1
@@ -81,21 +81,23 @@ def expected_pay(stakes: Stakes, proposal: int, chances: Any) -> float:
 
 
 @jitable
-def choose_response(view: State, rules: Rules, stakes: Stakes, notes: Notes, key: Key) -> Choice:
+def choose_response(
+    view: State, rules: Rules, stakes: Stakes, beliefs: Beliefs, key: Key
+) -> MoveAndCard:
     """The legal response that is worth most: its own points in this round, less its rivals'."""
     at_smash, at_guess, after_swap = rivals_gains(view, rules, stakes)
     if_right = stakes.right_guess - at_guess
     if_wrong = max(stakes.wrong_guess, -view.scores[view.turn]) - at_smash
-    if_agreed = expected_pay(stakes, view.proposal, notes.own_egg) - at_smash
-    if_swapped = expected_pay(stakes, view.proposal, notes.unseen) - after_swap - SWAP_IN_HAND
+    if_agreed = expected_pay(stakes, view.proposal, beliefs.own_egg) - at_smash
+    if_swapped = expected_pay(stakes, view.proposal, beliefs.unseen) - after_swap - SWAP_IN_HAND
 
     best, best_worth = _AGREEING, -math.inf
     for number in range(_RESPONSES):
         if number < KINDS:
-            worth = if_wrong + notes.own_egg[number] * (if_right - if_wrong)
+            worth = if_wrong + beliefs.own_egg[number] * (if_right - if_wrong)
         else:
             worth = if_agreed if number == _AGREEING else if_swapped
-        worth += WHIM * fraction(branch(key, number))
+        worth += NOISE * fraction(branch(key, number))
         if worth > best_worth:
             move, card = response(number)
             if refusal(view, rules, move, view.turn, card) == clause.NONE:
@@ -111,7 +113,7 @@ def rivals_gains(view: State, rules: Rules, stakes: Stakes) -> tuple[float, floa
     """
     at_smash = at_guess = at_any_smash = 0.0
     share = 1 / (rules.players - 1)
-    brink = top_score(view, rules) if view.overtime else target(rules) - 1
+    brink = top_score(view, rules) if view.overtime else target(rules) - stakes.best_at_smash
     for seat in range(rules.players):
         egg = view.eggs[seat]
         if egg >= CHICKEN:

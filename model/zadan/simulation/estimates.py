@@ -1,15 +1,11 @@
 """From samples to figures with 95% confidence intervals."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-
-Name = TypeVar("Name")
 
 _UPPER_TAIL = 0.975
 _DIGITS = 6  # so that the last bits of a library's arithmetic never reach a report
@@ -39,11 +35,6 @@ class Sample:
         return Sample(
             self.count + other.count, self.total + other.total, self.squares + other.squares
         )
-
-
-def add_samples(sums: dict[Name, Sample], more: Mapping[Name, Sample]) -> None:
-    for name, sample in more.items():
-        sums[name] = sums.get(name, Sample()) + sample
 
 
 def mean(sample: Sample) -> Estimate:

@@ -24,7 +24,7 @@ from zadan.rules.setup import set_up
 from zadan.rules.state import Rules, State
 from zadan.rules.view import hide_from
 from zadan.simulation.chance import Key, branch
-from zadan.simulation.choices import Choice, choose_at_random, choose_sensibly
+from zadan.simulation.choices import MoveAndCard, choose_at_random, choose_sensibly
 from zadan.simulation.dealer import fair_card, name_draw, scripted_card
 from zadan.simulation.fingerprint import add_move
 from zadan.simulation.policies import COUNTER, RANDOM
@@ -105,7 +105,7 @@ def draw_cards(game: State, rules: Rules, key: Key, script: NDArray[np.int8], ro
 
 
 @jitable
-def choose(plan: Any, states: Any, key: Key) -> Choice:
+def choose(plan: Any, states: Any, key: Key) -> MoveAndCard:
     seat = states[_GAME].turn
     policy = plan.policies[seat]
     if policy == RANDOM:
@@ -113,5 +113,5 @@ def choose(plan: Any, states: Any, key: Key) -> Choice:
     states[_VIEW] = states[_GAME]
     hide_from(states[_VIEW], seat)
     return choose_sensibly(
-        states[_VIEW], plan.rules, plan.stakes, plan.notes, policy == COUNTER, key
+        states[_VIEW], plan.rules, plan.stakes, plan.beliefs, policy == COUNTER, key
     )

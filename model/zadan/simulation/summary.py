@@ -1,15 +1,33 @@
 """Playing a series of games, and summing it up."""
 
 from concurrent.futures import Executor
+from dataclasses import dataclass
 from functools import partial
 
 from zadan.progress import Progress, silent
-from zadan.simulation.batch import Series, batches, play_batch
-from zadan.simulation.estimates import Sample, add_samples, mean, share, share_within_games
-from zadan.simulation.results import Summary
+from zadan.simulation.batch import Series, play_batch
+from zadan.simulation.estimates import Estimate, Sample, mean, share, share_within_games
 from zadan.workers import stream
 
 _GAMES_A_TASK = 2_500
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Of a series of games. One that is stuck or cut off counts as far as it went."""
+
+    games: int
+    moves: int  # as records count them: a deal or a swap includes its draws
+    mean_moves: Estimate
+    mean_rounds: Estimate
+    wins: tuple[int, ...]  # by seat; a shared win counts for each winner
+    win_shares: tuple[Estimate, ...]
+    overtime_share: Estimate
+    unopposed_share: Estimate  # of rounds
+    stuck: int
+    stuck_share: Estimate
+    cut_off: int
+    cut_off_share: Estimate
 
 
 def simulate(
@@ -17,9 +35,11 @@ def simulate(
 ) -> Summary:
     """The first `games` games of the series. The result does not depend on the executor."""
     sums: dict[str, Sample] = {}
+    starts = range(0, games, _GAMES_A_TASK)
+    tasks = (range(start, min(start + _GAMES_A_TASK, games)) for start in starts)
     progress("games", 0, games)
-    for samples in stream(executor, partial(sample_games, series), batches(games, _GAMES_A_TASK)):
-        add_samples(sums, samples)
+    for samples in stream(executor, partial(sample_games, series), tasks):
+        sums = {name: sums.get(name, Sample()) + sample for name, sample in samples.items()}
         progress("games", sums["moves"].count, games)
 
     wins = [sums[f"wins {seat}"] for seat in range(series.players)]

@@ -4,6 +4,8 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 
+from zadan.ambiguity.changes import Change, changes_to
+from zadan.ambiguity.impact import POLICY, Impact, measure_impact
 from zadan.ambiguity.witnesses import Witness, find_witness, mootness
 from zadan.catalog import QUESTIONS
 from zadan.game.profile import RECOMMENDED, Profile
@@ -18,13 +20,12 @@ from zadan.prover.scope import Scope
 from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS
 from zadan.simulation.batch import Series
 from zadan.simulation.estimates import Estimate
-from zadan.simulation.impact import POLICY, measure_impact
-from zadan.simulation.pairs import Change, changes_to
-from zadan.simulation.results import Impact
 from zadan.simulation.summary import simulate
 
 PROOF_PLAYERS = tuple(range(FEWEST_SEATS, MOST_SEATS + 1))
 SEARCH_PLAYERS = 2
+_IMPACT_PLAYERS = (3, 5, 9)
+_IMPACT_GAMES = 8_000
 _STUCK_PLAYERS = (2, 3, 5)
 _STUCK_GAMES = 10_000
 _SEARCHING = "searching every position"
@@ -47,9 +48,7 @@ def gather(profile: Profile, executor: Executor, progress: Progress) -> Evidence
     profile = Profile(profile.readings)
     scope = Scope(PROOF_PLAYERS, profile, tuple(QUESTIONS))
     searched = [load_profile("as-printed"), RECOMMENDED, profile]
-    searched += (
-        profile.with_readings({change.question: change.reading}) for change in changes_to(profile)
-    )
+    searched += (change.to(profile) for change in changes_to(profile))
 
     witnesses = _find_witnesses(profile, executor, progress)
     # The searches are one task, so that one process compiles them while the others go on.
@@ -57,7 +56,7 @@ def gather(profile: Profile, executor: Executor, progress: Progress) -> Evidence
     searches = executor.submit(_search, list(dict.fromkeys(searched)))
     limits = executor.submit(refute_limits, scope)
     proof = prove(scope, executor=executor, progress=progress)
-    impact = measure_impact(profile, executor, progress)
+    impact = measure_impact(profile, _IMPACT_PLAYERS, _IMPACT_GAMES, executor, progress)
     stuck = {players: _stuck_share(players, executor) for players in _STUCK_PLAYERS}
     explorations = searches.result()
     progress(_SEARCHING, 1, 1)
