@@ -9,7 +9,7 @@ from zadan.claims.history import (
     is_wrong_guess,
     points_to_win,
 )
-from zadan.claims.standings import ends_at_the_penalty
+from zadan.claims.standings import has_a_winning_lead
 from zadan.rules import reading
 from zadan.rules.pieces import CHICKEN, DEAL, DRAW, NO_CARD, NOBODY, OSTRICH, RAINBOW
 from zadan.rules.state import Rules, State
@@ -21,6 +21,19 @@ def no_score_is_below_zero(game: State, rules: Rules, history: History) -> bool:
         if game.scores[seat] < 0:
             return False
     return True
+
+
+def penalty(before: State, rules: Rules, seat: int) -> int:
+    """What a wrong guess costs this seat: it cannot hand back more than it has."""
+    return min(1, before.scores[seat])
+
+
+def ends_at_the_penalty(before: State, step: Step, rules: Rules, history: History) -> bool:
+    """Under `lead-check=after-penalty`, a wrong guess can end overtime before any smash."""
+    is_judged = history.overtime and rules.lead_check == reading.AFTER_PENALTY
+    if not is_judged or not is_wrong_guess(before, step):
+        return False
+    return has_a_winning_lead(before, rules, history, step.seat, penalty(before, rules, step.seat))
 
 
 def eggs_are_paid(before: State, step: Step, rules: Rules, history: History) -> bool:
@@ -39,7 +52,7 @@ def points_due(before: State, step: Step, rules: Rules, seat: int, paid: bool) -
     if seat == step.seat and is_right_guess(before, step):
         return rules.guess_reward
     if seat == step.seat and is_wrong_guess(before, step):
-        return -1 if before.scores[seat] > 0 else 0
+        return -penalty(before, rules, seat)
     if paid and egg == RAINBOW:
         return 1
     if paid and CHICKEN <= egg <= OSTRICH and not is_right_guess(before, step):
@@ -50,7 +63,7 @@ def points_due(before: State, step: Step, rules: Rules, seat: int, paid: bool) -
 def scores_change_only_as_a_clause_says(
     before: State, step: Step, after: State, rules: Rules, history: History
 ) -> bool:
-    """A right guess gains the reward, a wrong one costs 1, a hatched egg gains 1: no more."""
+    """A right guess gains the reward, a wrong one costs the penalty, a hatched egg gains 1."""
     paid = eggs_are_paid(before, step, rules, history)
     for seat in range(rules.players):
         if after.scores[seat] != before.scores[seat] + points_due(before, step, rules, seat, paid):

@@ -29,7 +29,7 @@ def overtime_ends_exactly_when_one_seat_leads(
     if rules.lead_check == reading.AFTER_PENALTY and is_wrong_guess(before, step):
         is_judged = True
     return (after.phase == OVER) == (
-        is_judged and has_a_winning_lead(after, rules, history, NOBODY)
+        is_judged and has_a_winning_lead(after, rules, history, NOBODY, 0)
     )
 
 

@@ -11,7 +11,7 @@ from zadan.rules.state import Rules, State
 
 def deserves_to_win(game: State, rules: Rules, history: History, seat: int) -> bool:
     if history.overtime:
-        return leads_alone(game, rules, history, seat, NOBODY)
+        return leads_alone(game, rules, history, seat, NOBODY, 0)
     return is_at_the_finish(game, rules, seat)
 
 
