@@ -31,7 +31,9 @@ from zadan.layout import clone
 from zadan.records.notation import to_notation
 from zadan.records.replay import replay_record
 from zadan.rules.finish import target
-from zadan.rules.pieces import RAINBOW, UNLUCKY
+from zadan.rules.pieces import UNLUCKY
+from zadan.search.players import Tactician, any_shuffle
+from zadan.search.tactics import agreeing, any_tactic, guessing_wrong, swapping
 
 OVERTIME = "overtime"
 CORNERS = {
@@ -106,10 +108,11 @@ class EggSmash(RuleBasedStateMachine):
             note(to_notation(record_of(self.table.opening, self.moves)))
             raise Breached(*self.monitor.breaches.values())
 
-    def play_round(self, prefer, dealer=None):
-        """To the round's end, with each seat making a move of the preferred sort if it has one."""
-        while legal := self.table.legal_moves():
-            self.play(self.random.choice([move for move in legal if prefer(move)] or legal), dealer)
+    def play_round(self, tactic):
+        shuffles = any_shuffle(self.random), any_shuffle(self.random)
+        player = Tactician(self.table, tactic, shuffles, self.random)
+        while move := next(filter(self.table.allows, player.choices(self.table)), None):
+            self.play(move, player.deal)
             if "round-end" in self.moves[-1].clauses:
                 return
 
@@ -124,23 +127,20 @@ class EggSmash(RuleBasedStateMachine):
 
     @rule()
     def random_round(self):
-        self.play_round(lambda move: True)
+        self.play_round(any_tactic(self.table.state, self.table.rules, self.random, hurries=False))
 
     @rule()
     def all_hatch_rainbows(self):
-        self.play_round(lambda move: move.kind == "agree", self.favouring(RAINBOW))
+        self.play_round(agreeing(self.players, "rainbow"))
 
     @rule()
     def all_guess_wrong(self):
-        def is_wrong_guess(move):
-            return move.kind == "guess" and move.egg != self.table.snapshot()["eggs"][move.seat]
-
-        self.play_round(is_wrong_guess)
+        self.play_round(guessing_wrong(self.players))
 
     @rule(rounds=st.integers(1, 4))
     def all_swap(self, rounds):
         for _ in range(rounds):
-            self.play_round(lambda move: move.kind == "swap")
+            self.play_round(next(swapping(self.players, self.random)))
 
     @rule(move=any_move)
     def illegal_move(self, move):

@@ -6,7 +6,7 @@ from copy import copy
 from pathlib import Path
 from random import Random
 
-from zadan.errors import InputError, located
+from zadan.errors import InputError
 from zadan.game.lines import Record, header_line, move_line
 from zadan.game.move import Move
 from zadan.game.opening import Opening
@@ -16,12 +16,11 @@ from zadan.game.snapshot import GameState, View
 from zadan.game.table import Table, fair_dealer
 from zadan.game.words import read_card
 from zadan.output import write_files
+from zadan.records.games import read_games
 from zadan.records.notation import to_json_lines
-from zadan.records.parse import is_header, read_move, tidy
-from zadan.records.reader import read_source
+from zadan.records.parse import read_move
 from zadan.records.replay import replay_record
 from zadan.records.typed_words import move_of, words_of
-from zadan.text.decoding import open_input
 from zadan.text.values import list_of, whole_number
 
 
@@ -99,22 +98,8 @@ class Game:
 
 def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
     """Each game of a file, in JSON or the typed notation. `Game.from_record` judges one."""
-    file = os.fspath(path)
-    record: Record = []
-    with open_input(file) as stream:
-        for source in read_source(stream, file):
-            with located(file, source.number):
-                line = tidy(source.line)
-                starts_game = is_header(line)
-                if not starts_game and not record:
-                    raise InputError("a move needs a header above it")
-            if starts_game and record:
-                yield record
-                record = []
-            record.append(line)
-    if not record:
-        raise InputError("there is no game here", file)
-    yield record
+    for game in read_games(path):
+        yield [source.line for source in game]
 
 
 def write_records(path: str | os.PathLike[str], records: Iterable[Record]) -> None:

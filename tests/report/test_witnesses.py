@@ -48,7 +48,7 @@ def test_the_committed_report_has_a_witness_for_every_other_reading(document):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_any_profile_has_a_witness_for_all_that_is_not_moot(seed, monkeypatch):
-    monkeypatch.setattr(witness_search, "_FURTHER_GAMES_A_MOVE", 0)
+    monkeypatch.setattr(witness_search, "MOVES_TO_SHRINK", 0)
     random = Random(seed)
     profile = Profile({each.id: random.choice(each.reading_ids) for each in QUESTIONS.values()})
     for question, reading in changes(profile):
@@ -70,7 +70,7 @@ def test_any_profile_has_a_witness_for_all_that_is_not_moot(seed, monkeypatch):
     ],
 )
 def test_the_search_reaches_the_hardest_corners(question, reading, readings, monkeypatch):
-    monkeypatch.setattr(witness_search, "_FURTHER_GAMES_A_MOVE", 0)
+    monkeypatch.setattr(witness_search, "MOVES_TO_SHRINK", 0)
     assert_is_a_witness(question, *find_witness(Profile(readings), question, reading))
 
 
@@ -107,7 +107,7 @@ def claims_of_sameness():
 def test_no_game_parts_readings_that_are_said_to_be_the_same(
     question, one, other, because, monkeypatch
 ):
-    monkeypatch.setattr(witness_search, "MOST_GAMES", 50)
+    monkeypatch.setattr(witness_search, "MOVES_TO_FIND", 800)
     profile = Profile({question: one} | because)
     assert mootness(profile, question, other).because == because
     assert find_witness(profile, question, other) is None

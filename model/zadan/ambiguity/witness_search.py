@@ -1,46 +1,90 @@
-"""Searching seeded random games for a short, plain one on which two profiles part ways."""
+"""Searching for a short, plain game on which two profiles diverge."""
 
-from itertools import cycle, islice
-from random import Random
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from operator import ne
 
-from zadan.ambiguity.divergence import Parting, Twins
-from zadan.ambiguity.simplifying import NATURAL_TABLE, effort_of, simplified
-from zadan.ambiguity.wandering import random_opening, wander
+from zadan.ambiguity.divergence import Divergence
 from zadan.game.profile import Profile
-from zadan.rules.pieces import MOST_SEATS
+from zadan.game.words import CARDS
+from zadan.rules.finish import target
+from zadan.rules.pieces import KINDS, MOST_SEATS, is_ordinary
+from zadan.search.drafts import Draft, Intent
+from zadan.search.edits import simpler_games
+from zadan.search.finder import Finder, random_opening
+from zadan.search.playthrough import Playthrough
 
-MOST_GAMES = 10_000
-_FURTHER_GAMES_A_MOVE = 50  # the longer the first find, the more there is to gain
-_MOST_MOVES = 24
+MOVES_TO_FIND = 150_000
+MOVES_TO_SHRINK = 60_000
+_NATURAL_TABLE = 3
 _TABLES = (3, 3, 4, 4, MOST_SEATS)  # the full table empties the pile soonest
+_LENGTHS = (8, 16, 24)
+_ORDINARY = [CARDS[card] for card in range(KINDS) if is_ordinary(card)]
+# How many further moves are worth a difference that shows in this field rather than in the winner.
+_OBSCURITY = {"winners": 0, "phase": 1, "scores": 1, "hammer": 1, "eggs": 2, "legal": 3}
+_MOST_OBSCURE = 4
 
 
-def search_parting(profile: Profile, other: Profile) -> Parting | None:
-    """None if `MOST_GAMES` random games show no difference, which is no proof that none exists."""
-    random = Random(0)
+def search_divergence(profile: Profile, other: Profile) -> Playthrough[Divergence] | None:
+    """None if the games that were tried show no difference, which is no proof that none exists."""
+    finder = Finder(partial(Divergence, other), _effort, _edits)
 
-    def new_game(players: int) -> Twins:
-        return Twins(random_opening(profile, players, random), other)
+    def start(tables: tuple[int, ...]) -> Draft:
+        players = finder.random.choice(tables)
+        return Draft(
+            random_opening(players, profile, finder.random, scores=players < MOST_SEATS), ()
+        )
 
-    tables = islice(cycle(_TABLES), MOST_GAMES)
-    games = (wander(new_game(players), random, _MOST_MOVES) for players in tables)
-    best = next(filter(None, games), None)
-    if best is None:
+    found = finder.sample(partial(start, _TABLES), _LENGTHS, MOVES_TO_FIND)
+    if found is None:
         return None
-    best = simplified(best, other)
-    for attempt in range(_FURTHER_GAMES_A_MOVE * len(best.moves)):
-        players = MOST_SEATS if best.opening.players == MOST_SEATS else NATURAL_TABLE
-        twins = new_game(players) if attempt % 3 else _start_of(best, other, random)
-        found = wander(twins, random, len(best.moves) + 1)
-        # Only a gain in length or in plain moves is worth simplifying anew.
-        if found and effort_of(found)[:2] < effort_of(best)[:2]:
-            best = simplified(found, other)
-    return best
+    found = finder.shrunk(found, MOVES_TO_SHRINK)
+    table = _NATURAL_TABLE if found.opening.players < MOST_SEATS // 2 else MOST_SEATS
+    return finder.smallest(found, partial(start, (table,)), MOVES_TO_SHRINK)
 
 
-def _start_of(parting: Parting, other: Profile, random: Random) -> Twins:
-    """Some of the game's first moves, so that another ending can be tried."""
-    twins = Twins(parting.opening, other)
-    for played in parting.moves[: random.randrange(len(parting.moves))]:
-        twins.play(played.move, played.draws)
-    return twins
+def _effort(game: Playthrough[Divergence]) -> tuple[int, ...]:
+    """How hard the game is to follow. Earlier entries weigh most."""
+    opening, last, fields = game.opening, game.moves[-1], game.goal.fields
+    scores = opening.scores or ()
+    obscurity = min([_MOST_OBSCURE, *(_OBSCURITY.get(each, _MOST_OBSCURE) for each in fields)])
+    worn = {CARDS[card] for card in (*last.before.eggs, *last.after.eggs) if card >= 0}
+    proposed = [played.move.egg for played in game.moves if played.move.kind == "propose"]
+    return (
+        len(game.moves) + opening.players + 2 * any(scores) + obscurity,
+        sum(played.move.kind in ("swap", "guess") for played in game.moves),
+        sum(score > 0 for score in scores) + (opening.first > 0),
+        sum(card not in _ORDINARY for played in game.moves for card in played.draws),
+        sum(len(played.draws) - len(set(played.draws)) for played in game.moves),
+        sum(egg not in worn for egg in proposed[-1:]),
+        sum(map(ne, last.after.eggs, game.goal.other_table.state.eggs)),
+    )
+
+
+def _edits(game: Playthrough[Divergence]) -> Iterator[Draft]:
+    opening, intents, _ = draft = game.draft()
+    edited = simpler_games(draft, opening_scores=True)
+    yield from (each for each in edited if each.opening.players >= _NATURAL_TABLE)
+    if opening.players > _NATURAL_TABLE + 1:
+        return  # most of the deck is dealt, so no choice of cards is plainer than another
+    scores, top = opening.scores or (0,) * opening.players, target(opening.rules) - 1
+    for seat in range(opening.players):
+        for score in (max(top - 1, 0), top):
+            yield Draft(
+                replace(opening, scores=(*scores[:seat], score, *scores[seat + 1 :])), intents
+            )
+    for at, intent in enumerate(intents):
+        for plainer in _with_other_eggs(intent):
+            yield Draft(opening, [*intents[:at], plainer, *intents[at + 1 :]])
+
+
+def _with_other_eggs(intent: Intent) -> Iterator[Intent]:
+    cards = intent.draws
+    if intent.move.kind == "deal":
+        yield intent._replace(draws=(*cards[-1:], *cards[:-1]))
+    for egg in _ORDINARY:
+        if intent.move.kind == "propose":
+            yield intent._replace(move=replace(intent.move, egg=egg))
+        for at in range(len(cards)):
+            yield intent._replace(draws=(*cards[:at], egg, *cards[at + 1 :]))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from zadan.ambiguity.divergence import compared_state
-from zadan.ambiguity.witness_search import search_parting
+from zadan.ambiguity.witness_search import search_divergence
 from zadan.catalog import QUESTIONS, Text, load
 from zadan.game.lines import Record, record_of
 from zadan.game.profile import Profile
@@ -28,13 +28,13 @@ class Mootness(NamedTuple):
 def find_witness(profile: Profile, question: str, reading: str) -> Witness | None:
     """House rules are left out: a witness is played with the real deck, to the real target."""
     own = Profile(profile.readings)
-    parting = search_parting(own.with_readings({question: reading}), own)
-    if parting is None:
+    game = search_divergence(own.with_readings({question: reading}), own)
+    if game is None:
         return None
     # Found with a forgiving dealer, so play it once more with exactly the recorded draws.
-    table = Table(parting.opening)
-    moves = [table.play(played.move, played.draws) for played in parting.moves]
-    record = record_of(parting.opening, moves)
+    table = Table(game.opening)
+    moves = [table.play(played.move, played.draws) for played in game.moves]
+    record = record_of(game.opening, moves)
     record[0]["readings"] = record[0].get("readings", {}) | {question: reading}
     record[-1]["state"] = compared_state(table)
     return Witness(reading, own.readings[question], record)

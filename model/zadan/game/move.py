@@ -1,6 +1,7 @@
 """A move, as a player would say it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from zadan.errors import InputError
 from zadan.game.words import CARDS, MOVES, read_card, read_move_kind
@@ -31,6 +32,9 @@ class Move:
 
     def __str__(self) -> str:
         return " ".join(str(part) for part in (self.seat, self.kind, self.egg) if part is not None)
+
+
+move_of = lru_cache(1024)(Move)  # making one checks its spelling
 
 
 def choice_of(move: Move) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from zadan.game.move import Move, to_step
 from zadan.game.opening import Opening
-from zadan.game.table import Played, Table
+from zadan.game.table import Played, Table, stacked_dealer
 from zadan.game.words import CARDS, MOVES
 from zadan.rules.pieces import DEAL, DRAW, GUESS, NOBODY, PROPOSE
 
@@ -26,4 +26,6 @@ def play_steps(opening: Opening, steps: Iterable[tuple[int, int, int]]) -> list[
             egg = CARDS[card] if kind in (PROPOSE, GUESS) else None
             moves.append((Move(MOVES[kind], None if kind == DEAL else seat, egg), []))
     table = Table(opening)
-    return [table.play(move, draws) for move, draws in moves]
+    played = [table.play(move, draws) for move, draws in moves[:-1]]
+    # The steps may stop while cards are still owed.
+    return [*played, *(table.play(move, stacked_dealer(draws)) for move, draws in moves[-1:])]

@@ -43,7 +43,9 @@ def stacked_dealer(cards: Sequence[str]) -> Dealer:
 
     def deal(state: State) -> int:
         card = next(wanted, None)
-        return card if card is not None and state.pile[card] else state.pile.index(max(state.pile))
+        return (
+            card if card is not None and state.pile[card] > 0 else state.pile.index(max(state.pile))
+        )
 
     return deal
 
@@ -76,6 +78,9 @@ class Table:
 
     def view(self, seat: int) -> View:
         return view_of(self.state, self.rules, seat)
+
+    def allows(self, move: Move) -> bool:
+        return refusal(self.state, self.rules, *to_step(move)) == clause.NONE
 
     def refusal(self, move: Move) -> IllegalMove | None:
         """Why the move is illegal, if it is."""

@@ -1,19 +1,15 @@
 """From a run's findings to one short failure for each cause."""
 
 from collections.abc import Collection, Hashable, Mapping
-from time import monotonic
 
 from zadan.oracle import topics
-from zadan.oracle.engine import SILENCES
 from zadan.oracle.readings import tells_apart
 from zadan.oracle.results import Failure
 from zadan.oracle.run import Run
 from zadan.oracle.session import Session
-from zadan.oracle.shrink import Shrinker, Shrunk
+from zadan.oracle.shrink import Shrunk, shrunk_failure
 from zadan.progress import Progress
 
-_SECONDS_A_CAUSE = 10
-_SECONDS_A_SILENCE = 5  # each try waits out a time-out, so more would gain little
 _TIMEOUT = 1  # while shrinking a breakdown
 
 
@@ -33,10 +29,7 @@ def failures_of(
         symptom = cause.shortest.fault.symptom
         if symptom:
             session.timeout = min(session.timeout, _TIMEOUT)
-        most: float = _SECONDS_A_SILENCE if symptom in SILENCES else _SECONDS_A_CAUSE
-        most += 3 * session.seconds_to_start
-        seconds = min((deadline - monotonic()) / min(len(causes) - index, 2), most)
-        shrunk = Shrinker(session, cause, monotonic() + seconds).shrink()
+        shrunk = shrunk_failure(session, cause)
         root = _root(shrunk, run, changes) or index
         kept, clauses = by_root.get(root, (shrunk, frozenset()))
         by_root[root] = min(kept, shrunk, key=_length), clauses | cause.clauses

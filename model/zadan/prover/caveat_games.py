@@ -3,26 +3,36 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 
 from zadan.claims.caveats import EVERY_GAME_ENDS, POINTS_IN_THE_BOX, TOKENS_SUFFICE
+from zadan.errors import RuleError
 from zadan.game.lines import Record, record_of
 from zadan.game.opening import Opening
 from zadan.game.profile import RECOMMENDED, Profile, to_rules
-from zadan.game.table import Played
+from zadan.game.table import Played, Table
+from zadan.prover.game_search import Breaking
 from zadan.prover.results import Verdict
-from zadan.prover.runs import DeadEnd, Run
 from zadan.prover.scope import Scope
-from zadan.prover.steering import Style
 from zadan.rules.finish import target
-from zadan.rules.pieces import CHICKEN, DEALING, DUCK, OSTRICH, QUAIL, RAINBOW, ROTTEN, UNLUCKY
+from zadan.rules.pieces import (
+    CHICKEN,
+    DEALING,
+    DUCK,
+    OSTRICH,
+    QUAIL,
+    RAINBOW,
+    ROTTEN,
+    UNLUCKY,
+)
 from zadan.rules.state import State
+from zadan.search.players import Tactician, any_shuffle
+from zadan.search.tactics import agreeing, varied
 
 _MOST_ROUNDS = 300
 _LONGEST_ROUND = 150
-_TRIES = 120
-_ORDERLY_TRIES = 60
+_TRIES = 200
 _TRIES_TO_COMPARE = 6
 _ORDER = (UNLUCKY, CHICKEN, DUCK, QUAIL, OSTRICH, ROTTEN, RAINBOW)
 
@@ -52,35 +62,44 @@ def refute_limits(scope: Scope) -> tuple[Limit, ...]:
     richest = max((_near_the_target(players, profile) for players in scope.players), key=_total)
     return (
         next(filter(None, loops), Limit(EVERY_GAME_ENDS)),
-        _hoard(richest) or Limit(TOKENS_SUFFICE.id),
+        _more_points_than_tokens(richest) or Limit(TOKENS_SUFFICE.id),
     )
 
 
 def _loop(opening: Opening) -> Limit | None:
     """Nobody scores. Each round depends on the state alone, so a state soon comes round again."""
-    run: Run | None = Run(opening)
+    table, moves = Table(opening), list[Played]()
     seen: dict[str, int] = {}
-    while run and len(seen) < _MOST_ROUNDS:
-        position = repr(replace(run.state, cited={}))
+    while len(seen) < _MOST_ROUNDS:
+        position = repr(replace(table.state, cited={}))
         if position in seen:
-            return Limit(EVERY_GAME_ENDS, opening, run.replayed(), seen[position])
-        seen[position] = len(run.turns)
-        run = next((each for each in _rounds(run) if not any(each.state.scores)), None)
+            return Limit(EVERY_GAME_ENDS, opening, tuple(moves), seen[position])
+        seen[position] = len(moves)
+        options = (each for each in _rounds(table) if not any(each[-1].after.scores))
+        scoreless = min(islice(options, _TRIES_TO_COMPARE), key=len, default=None)
+        if scoreless is None:
+            break
+        moves += scoreless
+        table = table.at(moves[-1].after)
     return None
 
 
-def _hoard(opening: Opening) -> Limit | None:
+def _more_points_than_tokens(opening: Opening) -> Limit | None:
     """Each round is the best paid of a few that leave the leaders level."""
-    run = Run(opening, [TOKENS_SUFFICE])
+    table, goal, moves = Table(opening), Breaking(TOKENS_SUFFICE, opening), list[Played]()
     idle_rounds = 0
-    while not run.is_broken:
-        options = list(islice(_rounds(run), _TRIES_TO_COMPARE))
-        if not options or idle_rounds > _TRIES_TO_COMPARE or len(run.turns) > 10 * _MOST_ROUNDS:
+    while not goal.is_reached:
+        options = list(islice(_rounds(table), _TRIES_TO_COMPARE))
+        if not options or idle_rounds > _TRIES_TO_COMPARE or len(moves) > 10 * _MOST_ROUNDS:
             return None
-        best = max(options, key=lambda each: (sum(each.state.scores), -len(each.turns)))
-        idle_rounds = idle_rounds + 1 if sum(best.state.scores) <= sum(run.state.scores) else 0
-        run = best
-    return Limit(TOKENS_SUFFICE.id, opening, run.replayed())
+        best = max(options, key=lambda each: (sum(each[-1].after.scores), -len(each)))
+        has_gained = sum(best[-1].after.scores) > sum(table.state.scores)
+        idle_rounds = 0 if has_gained else idle_rounds + 1
+        for played in best:
+            goal.follow(played)
+        moves += best
+        table = table.at(moves[-1].after)
+    return Limit(TOKENS_SUFFICE.id, opening, tuple(moves))
 
 
 def _near_the_target(players: int, profile: Profile) -> Opening:
@@ -92,22 +111,19 @@ def _total(opening: Opening) -> int:
     return sum(opening.scores or ())
 
 
-def _rounds(start: Run) -> Iterator[Run]:
+def _rounds(start: Table) -> Iterator[list[Played]]:
     """Ways to play one more round after which the game goes on. Everyone agrees in the first."""
-    for attempt in range(_TRIES):
-        run, style = start.copy(), Style(Random(attempt))
-        if attempt < _TRIES_TO_COMPARE:
-            style.responses = [1, 1e-9, 1e-9, 1e-9]
-        dealer = _deal_in_order if attempt < _ORDERLY_TRIES else style.deal
-        with suppress(DeadEnd):
-            for _ in range(_LONGEST_ROUND):
-                turn = next(filter(run.allows, style.wishes(run)), None)
-                if turn is None:
-                    break
-                run.play(turn, dealer)
-                if run.state.phase == DEALING:
-                    yield run
-                    break
+    players, random = start.rules.players, Random(0)
+    tactics = chain([agreeing(players)] * _TRIES_TO_COMPARE, varied(players, random))
+    for attempt, tactic in enumerate(islice(tactics, _TRIES)):
+        table, moves = start.copy(), list[Played]()
+        player = Tactician(table, tactic, (any_shuffle(random),) * 2, random)
+        dealer = _deal_in_order if attempt < _TRIES // 2 else player.deal
+        with suppress(IndexError, RuleError, StopIteration):
+            while len(moves) < _LONGEST_ROUND and not (moves and table.state.phase == DEALING):
+                moves.append(table.play(next(filter(table.allows, player.choices(table))), dealer))
+        if moves and table.state.phase == DEALING:
+            yield moves
 
 
 def _deal_in_order(state: State) -> int:

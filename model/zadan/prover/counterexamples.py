@@ -10,9 +10,8 @@ from zadan.layout import fields_of
 from zadan.prover.induction import Failure
 from zadan.prover.obligations import BOUNDS, REQUEST, START, STEPS, Cases
 from zadan.prover.queries import readings_in
-from zadan.prover.runs import Turn
 from zadan.prover.scope import Scope
-from zadan.rules.pieces import AGREE, DRAW, GUESS, KINDS, NO_CARD, PROPOSE
+from zadan.rules.pieces import AGREE, KINDS, NO_CARD
 from zadan.rules.state import State
 from zadan.symbolic.solvers import Values
 
@@ -37,12 +36,10 @@ class Counterexample:
             fields |= {"hammer": self._value("opening.first", int), "scores": scores}
         return State(**fields, cited={})
 
-    def turn(self) -> Turn:
+    def step(self) -> tuple[int, int]:
+        """The move, and its card."""
         move = STEPS.index(self.failure.case) if self.failure.case in STEPS else AGREE
-        card = self._value("step.card", int) % KINDS
-        if move == DRAW:
-            return Turn(AGREE, draws=(card,))
-        return Turn(move, card if move in (PROPOSE, GUESS) else NO_CARD)
+        return move, self._value("step.card", int) % KINDS
 
     def stray_index(self) -> str | None:
         """`file:line` of an index that is out of bounds here, found by running on these values."""

@@ -3,8 +3,10 @@
 from contextlib import suppress
 
 from zadan.claims.claim import Claim
+from zadan.errors import RuleError
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
+from zadan.game.steps import play_steps
 from zadan.prover.obligations import (
     AFTER,
     GAME,
@@ -16,9 +18,9 @@ from zadan.prover.obligations import (
     parts_of,
 )
 from zadan.prover.queries import assertions
-from zadan.prover.runs import DeadEnd, Run, Turn
 from zadan.prover.scope import Scope
-from zadan.rules.pieces import DEAL, DRAW, KINDS, NO_CARD, NOBODY
+from zadan.rules.pieces import KINDS, NO_CARD, NOBODY
+from zadan.search.drafts import Draft, Intent
 from zadan.symbolic.memory import Heap
 from zadan.symbolic.smtlib import Writer
 from zadan.symbolic.solvers import Values, open_steady_solver
@@ -29,7 +31,7 @@ _MOST_SEATS = 4
 _EFFORT = 3_000_000  # for each depth, in Z3's own units
 
 
-def unrolled_game(claim: Claim, profile: Profile, players: int) -> Run | None:
+def unrolled_game(claim: Claim, profile: Profile, players: int) -> Draft | None:
     """A game of the fewest steps that breaks the claim, if the solver finds one soon enough."""
     if players > _MOST_SEATS:
         return None
@@ -48,7 +50,7 @@ def unrolled_game(claim: Claim, profile: Profile, players: int) -> Run | None:
         solver.add(assertions([f"breach.{depth}"]))
         found = solver.check()
         if found == "sat":
-            return _played(claim, profile, players, solver.values(), depth)
+            return _played(profile, players, solver.values(), depth)
         if found == "unknown":
             break
         solver.pop()
@@ -80,22 +82,15 @@ def _next_state(heap: Heap, depth: int) -> tuple[Heap, Value]:
     return fresh, all_of(links)
 
 
-def _played(claim: Claim, profile: Profile, players: int, values: Values, last: int) -> Run | None:
-    moves: list[tuple[int, int, int, list[int]]] = []
-    for depth in range(last + 1):
+def _played(profile: Profile, players: int, values: Values, last: int) -> Draft | None:
+    def step(depth: int) -> tuple[int, int, int]:
         move, seat, card = (values.get(f"{name}.{depth}", 0) for name in ("move", "seat", "card"))
-        if move != DRAW:
-            moves.append((move, seat, card, []))
-        elif moves:
-            moves[-1][3].append(card)
+        return move, seat, card
 
     scores = tuple(values.get(f"opening.scores.{seat}", 0) for seat in range(players))
     first, has_scores = values.get("opening.first", 0), values.get("opening.has_scores")
-    with suppress(DeadEnd):
-        run = Run(Opening(players, profile, first, scores if has_scores else None), [claim])
-        for move, seat, card, draws in moves:
-            shift = 0 if move == DEAL else (seat - run.state.turn) % players
-            if run.allows(turn := Turn(move, card, shift, tuple(draws))):
-                run.repeat(turn)
-        return run if run.is_broken else None
+    opening = Opening(players, profile, first, scores if has_scores else None)
+    with suppress(RuleError, IndexError):
+        moves = play_steps(opening, map(step, range(last + 1)))
+        return Draft(opening, [Intent(each.move, each.draws, each.before) for each in moves])
     return None

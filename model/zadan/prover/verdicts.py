@@ -6,12 +6,12 @@ from zadan.claims.claim import Claim
 from zadan.claims.monitor import Monitor
 from zadan.progress import Progress
 from zadan.prover.counterexamples import Counterexample
-from zadan.prover.game_search import STEPS_FOR_A_SOLVER, find_game
+from zadan.prover.game_search import STEPS_FOR_A_SOLVER, Breaking, find_game
 from zadan.prover.induction import Failure
 from zadan.prover.obligations import BOUNDS, START, parts_of
 from zadan.prover.results import Doubt, Outcome, Refutation
-from zadan.prover.runs import Run
 from zadan.prover.scope import Readings, Scope, includes, widest
+from zadan.search.playthrough import Playthrough
 
 # Effort, in steps of play: for all the claims together, and the most for one.
 _ALL_STEPS = 120_000
@@ -39,7 +39,7 @@ def refute(
     return found
 
 
-def _is_explained(run: Run, refutations: Sequence[Refutation]) -> bool:
+def _is_explained(run: Playthrough[Breaking], refutations: Sequence[Refutation]) -> bool:
     """A game that has readings already known to break the claim shows nothing about its others."""
     return any(includes(each.readings, run.opening.profile.readings) for each in refutations)
 
@@ -56,9 +56,9 @@ def _hints(scope: Scope, claim: Claim, failures: Sequence[Failure]) -> list[Coun
     return sorted(chosen, key=lambda hint: len(hint.changes()))
 
 
-def _confirmed(claim: Claim, readings: Readings, run: Run) -> Refutation:
+def _confirmed(claim: Claim, readings: Readings, run: Playthrough[Breaking]) -> Refutation:
     """What is shown is what a fresh table and a fresh monitor make of the game."""
-    moves, monitor = run.replayed(), Monitor(run.opening, [claim])
+    moves, monitor = tuple(run.moves), Monitor(run.opening, [claim])
     for played in moves:
         monitor.follow(played)
     name = monitor.breaches[claim.id].part

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from zadan.ambiguity.divergence import find_parting
+from zadan.ambiguity.divergence import Divergence
 from zadan.catalog import Text
 from zadan.game.lines import Record
 from zadan.game.opening import Opening
@@ -46,20 +46,22 @@ def story_of_witness(record: Record, question: str, against: str) -> Story:
     """The first ending is under `against`, and the second under the record's own reading."""
     opening, moves = replay_record(record)[:2]
     other = opening.profile.with_readings({question: against})
-    parting = find_parting(opening, other, [(each.move, each.draws) for each in moves])
-    assert parting is not None and len(parting.moves) == len(moves), "this is no witness"
+    divergence = Divergence(other, opening)
+    for played in moves:
+        divergence.follow(played)
+    assert divergence.is_reached and divergence.other_move, "this is no witness"
 
     *shared, last = moves
     sides = [
-        (against, parting.twin, Opening(opening.players, other).rules),
+        (against, divergence.other_move, Opening(opening.players, other).rules),
         (opening.profile.readings[question], last, opening.rules),
     ]
     frames = [[*frames_of(opening.state(), [*shared, end])][-1] for _, end, _ in sides]
-    told = [[*_told(end), *_consequences(end, rules, parting.fields)] for _, end, rules in sides]
+    told = [[*_told(end), *_consequences(end, rules, divergence.fields)] for _, end, rules in sides]
     if told[0][0] == told[1][0]:
         action, told = told[0][0], [sentences[1:] for sentences in told]
     else:
-        draws = max(last.draws, parting.twin.draws, key=len)
+        draws = max(last.draws, divergence.other_move.draws, key=len)
         action = say("table.cards-drawn", cards=listed(map(card_name, draws)))
     endings = tuple(
         Ending(

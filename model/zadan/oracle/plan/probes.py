@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from random import Random
 
-from zadan.game.move import Move
+from zadan.game.move import Move, move_of
 from zadan.game.table import Table
 from zadan.game.words import CARDS, MOVES
 from zadan.oracle.plan.novelty import Novelty, Situations
-from zadan.oracle.plan.round import move_of
 from zadan.oracle.plan.situations import action_of, role_of
 from zadan.oracle.script import Exchange, Script, take
 from zadan.rules.pieces import NO_CARD, OVER, PROPOSING, RESPONDING, STUCK, UNLUCKY

@@ -6,14 +6,14 @@ from random import Random
 
 from zadan.game.opening import Opening
 from zadan.game.table import Table
-from zadan.oracle.plan import tactics
 from zadan.oracle.plan.novelty import Novelty, Situations
-from zadan.oracle.plan.round import Round, any_shuffle
 from zadan.oracle.plan.situations import Lens, at_the_finish, at_the_pile, in_play
-from zadan.oracle.plan.tactics import Tactic
-from zadan.oracle.script import Exchange, Script, header_step
+from zadan.oracle.script import Exchange, Script, header_step, is_unsettled, take
 from zadan.rules.finish import target
-from zadan.rules.pieces import DEALING, OVER
+from zadan.rules.pieces import DEALING, OVER, PROPOSING, RESPONDING
+from zadan.search import tactics
+from zadan.search.players import Tactician, any_shuffle
+from zadan.search.tactics import Tactic
 
 Exchanges = Sequence[Exchange]
 
@@ -119,8 +119,18 @@ class Steering:
 
     def _rounds(self, choices: Iterable[Tactic]) -> Iterator[Exchanges]:
         for tactic in islice(choices, 0 if self.ended else _MOST_TRIES):
-            if steps := Round(self.table, tactic, self.shuffles, self.random).play():
+            if steps := self._round(tactic):
                 yield steps
+
+    def _round(self, tactic: Tactic) -> Exchanges:
+        table, steps = self.table.copy(), list[Exchange]()
+        player = Tactician(table, tactic, self.shuffles, self.random)
+        while not steps or table.state.phase in (PROPOSING, RESPONDING):
+            step = take(table, next(filter(table.allows, player.choices(table))), player.deal)
+            if is_unsettled(step, table.rules):
+                break
+            steps.append(step)
+        return steps
 
     def _play_newest(self, lens: Lens, rounds: Sequence[Exchanges]) -> None:
         # A slip may show only at one size of table, or only so far into a game.

@@ -1,10 +1,12 @@
 """Tactics: for one round, which egg each seat is dealt and how it responds."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from zadan.rules.state import State
+from zadan.rules.finish import target
+from zadan.rules.state import Rules, State
 
 # The odds that a seat agrees, swaps, guesses wrong and guesses right.
 Habit = tuple[int, int, int, int]
@@ -40,6 +42,14 @@ def varied(players: int, random: Random) -> Iterator[Tactic]:
         else:
             camps = [Manner(wish, random.choice((*_PURE, *_MIXED))) for wish in wishes]
             yield random.choices(camps, (1, random.choice((0, 1, 1, 4))), k=players)
+
+
+def agreeing(players: int, wish: str = "any") -> Tactic:
+    return [Manner(wish, _AGREES)] * players
+
+
+def guessing_wrong(players: int) -> Tactic:
+    return [Manner("any", _WRONG)] * players
 
 
 def swapping(players: int, random: Random) -> Iterator[Tactic]:
@@ -112,3 +122,25 @@ def slumping(state: State, random: Random) -> Iterator[Tactic]:
         near = random.randint(0, 1)
         yield [Manner("unpaid", _WRONG) if top - each <= near else others for each in state.scores]
         yield tactic
+
+
+def any_tactic(state: State, rules: Rules, random: Random, hurries: bool) -> Tactic:
+    """One that suits the state. A player in a hurry makes for the end of the pile."""
+    players, left = rules.players, sum(state.pile)
+    if hurries and not state.overtime:
+        if left < 2 * players:
+            return random.choice([*islice(draining(players, random), 2), _motley(players, random)])
+        # An odd swap changes how much the last deal leaves.
+        return [Manner("any", (0, 1, 0, 6))] * players
+    choices = [varied(players, random), iter([_motley(players, random)])]
+    if max(state.scores) + rules.guess_reward >= target(rules) or state.overtime:
+        quickest = [Manner("rainbow", _RIGHT)] * players
+        choices += [closing(state, random), closing(state, random), iter([quickest])]
+    if state.overtime:
+        choices += [slumping(state, random)] * 3
+    return next(random.choice(choices))
+
+
+def _motley(players: int, random: Random) -> Tactic:
+    """Each seat has a manner of its own."""
+    return [Manner(random.choice(_WISHES), random.choice(_PURE + _MIXED)) for _ in range(players)]

@@ -1,0 +1,83 @@
+"""A game that is played until it reaches a goal."""
+
+from collections.abc import Callable
+from itertools import count
+from typing import Generic, Protocol, TypeVar
+
+from zadan.errors import Misdeal
+from zadan.game.move import Move
+from zadan.game.opening import Opening
+from zadan.game.table import Dealer, Played, Table, stacked_dealer
+from zadan.rules.pieces import MOST_SEATS
+from zadan.rules.state import State
+from zadan.search.drafts import Draft, Intent, moves_for
+
+_MOST_DRAWS = 4 * MOST_SEATS  # in one move. Only broken rules come near it.
+
+
+class Goal(Protocol):
+    """What a search is after. Each game gets one of its own, which follows it from the opening."""
+
+    def follow(self, played: Played) -> None: ...
+
+    @property
+    def is_reached(self) -> bool: ...
+
+
+G = TypeVar("G", bound=Goal)
+
+
+class DeadEnd(Exception):
+    """Broken rules, or a broken claim, have left the game where no record can follow."""
+
+
+class Playthrough(Generic[G]):
+    def __init__(self, opening: Opening, goal: Callable[[Opening], G]) -> None:
+        self.opening = opening
+        self.moves: list[Played] = []
+        try:
+            self.table, self.goal = Table(opening), goal(opening)
+        except IndexError:
+            raise DeadEnd from None
+
+    def draft(self) -> Draft:
+        return Draft(
+            self.opening, [Intent(each.move, each.draws, each.before) for each in self.moves]
+        )
+
+    def play(self, move: Move, dealer: Dealer) -> bool:
+        """Play the move if it is legal, and say whether it was."""
+        try:
+            if not self.table.allows(move):
+                return False
+            self.moves.append(self.table.play(move, _bounded(dealer)))
+            self.goal.follow(self.moves[-1])
+        except (IndexError, Misdeal):
+            raise DeadEnd from None
+        return True
+
+    def repeat(self, intent: Intent) -> None:
+        for move in moves_for(intent, self.table):
+            if not self.goal.is_reached:
+                self.play(move, stacked_dealer(intent.draws))
+
+
+def replay(draft: Draft, goal: Callable[[Opening], G]) -> Playthrough[G]:
+    """As much of the draft as is legal, up to the goal."""
+    game = Playthrough(draft.opening, goal)
+    for intent in draft.intents:
+        if game.goal.is_reached:
+            break
+        game.repeat(intent)
+    return game
+
+
+def _bounded(dealer: Dealer) -> Dealer:
+    draws = count()
+
+    def deal(state: State) -> int:
+        if next(draws) == _MOST_DRAWS:
+            raise DeadEnd
+        return dealer(state)
+
+    return deal
