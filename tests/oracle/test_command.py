@@ -87,8 +87,8 @@ def test_the_list_of_known_failures(zadan, program, tmp_path):
     ("words", "advice"),
     [
         (["--", "node engine.mjs"], "leave off the quotes"),
-        (["--junit", ".", "--", "true"], "needs the name of a file"),
-        (["--out", __file__, "--", "true"], "it is a file"),
+        (["--junit", ".", "--", "true"], "the name of a file"),
+        (["--out", __file__, "--", "true"], "is a file"),
         (["--record", "missing.jsonl", "--", "true"], "cannot read this file"),
     ],
     ids=["quoted", "junit", "out", "record"],

@@ -10,8 +10,8 @@ from zadan.catalog import QUESTIONS
 from zadan.game.profile import RECOMMENDED, Overrides, changed_readings
 from zadan.oracle import conform
 from zadan.oracle.judge import REQUIRED_FIELDS
-from zadan.oracle.profile_sets import EVERY_PROFILE, by_reading, nearest
 from zadan.oracle.server import ReferenceEngine
+from zadan.records.profile_sets import EVERY_PROFILE, by_reading, nearest
 
 
 class FiveFields(ReferenceEngine):

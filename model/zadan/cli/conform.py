@@ -81,7 +81,10 @@ def command(
     """
     if record and known_failures:
         raise click.UsageError("--known-failures needs a full run. Leave it out with --record.")
-    _check_outputs(out, junit)
+    if out:
+        prepare_folder(out)
+    if junit:
+        prepare_file(junit)
     _clean_up_on_hangup()
 
     if record:
@@ -127,15 +130,6 @@ def _clean_up_on_hangup() -> None:
         raise InputError("conform needs POSIX pipes and process groups. On Windows, use WSL")
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         signal.signal(signal.SIGHUP, signal.default_int_handler)
-
-
-def _check_outputs(out: Path | None, junit: Path | None) -> None:
-    if out:
-        prepare_folder(out)
-    if junit and junit.is_dir():
-        raise InputError("this is a folder. --junit needs the name of a file", str(junit))
-    if junit:
-        prepare_file(junit)
 
 
 def _players(counts: Sequence[int]) -> str:

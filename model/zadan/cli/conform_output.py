@@ -15,6 +15,8 @@ from zadan.game.profile import Profile
 from zadan.game.profile_file import describe
 from zadan.oracle.results import Conformance, Failure
 from zadan.records.notation import to_notation
+from zadan.records.parse import read_header
+from zadan.report.rule_text import worded
 from zadan.text.spelling import printable
 
 _MOST_LINES_SHOWN = 40
@@ -34,7 +36,8 @@ class Saved(NamedTuple):
 def failure_text(failure: Failure) -> str:
     message, *details = failure.message.split("\n")
     clause = CLAUSES.get(failure.clause)
-    rule = f"clause {clause.citation}: {clause.text.en}" if clause else _NO_RULE
+    profile = read_header(failure.record[0]).profile
+    rule = f"clause {clause.citation}: {worded(clause.text, profile).en}" if clause else _NO_RULE
     lines = [*details, *_wrapped(rule), "game:", *(f"  {line}" for line in _game(failure.record))]
     return "\n  ".join([message, *lines])
 

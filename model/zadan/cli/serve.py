@@ -7,7 +7,6 @@ import click
 
 from zadan.cli.console import Exit
 from zadan.cli.options import override_options
-from zadan.errors import InputError
 from zadan.game.profile import Overrides
 from zadan.oracle.server import serve
 
@@ -22,8 +21,6 @@ def command(overrides: Overrides) -> Exit:
     Example:
       echo '{"id": 1, "zadan": 1, "players": 3}' | zadan serve
     """
-    if sys.stdin is None:
-        raise InputError("standard input is closed, so there is nothing to answer")
     for answer in serve(sys.stdin.buffer, overrides):
         print(json.dumps(answer), flush=True)
     return Exit.HOLDS

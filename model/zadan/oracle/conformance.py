@@ -9,13 +9,13 @@ from zadan.catalog import CLAUSE_IDS
 from zadan.errors import InputError
 from zadan.game.profile import RECOMMENDED, Profile
 from zadan.oracle import leaks
-from zadan.oracle.engine import Engine, InProcess, Link
+from zadan.oracle.engine import Engine, Link, ObjectLink
 from zadan.oracle.explain import Explanation, explain
 from zadan.oracle.failures import failures_of, to_failure
 from zadan.oracle.known import read_clause
 from zadan.oracle.readings import look_alikes
 from zadan.oracle.results import Conformance, Failure
-from zadan.oracle.run import Run, Scope, run_plan
+from zadan.oracle.run import Campaign, Run, run_plan
 from zadan.oracle.script import Script
 from zadan.oracle.session import Session
 from zadan.oracle.shrink import Shrunk
@@ -82,13 +82,13 @@ def rerun(engine: EngineSource, games: Sequence[Script], timeout: float = TIMEOU
     return _conformance(run, session, [failure], None, ())
 
 
-def _scope(players: Iterable[int], seed: int, requests: int | None) -> Scope:
+def _scope(players: Iterable[int], seed: int, requests: int | None) -> Campaign:
     counts = sorted({whole_number(each, "players", (FEWEST_SEATS, MOST_SEATS)) for each in players})
     if not counts:
         raise InputError("players must list at least one number of players")
     if requests is not None and whole_number(requests, "requests") < 1:
         raise InputError(f"requests must be at least 1, not {requests}")
-    return Scope(counts, whole_number(seed, "the seed"), requests)
+    return Campaign(counts, whole_number(seed, "the seed"), requests)
 
 
 @contextmanager
@@ -105,7 +105,7 @@ def _session(engine: EngineSource, timeout: float) -> Iterator[Session]:
 
     def start(seconds: float) -> Link:
         if callable(engine):
-            return InProcess(engine)
+            return ObjectLink(engine)
         from zadan.oracle.wire import Wire  # psutil would slow `zadan --help`
 
         return Wire([os.fspath(word) for word in engine], seconds)

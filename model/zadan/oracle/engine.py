@@ -37,7 +37,7 @@ class Link(Protocol):
     def close(self) -> None: ...
 
 
-class InProcess:
+class ObjectLink:
     first_log_line: str | None = None
 
     def __init__(self, make_engine: Callable[[], Engine]) -> None:

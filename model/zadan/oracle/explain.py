@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from zadan.game.profile import Profile
-from zadan.oracle.profile_sets import EVERY_PROFILE, nearest
 from zadan.oracle.readings import consistent_with
 from zadan.oracle.run import Run, length_of
+from zadan.records.profile_sets import EVERY_PROFILE, nearest
 
 
 class Explanation(NamedTuple):

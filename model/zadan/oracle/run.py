@@ -8,7 +8,7 @@ from typing import NamedTuple
 from zadan.game.profile import Profile
 from zadan.oracle.plan.games import plan
 from zadan.oracle.script import Script
-from zadan.oracle.session import Coverage, Finding, Session
+from zadan.oracle.session import Coverage, Discrepancy, Session
 from zadan.progress import Progress
 
 LEAST_REQUESTS = 9_000  # about one lap of the plan: sent however slow the engine is
@@ -18,7 +18,7 @@ _REQUESTS_A_PROCESS = 100_000  # bounds the history that is kept
 _KEPT_ALIKE = 3
 
 
-class Scope(NamedTuple):
+class Campaign(NamedTuple):
     player_counts: Sequence[int]
     seed: int
     requests: int | None  # None: the usual number, if there is time
@@ -27,9 +27,9 @@ class Scope(NamedTuple):
 class Cause(NamedTuple):
     """Findings that seem to have one cause."""
 
-    shortest: Finding
-    runners_up: Sequence[Finding]
-    earliest: Finding
+    shortest: Discrepancy
+    runners_up: Sequence[Discrepancy]
+    earliest: Discrepancy
     clauses: frozenset[str]
 
 
@@ -38,11 +38,11 @@ class Run:
     profile: Profile
     coverage: Coverage
     first_games: list[Script] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)  # in the order found
+    findings: list[Discrepancy] = field(default_factory=list)  # in the order found
     cut_short: bool = False
     broke_down: bool = False
 
-    def add(self, finding: Finding) -> None:
+    def add(self, finding: Discrepancy) -> None:
         """Of findings that are alike, only the first and the shortest few are kept."""
         self.findings.append(finding)
         self.broke_down |= finding.broke_down
@@ -64,23 +64,23 @@ class Run:
             yield Cause(sharpest, runners_up[:_KEPT_ALIKE], same[0], clauses)
 
 
-def _kind(finding: Finding) -> Hashable:
+def _kind(finding: Discrepancy) -> Hashable:
     return finding.fault.clause, finding.fault.topics, finding.fault.expected == "misdeal"
 
 
-def _vagueness(finding: Finding) -> tuple[int, bool, int]:
+def _vagueness(finding: Discrepancy) -> tuple[int, bool, int]:
     """A game that could really be played says more than one with impossible draws."""
     return len(finding.fault.topics), finding.fault.expected == "misdeal", length_of(finding)
 
 
-def length_of(finding: Finding) -> int:
+def length_of(finding: Discrepancy) -> int:
     return sum(step.outcome == "accepted" for step in finding.games[-1].steps)
 
 
 def run_plan(
     session: Session,
     profile: Profile,
-    scope: Scope,
+    scope: Campaign,
     progress: Progress,
     *,
     deadline: float,

@@ -9,8 +9,9 @@ from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.snapshot import snapshot
 from zadan.game.table import Dealer, Table, cited_clauses
-from zadan.rules import reading
-from zadan.rules.pieces import STUCK, UNLUCKY
+from zadan.layout import blank
+from zadan.rules.pieces import DRAWING, KINDS, STUCK, UNLUCKY
+from zadan.rules.pile import call_for_cards, draw
 from zadan.rules.state import Rules, State
 
 Outcome = Literal["accepted", "refused", "misdeal"]
@@ -90,4 +91,13 @@ def is_unsettled(step: Exchange, rules: Rules) -> bool:
     So no engine is asked.
     """
     ran_dry = step.after.phase == STUCK and "draw" in step.clauses
-    return ran_dry and rules.unlucky_egg == reading.REDRAW and rules.deck[UNLUCKY] > 0
+    return ran_dry and rules.deck[UNLUCKY] > 0 and draws_again(rules)
+
+
+def draws_again(rules: Rules) -> bool:
+    """Whether a seat that draws the unlucky egg still needs a card."""
+    state = blank(State, rules.players)
+    state.pile = [1] * KINDS
+    call_for_cards(state, rules, 0, 1)
+    draw(state, rules, UNLUCKY)
+    return state.phase == DRAWING

@@ -20,7 +20,7 @@ _LONGEST_BATCH = 24  # so that a batch fits in any pipe
 _ONE_BY_ONE = 400  # requests at the start of a process: a batch could hide a missing flush
 
 
-class Finding(NamedTuple):
+class Discrepancy(NamedTuple):
     fault: Fault
     games: Sequence[Script]  # the one that fails, up to the fault; for a leak, its twin first
     answers: Sequence[Line]  # in the last game
@@ -58,7 +58,7 @@ class Session:
         if link:
             link.close()
 
-    def play(self, game: Script, twins: Sequence[Script] = ()) -> Finding | None:
+    def play(self, game: Script, twins: Sequence[Script] = ()) -> Discrepancy | None:
         """Play a game, and then any twins of it, as far as the first fault."""
         earlier = len(self.history)
         answers, finding = self._play(game)
@@ -67,7 +67,7 @@ class Session:
                 finding = self._play_twin(game, answers, twin, earlier)
         return finding
 
-    def play_all(self, games: Sequence[Script]) -> Finding | None:
+    def play_all(self, games: Sequence[Script]) -> Discrepancy | None:
         """Play a record's games, of which the last two may be twins."""
         has_twin = len(games) > 1 and secret_between(games[-2], games[-1]) is not None
         for game in games[: -2 if has_twin else None]:
@@ -77,7 +77,7 @@ class Session:
 
     def _play_twin(
         self, game: Script, answers: Sequence[Line], twin: Script, earlier: int
-    ) -> Finding | None:
+    ) -> Discrepancy | None:
         secret = secret_between(game, twin)
         assert secret is not None
         if all(leaks.view_in(answers[index], secret.seat) is None for index in secret.steps):
@@ -89,10 +89,10 @@ class Session:
         if leak := leaks.find_leak(secret, twin, answers, twin_answers):
             index, fault = leak
             games = game.cut(index + 1), twin.cut(index + 1)
-            return Finding(fault, games, twin_answers[: index + 1], self.history[:earlier])
+            return Discrepancy(fault, games, twin_answers[: index + 1], self.history[:earlier])
         return None
 
-    def _play(self, game: Script) -> tuple[list[Line], Finding | None]:
+    def _play(self, game: Script) -> tuple[list[Line], Discrepancy | None]:
         answers: list[Line] = []
         fault, length = None, 0
         self.coverage.games += 1
@@ -107,10 +107,10 @@ class Session:
             if not fault:
                 length = len(answers) + 1
                 fault = _fault_of(breakdown, game.steps[:length])
-            finding = Finding(fault, [game.cut(length)], answers[:length], self.history, True)
+            finding = Discrepancy(fault, [game.cut(length)], answers[:length], self.history, True)
             self.restart()
             return answers, finding
-        found = fault and Finding(fault, [game.cut(length)], answers[:length], self.history[:])
+        found = fault and Discrepancy(fault, [game.cut(length)], answers[:length], self.history[:])
         self.history.append(game.cut(len(answers)))
         if not fault:
             self.passed.update(map(id, game.steps))

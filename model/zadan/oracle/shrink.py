@@ -9,7 +9,7 @@ from zadan.oracle.judge import Fault
 from zadan.oracle.mending import draft_of, mended
 from zadan.oracle.run import Cause
 from zadan.oracle.script import Script
-from zadan.oracle.session import Finding, Session
+from zadan.oracle.session import Discrepancy, Session
 from zadan.search.edits import simpler_games
 from zadan.search.shrinker import Budget, shrink
 
@@ -141,7 +141,7 @@ class _Trials:
                 return Shrunk(fault, found.earlier[before:], found.games)
         return None
 
-    def is_same(self, found: Finding) -> bool:
+    def is_same(self, found: Discrepancy) -> bool:
         fault, wanted = found.fault, self.cause.shortest.fault
         if fault.expected == "misdeal" != wanted.expected:
             return False

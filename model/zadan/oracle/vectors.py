@@ -17,14 +17,14 @@ _CONSIDERED_LINES = 16_000
 _ENOUGH_LINES = 3_000
 
 
-class Place(NamedTuple):
+class Occurrence(NamedTuple):
     file: str
     line: int
 
 
 class Suite(NamedTuple):
     files: dict[str, list[Script]]
-    places: dict[str, list[Place]]  # by clause, some lines that apply it or are refused by it
+    places: dict[str, list[Occurrence]]  # by clause, some lines that apply it or are refused by it
 
 
 class _Situation(NamedTuple):
@@ -124,9 +124,9 @@ def _of_rounds(game: Script) -> Iterator[_Situation]:
         steps = []
 
 
-def _index(files: dict[str, list[Script]]) -> dict[str, list[Place]]:
+def _index(files: dict[str, list[Script]]) -> dict[str, list[Occurrence]]:
     """The first line of each file for each clause. No state shows whether an egg is hidden."""
-    index: dict[str, list[Place]] = {each: [] for each in CLAUSE_IDS if each != leaks.CLAUSE}
+    index: dict[str, list[Occurrence]] = {each: [] for each in CLAUSE_IDS if each != leaks.CLAUSE}
     for file, games in files.items():
         steps = (step for game in games for step in game.steps)
         first_lines: dict[str, int] = {}
@@ -134,5 +134,5 @@ def _index(files: dict[str, list[Script]]) -> dict[str, list[Place]]:
             for clause in step.clauses:
                 first_lines.setdefault(clause, line)
         for clause in index.keys() & first_lines.keys():
-            index[clause].append(Place(file, first_lines[clause]))
+            index[clause].append(Occurrence(file, first_lines[clause]))
     return {clause: places for clause, places in index.items() if places}

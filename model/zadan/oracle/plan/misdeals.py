@@ -6,8 +6,8 @@ from random import Random
 from zadan.game.words import CARDS
 from zadan.layout import clone
 from zadan.oracle.plan.novelty import Novelty, Situations
-from zadan.oracle.script import Exchange, Script, take
-from zadan.rules import clause, reading
+from zadan.oracle.script import Exchange, Script, draws_again, take
+from zadan.rules import clause
 from zadan.rules.pieces import KINDS, STUCK, UNLUCKY
 from zadan.rules.state import State
 
@@ -67,7 +67,7 @@ def _wrong_draws(
     yield [], ("none",)
     yield [*draws[:-1], "unlucky"], ("ends unlucky", step.before.pile[UNLUCKY])
 
-    redraws = script.opening.rules.unlucky_egg == reading.REDRAW
+    redraws = draws_again(script.opening.rules)
     for place, state in enumerate(_states_at_draws(script, step)):
         lacking = [kind for kind in range(KINDS) if not state.pile[kind]]
         if not lacking:
