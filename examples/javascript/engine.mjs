@@ -1,47 +1,35 @@
-// The engine protocol around game.mjs: one line in, one line out.
+// The server. Each feature is a flag. It answers lines of standard input, or POSTs on a port.
 //
-//     zadan conform -- node examples/javascript/engine.mjs
+//     zadan conform -- node examples/javascript/engine.mjs --deals --tables --openings --any-seat
+//
+//     node examples/javascript/engine.mjs --deals --port 8080 &
+//     zadan conform --url http://127.0.0.1:8080/
 
 import { createInterface } from "node:readline";
-import { Game, Misdeal, Refusal } from "./game.mjs";
+import { parseArgs } from "node:util";
+import { FEATURES, Lobby } from "./lobby.mjs";
 
-let game = null;
+const flags = Object.fromEntries(FEATURES.map((feature) => [feature, { type: "boolean" }]));
+const { values } = parseArgs({ options: { ...flags, port: { type: "string" } } });
+const lobby = new Lobby(FEATURES.filter((feature) => values[feature]));
 
-function start({ zadan, players, first = 0 }) {
-  const between = (low, value, high) => Number.isInteger(value) && low <= value && value <= high;
-  if (zadan !== 1 || !between(2, players, 10) || !between(0, first, players - 1)) {
-    return { error: "a header needs zadan 1, 2 to 10 players, and a first seat among them" };
-  }
-  game = new Game(players, first);
-  return { state: game.state() };
+if (values.port === undefined) {
+  createInterface({ input: process.stdin }).on("line", (line) => {
+    process.stdout.write(JSON.stringify(lobby.answer(line)) + "\n");
+  });
+} else {
+  const { createServer } = await import("node:http");
+  const server = createServer((request, response) => {
+    let body = "";
+    request.setEncoding("utf8");
+    request.on("data", (text) => (body += text));
+    request.on("end", () => {
+      response.setHeader("Content-Type", "application/json");
+      response.end(JSON.stringify(lobby.answer(body)));
+    });
+  });
+  // Port 0 is any that is free, so the address is printed.
+  server.listen(Number(values.port), "127.0.0.1", () => {
+    console.log(`http://127.0.0.1:${server.address().port}/`);
+  });
 }
-
-function play(request) {
-  if (game === null) return { error: "there is no game: send a header" };
-  try {
-    game.play(request);
-    return { state: game.state() };
-  } catch (problem) {
-    if (problem instanceof Refusal) return { refused: problem.message, state: game.state() };
-    if (!(problem instanceof Misdeal)) throw problem;
-    game = null;
-    return { misdeal: problem.message };
-  }
-}
-
-function answer(line) {
-  let request;
-  try {
-    request = JSON.parse(line);
-  } catch {
-    return { id: null, error: "the line is not JSON" };
-  }
-  const id = request?.id ?? null;
-  if (request?.zadan !== undefined) return { id, ...start(request) };
-  if (request?.move !== undefined) return { id, ...play(request) };
-  return { id, error: "the line is neither a header nor a move" };
-}
-
-createInterface({ input: process.stdin }).on("line", (line) => {
-  process.stdout.write(JSON.stringify(answer(line)) + "\n");
-});

@@ -11,15 +11,20 @@ export class Refusal extends Error {}
 /** The cards named for a legal move cannot be the ones drawn. The game cannot go on. */
 export class Misdeal extends Error {}
 
+/** A small house deck has no card left to give. */
+class RunDry extends Error {}
+
 export class Game {
-  constructor(players, first) {
+  constructor(players, first, house = {}, scores = null) {
     this.seats = Array.from({ length: players }, (_, seat) => seat);
-    this.target = players >= 9 ? 8 : 10;
-    this.scores = this.seats.map(() => 0);
+    this.target = house.target ?? (players >= 9 ? 8 : 10);
+    this.reward = house["guess-reward"] ?? 2;
+    this.penalty = house["guess-penalty"] ?? 1;
+    this.scores = scores ?? this.seats.map(() => 0);
     this.hammer = first;
     this.overtime = false;
     this.winners = [];
-    this.pile = { ...DECK };
+    this.pile = { ...(house.deck ?? DECK) };
     this.used = [];
     this.unlucky = null; // the seat that the unlucky egg lies in front of
     this.clearTable();
@@ -29,11 +34,17 @@ export class Game {
   play({ move, seat, egg, draws = [] }) {
     this.refuseIfIllegal(move, seat, egg);
     this.comingCards = [...draws];
-    if (move === "deal") this.deal();
-    if (move === "propose") this.propose(egg);
-    if (move === "agree") this.agree(seat);
-    if (move === "swap") this.swap(seat);
-    if (move === "guess") this.guess(seat, egg);
+    try {
+      if (move === "deal") this.deal();
+      if (move === "propose") this.propose(egg);
+      if (move === "agree") this.agree(seat);
+      if (move === "swap") this.swap(seat);
+      if (move === "guess") this.guess(seat, egg);
+    } catch (problem) {
+      if (!(problem instanceof RunDry)) throw problem;
+      this.phase = "stuck";
+      this.turn = null;
+    }
     if (this.comingCards.length > 0) throw new Misdeal("too many cards are named");
   }
 
@@ -91,7 +102,7 @@ export class Game {
   }
 
   rewardGuess(guesser) {
-    this.scores[guesser] += 2;
+    this.scores[guesser] += this.reward;
     for (const seat of this.seats) {
       if (seat !== guesser && this.eggs[seat] === "rainbow") this.scores[seat] += 1;
     }
@@ -100,7 +111,7 @@ export class Game {
   }
 
   punishGuess(seat) {
-    this.scores[seat] = Math.max(0, this.scores[seat] - 1);
+    this.scores[seat] = Math.max(0, this.scores[seat] - this.penalty);
     this.used.push(this.eggs[seat]);
     this.eggs[seat] = null;
     this.out.add(seat);
@@ -161,13 +172,18 @@ export class Game {
   /** The card that `seat` gets to wear. */
   draw(seat) {
     if (Object.values(this.pile).every((count) => count === 0)) this.reshuffle();
-    const card = this.comingCards.shift();
+    if (this.used.length === 0 && !GUESSABLE.some((egg) => this.pile[egg] > 0)) throw new RunDry();
+    const card = this.nextCard();
     if (card === undefined) throw new Misdeal("too few cards are named");
     if (!(this.pile[card] > 0)) throw new Misdeal(`the pile has no ${card}`);
     this.pile[card] -= 1;
     if (card !== "unlucky") return card;
     this.unlucky = seat;
     return this.draw(seat);
+  }
+
+  nextCard() {
+    return this.comingCards.shift();
   }
 
   reshuffle() {
@@ -184,6 +200,7 @@ export class Game {
   }
 
   state() {
+    const views = this.seats.map((seat) => this.view(seat));
     return {
       phase: this.phase,
       scores: this.scores,
@@ -198,7 +215,8 @@ export class Game {
       pile: this.pile,
       unlucky: this.unlucky,
       legal: this.legal(),
-      views: this.seats.map((seat) => this.view(seat)),
+      seen: views.map((view) => view.eggs),
+      views,
     };
   }
 }
