@@ -5,33 +5,8 @@ import shutil
 import signal
 
 import pytest
-from hypothesis import HealthCheck, Phase, settings
 
 SECONDS_FOR_A_TEST = 900  # only so that none waits for ever
-
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
-# For the mutation run, which needs only to know that a check fails.
-settings.register_profile("unshrunk", settings.get_profile("seeded"), phases=[Phase.generate])
-settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
-
-
-def pytest_addoption(parser):
-    group = parser.getgroup("zadan", "checks of the game")
-    group.addoption("--profile", metavar="NAME_OR_FILE", help="the profile to check")
-    group.addoption(
-        "--reading",
-        metavar="QUESTION=READING",
-        action="append",
-        default=[],
-        help="change a reading",
-    )
-    group.addoption("--engine", metavar="COMMAND", help="also test this engine against the profile")
 
 
 def pytest_configure(config):

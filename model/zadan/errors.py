@@ -22,6 +22,14 @@ class InputError(ZadanError, ValueError):
         return f"{place}: {self.message}" if place else self.message
 
 
+class NoVerdict(ZadanError):
+    """A limit on time or size was hit before there was an answer."""
+
+
+class Breakdown(ZadanError):
+    """The work was lost, by no fault of the input: a worker died, say."""
+
+
 class RuleError(ZadanError):
     """Something that was understood, but that the rules do not allow. `clause` says which."""
 

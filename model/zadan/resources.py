@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -35,6 +36,16 @@ def spare_memory() -> int:
 def default_jobs() -> int:
     """One process for each core, if there is memory for so many."""
     return max(1, min(usable_cores(), usable_memory() // _BYTES_A_JOB))
+
+
+def memory_kills() -> int:
+    """How many processes of this cgroup Linux has killed for want of memory."""
+    for folder in _cgroups("memory"):
+        for name in ("memory.events", "memory.oom_control"):
+            with suppress(OSError):
+                if count := re.search(rb"oom_kill (\d+)", (folder / name).read_bytes()):
+                    return int(count[1])
+    return 0
 
 
 def _memory_limits() -> Iterator[tuple[int, int]]:

@@ -8,7 +8,7 @@ from enum import IntEnum
 from time import monotonic
 from typing import Any
 
-from zadan.progress import Progress
+from zadan.progress import Progress, listening
 from zadan.text.spelling import printable
 
 _SECONDS_BETWEEN_LINES = 3
@@ -19,6 +19,7 @@ class Exit(IntEnum):
     FOUND = 1
     BAD_INPUT = 2
     NO_VERDICT = 3
+    CRASHED = 70  # EX_SOFTWARE
     INTERRUPTED = 130
     PIPE_CLOSED = 141
 
@@ -57,7 +58,8 @@ def say_table(heading: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
 def show_progress() -> Iterator[Progress]:
     """On standard error: bars on a terminal, and elsewhere a plain line every few seconds."""
     if not sys.stderr.isatty():
-        yield _progress_lines()
+        with listening(lines := _progress_lines()):
+            yield lines
         return
 
     from rich import progress
@@ -79,7 +81,7 @@ def show_progress() -> Iterator[Progress]:
             known[task] = bars.add_task(printable(task), total=total)
         bars.update(known[task], completed=done, total=total)
 
-    with bars:
+    with bars, listening(update):
         yield update
 
 

@@ -61,19 +61,23 @@ def parse_player_counts(text: str) -> tuple[int, ...]:
     return tuple(sorted(counts))
 
 
+def player_counts_option_with(default: str) -> Callable[[Verb], Verb]:
+    return click.option(
+        "--players",
+        "player_counts",
+        default=default,
+        show_default=True,
+        metavar="RANGE",
+        callback=lambda _context, _option, text: parse_player_counts(text),
+        help="Numbers of players: 4, 2-10 or 3,5,9.",
+    )
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 players_option = click.option(
     "--players", type=click.IntRange(FEWEST_SEATS, MOST_SEATS), required=True, metavar="N"
 )
-player_counts_option = click.option(
-    "--players",
-    "player_counts",
-    default=f"{FEWEST_SEATS}-{MOST_SEATS}",
-    show_default=True,
-    metavar="RANGE",
-    callback=lambda _context, _option, text: parse_player_counts(text),
-    help="Numbers of players: 4, 2-10 or 3,5,9.",
-)
+player_counts_option = player_counts_option_with(f"{FEWEST_SEATS}-{MOST_SEATS}")
 jobs_option = click.option(
     "--jobs",
     type=click.IntRange(1, 256),

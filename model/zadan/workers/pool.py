@@ -6,28 +6,36 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from zadan.errors import ZadanError
+from zadan.errors import Breakdown
+from zadan.progress import Progress, listen, listener
+from zadan.resources import memory_kills
 
 
 @contextmanager
 def open_pool(jobs: int) -> Iterator[Executor]:
     others = set(multiprocessing.active_children())
+    kills = memory_kills()
+    news, to_parent = multiprocessing.Pipe(duplex=False)
+    threading.Thread(target=_pass_on, args=(news, listener()), daemon=True).start()
     # Not "fork": a copy of a process that runs Z3's or LLVM's threads can hang.
-    pool = _Pool(jobs, multiprocessing.get_context("spawn"), _start_worker)
+    pool = _Pool(jobs, multiprocessing.get_context("spawn"), _start_worker, (to_parent,))
     try:
         yield pool
     except BaseException as error:
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()
         if isinstance(error, BrokenExecutor):
+            if memory_kills() > kills:
+                raise MemoryError from error
             message = "a worker process died, perhaps for lack of memory. Try fewer --jobs"
-            raise ZadanError(message) from error
+            raise Breakdown(message) from error
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+        to_parent.close()
 
 
 class _Pool(ProcessPoolExecutor):
@@ -42,7 +50,13 @@ class _Pool(ProcessPoolExecutor):
             signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
-def _start_worker() -> None:
+def _pass_on(news: Any, progress: Progress) -> None:
+    with news, suppress(EOFError, OSError):
+        while True:
+            progress(*news.recv())
+
+
+def _start_worker(to_parent: Any) -> None:
     """The parent answers Ctrl-C. If it is killed outright, the worker follows."""
 
     def follow_parent() -> None:
@@ -50,5 +64,6 @@ def _start_worker() -> None:
             parent.join()
             os._exit(1)
 
+    listen(lambda *news: to_parent.send(news))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()
