@@ -14,9 +14,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from promela import build_verifier, read_verdict, verifier_command
+
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
-from zadan.graphs.spin import build_verifier, read_verdict, verifier_command
 
 # Two players and nine cards. With no overtime, neither tool abstracts anything.
 DECK = {"chicken": 2, "duck": 2, "quail": 1, "ostrich": 1, "rainbow": 1, "rotten": 1, "unlucky": 1}

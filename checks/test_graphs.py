@@ -55,7 +55,7 @@ def insist_on_none(finding, fault):
 
 
 def result_of(finding):
-    return {Verdict.NONE: "holds", Verdict.FOUND: "refuted"}.get(finding.verdict, "not shown")
+    return {Verdict.NONE: "holds", Verdict.FOUND: "refuted"}.get(finding.verdict, "unknown")
 
 
 def test_no_deadlock(networkx_says, scope, verdict):

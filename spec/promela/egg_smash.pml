@@ -5,15 +5,20 @@
  * Every move, and every single card drawn, is one d_step, so Spin stores game states and nothing
  * between them. A deadlock is an invalid end state.
  *
- * `zadan.graphs.spin` writes options.pml for a profile. It defines:
+ * benchmarks/promela.py writes options.pml for a profile. It defines:
  *   PLAYERS, TARGET      the table
+ *   GUESS_REWARD, ...    each other house rule
  *   CHICKEN_CARDS, ...   the deck
  *   PAYOUT, ...          each question as one of its readings, and each reading as a number
  *   TRACK_CARDS          1, or 0 for a pile that never runs down
  *   MOST_POINTS          where overtime is cut off
+ *   MULTI_CORE           1 for a search on several cores
  */
 
 #include "options.pml"
+#ifndef GUESS_PENALTY
+#define GUESS_PENALTY 1
+#endif
 
 #define CHICKEN 0
 #define DUCK    1
@@ -40,7 +45,14 @@ byte worn[PLAYERS] = NOTHING, face_down[PLAYERS] = NOTHING, revealed[PLAYERS] = 
 bool out[PLAYERS], swapped[PLAYERS], tied[PLAYERS], won[PLAYERS], overtime;
 byte pile[KINDS], used[KINDS];
 
+/* Scratch values are no part of a state. Spin's multi-core searches cannot hide them. */
+#if MULTI_CORE
+byte i, top, leaders, arrivals;
+#define wipe_scratch i = 0; top = 0; leaders = 0; arrivals = 0
+#else
 hidden byte i, top, leaders, arrivals;
+#define wipe_scratch skip
+#endif
 
 inline halt(how) {
   phase = how; turn = NOBODY
@@ -247,7 +259,7 @@ inline swap() {
 }
 
 inline guess_right() {
-  score[turn] = score[turn] + 2;
+  score[turn] = score[turn] + GUESS_REWARD;
   hammer = turn;
   if
   :: GUESS_FINISH == GUESSER_FIRST && !overtime && score[turn] >= TARGET ->
@@ -259,7 +271,7 @@ inline guess_right() {
 }
 
 inline guess_wrong() {
-  score[turn] = score[turn] - (score[turn] > 0);
+  score[turn] = (score[turn] > GUESS_PENALTY -> score[turn] - GUESS_PENALTY : 0);
   out[turn] = true;
 #if RESHUFFLE_CARDS == EARLIER_ROUNDS
   revealed[turn] = noted(worn[turn], NOTHING); worn[turn] = NOTHING;
@@ -285,8 +297,9 @@ inline guess_wrong() {
 #define may_act (phase == responding && worn[turn] != NOTHING && !banned)
 #define drawing (phase == dealing || phase == swapping)
 
-#define DRAW(card)  d_step { drawing && pile[card] > 0 -> draw(card) }
-#define PROPOSE(e)  d_step { phase == proposing -> propose(e) }
+#define STEP(guard, action) d_step { guard -> action; wipe_scratch }
+#define DRAW(card) STEP(drawing && pile[card] > 0, draw(card))
+#define PROPOSE(e) STEP(phase == proposing, propose(e))
 
 init {
   d_step {
@@ -295,14 +308,14 @@ init {
     pile[UNLUCKY] = UNLUCKY_CARDS
   };
   do
-  :: d_step { phase == between_rounds -> deal() }
+  :: STEP(phase == between_rounds, deal())
   :: DRAW(CHICKEN) :: DRAW(DUCK) :: DRAW(QUAIL) :: DRAW(OSTRICH)
   :: DRAW(RAINBOW) :: DRAW(ROTTEN) :: DRAW(UNLUCKY)
   :: PROPOSE(CHICKEN) :: PROPOSE(DUCK) :: PROPOSE(QUAIL) :: PROPOSE(OSTRICH)
-  :: d_step { phase == responding -> agree() }
-  :: d_step { may_act && !swap_spent -> swap() }
-  :: d_step { may_act -> guess_right() }
-  :: d_step { may_act -> guess_wrong() }
+  :: STEP(phase == responding, agree())
+  :: STEP(may_act && !swap_spent, swap())
+  :: STEP(may_act, guess_right())
+  :: STEP(may_act, guess_wrong())
   :: d_step { phase == over -> skip }  /* a finished game is no deadlock */
   od
 }

@@ -61,7 +61,7 @@ def test_where_the_shortest_game_is_too_hard_to_find_another_is_given(monkeypatc
 @pytest.mark.parametrize(("question", "reading"), OTHER_READINGS)
 def test_only_two_readings_have_a_fault(question, reading):
     result = explore(2, Profile({question: reading}, target=4))
-    assert result.complete and Verdict.NOT_SHOWN not in result.fault_verdicts
+    assert result.complete and Verdict.UNKNOWN not in result.fault_verdicts
     assert result.ok == (reading not in ("stuck", "shared-win"))
     assert result.scoreless_loops.verdict == Verdict.FOUND
 
@@ -118,20 +118,20 @@ def test_a_state_that_no_real_game_has_is_not_shown():
     graph = search(smallest_space(2, Profile(target=1, deck={"duck": 3, "rainbow": 1})), Limits())
     two_rainbows = (graph.space.field(graph.keys, "eggs") == RAINBOW).all(axis=1)
     finding = confirm(graph, two_rainbows & (graph.phases != OVER))
-    assert finding.count > 0 and (finding.verdict, finding.game) == (Verdict.NOT_SHOWN, None)
+    assert finding.count > 0 and (finding.verdict, finding.game) == (Verdict.UNKNOWN, None)
 
 
 def test_a_win_that_a_forgotten_pile_cannot_promise_is_not_shown():
     """For all that the graph knows, so small a deck can force the unlucky egg in every round."""
     profile = Profile({"unlucky-egg": "no-egg"}, 3, {"rotten": 4, "unlucky": 1})
-    assert explore(2, profile, pile="forgotten").unwinnable.verdict == Verdict.NOT_SHOWN
+    assert explore(2, profile, pile="forgotten").unwinnable.verdict == Verdict.UNKNOWN
     assert explore(2, profile, pile="exact").unwinnable.verdict == Verdict.NONE
 
 
 def test_a_search_that_stops_rules_nothing_out():
     result = explore(2, limits=Limits(states=5000))
     assert (result.stopped_by, result.states, result.ok) == (Stop.STATES, 5000, False)
-    assert result.fault_verdicts == {Verdict.NOT_SHOWN}
+    assert result.fault_verdicts == {Verdict.UNKNOWN}
     assert result.unreachable == Unreachable()
 
 

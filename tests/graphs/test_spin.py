@@ -5,13 +5,13 @@ import subprocess
 import numpy as np
 import pytest
 
+from benchmarks.promela import build_verifier, read_verdict, verifier_command
 from zadan.game.opening import Opening
 from zadan.game.profile import RECOMMENDED
 from zadan.game.profile_file import load_overrides
 from zadan.graphs.breadth_first import find_dead_ends
 from zadan.graphs.exploration import explore
 from zadan.graphs.space import Space
-from zadan.graphs.spin import build_verifier, read_verdict, verifier_command
 from zadan.graphs.state_set import StateSet
 from zadan.rules.pieces import DEALING
 

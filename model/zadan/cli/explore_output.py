@@ -6,7 +6,7 @@ from typing import Any
 
 from zadan.cli.console import counted, say, say_table
 from zadan.game.profile_file import describe
-from zadan.graphs.results import Exploration, Finding, Stop, Verdict
+from zadan.graphs.results import Exploration, Conclusion, Stop, Verdict
 from zadan.records.notation import to_notation
 
 _EXACT_PILE = "Exact search: every card is tracked."
@@ -55,13 +55,13 @@ def exploration_json(result: Exploration) -> dict[str, Any]:
     }
 
 
-def _entry(finding: Finding) -> dict[str, Any]:
+def _entry(finding: Conclusion) -> dict[str, Any]:
     game = finding.game
     entry = {"verdict": finding.verdict, "count": finding.count, "record": game and game.record}
     return entry | ({"shortest": game.shortest, "loop": game.loop} if game else {})
 
 
-def _of_claim(breach: Finding) -> str:
+def _of_claim(breach: Conclusion) -> str:
     return {Verdict.NONE: "holds", Verdict.FOUND: "refuted"}.get(breach.verdict, breach.verdict)
 
 
@@ -89,8 +89,11 @@ def say_exploration(result: Exploration) -> None:
         "states with no win left": result.unwinnable,
         "loops with no scoring": result.scoreless_loops,
     }
-    rows = [(name, each.verdict.value, _detail(each)) for name, each in findings.items()]
-    rows += [(claim, _of_claim(each), _detail(each)) for claim, each in result.claims.items()]
+    rows = [(name, each.verdict.name.lower(), _detail(each)) for name, each in findings.items()]
+    rows += [
+        (claim, _of_claim(each).replace("not shown", "unknown"), _detail(each))
+        for claim, each in result.claims.items()
+    ]
     rows += [(claim, "skipped", "it counts cards") for claim in result.skipped_claims]
     say_table(("question or claim", "verdict", ""), rows)
 
@@ -103,7 +106,7 @@ def say_exploration(result: Exploration) -> None:
     _say_games(result)
 
 
-def _detail(finding: Finding) -> str:
+def _detail(finding: Conclusion) -> str:
     states = counted(finding.count, "state")
     if finding.game is None:
         return f"{states} of the graph, but no real game was found" if finding.count else ""

@@ -11,31 +11,39 @@ from zadan.rules.pieces import MOST_SEATS
 
 
 @cache
-def dtype_of(record_type: type) -> np.dtype[np.void]:
-    """One layout for every number of players, so that code is compiled once."""
-    return np.dtype(
-        [
-            (
-                field.name,
-                np.uint8 if field.type is bool else np.int32,  # Numba nests no arrays of bool_
-                (field.length(MOST_SEATS),) if field.indexed_by else (),
-            )
-            for field in fields_of(record_type)
-        ],
-        align=True,
-    )
+def dtype_of(
+    struct_type: type, number: type = np.int32, flag: type = np.uint8
+) -> np.dtype[np.void]:
+    """One layout for every number of players, so that code is compiled once.
+
+    A flag is an integer too, as Numba nests no arrays of `bool_`.
+    """
+    columns = [
+        (
+            field.name,
+            flag if field.type is bool else number,
+            (field.length(MOST_SEATS),) if field.indexed_by else (),
+        )
+        for field in fields_of(struct_type)
+    ]
+    return np.dtype(columns, align=True)
 
 
-def to_array(record: Any) -> NDArray[np.void]:
-    """An array of one record. Compiled code works on its element 0."""
-    record_type: type = type(record)
-    array = np.zeros(1, dtype_of(record_type))
-    for field in fields_of(record_type):
-        value = getattr(record, field.name)
-        if field.indexed_by == "clause":
-            array[field.name][0, list(value)] = True
+def fill(element: Any, struct: Any) -> None:
+    """Copy a struct into a NumPy record of zeros."""
+    for field in fields_of(type(struct)):
+        value = getattr(struct, field.name)
+        if field.is_log:
+            element[field.name][list(value)] = True
         elif field.indexed_by:
-            array[field.name][0, : len(value)] = value
+            element[field.name][: len(value)] = value
         else:
-            array[field.name] = value
+            element[field.name] = value
+
+
+def to_array(struct: Any) -> NDArray[np.void]:
+    """An array of one record. Compiled code works on its element 0."""
+    struct_type: type = type(struct)
+    array = np.zeros(1, dtype_of(struct_type))
+    fill(array[0], struct)
     return array

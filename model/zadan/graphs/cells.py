@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zadan.claims.history import History
+from zadan.compiled.arrays import dtype_of
 from zadan.layout import Field, fields_of
 from zadan.rules import reading
-from zadan.rules.pieces import DRAWING, MOST_SEATS, NO_CARD, NOBODY, OSTRICH, UNLUCKY
+from zadan.rules.pieces import DRAWING, NO_CARD, NOBODY, OSTRICH, UNLUCKY
 from zadan.rules.state import Rules, State
 
 Keys = NDArray[np.int64]  # a row of words for each state
@@ -18,24 +19,11 @@ Array = NDArray[Any]
 WORD_BITS = 64
 _CHUNK = 2**16
 
-SEAT_FIELDS = {"hammer", "turn", "opener", "last_agreer", "earlier_agreer", "unlucky"}
-SEAT_FIELDS |= {"first_proposer", "round_agreer", "agreer"}
-CARD_FIELDS = {"proposal", "eggs", "face_down", "revealed"}
 # The cards that matter only because they will be drawn some day.
 PILE_FIELDS = {"pile", "used", "face_down", "revealed", "unlucky"}
 
 
-def uniform_dtype(record_type: type, cell: type = np.int64) -> np.dtype[np.void]:
-    """With one type for every field, a record is also a row of cells."""
-    return np.dtype(
-        [
-            (field.name, cell, (field.length(MOST_SEATS),) if field.indexed_by else ())
-            for field in fields_of(record_type)
-        ]
-    )
-
-
-_GAME, _HISTORY = uniform_dtype(State, np.int16), uniform_dtype(History, np.int16)
+_GAME, _HISTORY = (dtype_of(each, np.int16, np.int16) for each in (State, History))
 CELLS = (_GAME.itemsize + _HISTORY.itemsize) // 2
 # The cells up to the citations, which come last in a state. Only an audit needs the rest.
 PLAY_CELLS = (_GAME.itemsize - _GAME["cited"].itemsize) // 2
@@ -54,16 +42,6 @@ NODE = np.dtype(
 def place_of(part: str, name: str) -> int:
     """The first cell of a field of `game` or `history`."""
     return int(NODE.fields[part][1] + NODE[part].fields[name][1]) // 2  # type: ignore[index]
-
-
-def fill(element: Any, record: Any) -> None:
-    """Copy one of the rules' records, without its citations, into its NumPy form."""
-    for field in fields_of(type(record)):
-        value = getattr(record, field.name)
-        if field.indexed_by is None:
-            element[field.name] = value
-        elif field.indexed_by != "clause":
-            element[field.name][: len(value)] = value
 
 
 class Slot(NamedTuple):
@@ -129,8 +107,8 @@ def _bounds(field: Field, index: int, rules: Rules, most_points: int) -> tuple[i
         return special[field.name]
     if field.name == "revealed" and rules.reshuffle_cards != reading.EARLIER_ROUNDS:
         return NO_CARD, NO_CARD
-    if field.name in CARD_FIELDS:
+    if field.holds == "card":
         return NO_CARD, UNLUCKY
-    if field.name in SEAT_FIELDS:
+    if field.holds == "seat":
         return NOBODY, rules.players - 1
     raise LookupError(f"say in {__name__} which values the field {field.name} can take")

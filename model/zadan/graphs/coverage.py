@@ -1,10 +1,12 @@
 """What the graph never has: phases, moves, clauses and outcomes. And the phase diagram."""
 
 from collections.abc import Collection, Iterable
+from types import SimpleNamespace
 
 import numpy as np
 
 from zadan.catalog import CLAUSE_IDS
+from zadan.claims.reachability import OUTCOMES, names_of
 from zadan.game.table import cited_clauses
 from zadan.game.words import CARDS, PHASES
 from zadan.graphs.breadth_first import Graph
@@ -13,17 +15,7 @@ from zadan.graphs.distances import BARRED, count_moves, distances
 from zadan.graphs.labels import LABELS, RIGHT_GUESS, move_name, step_name
 from zadan.graphs.results import Arrow, Unreachable
 from zadan.graphs.space import Space
-from zadan.rules.finish import target
-from zadan.rules.pieces import DRAWING, OVER, RAINBOW
-
-MOVES = (
-    "deal",
-    *(f"propose {egg}" for egg in CARDS[:RAINBOW]),
-    "agree",
-    "swap",
-    *(f"guess {card}" for card in CARDS),
-)
-OUTCOMES = ("sole-win", "shared-win", "overtime-win", "untied-seat-wins", "win-below-target")
+from zadan.rules.pieces import DRAWING, OVER
 
 
 def skipped_clauses(space: Space) -> tuple[str, ...]:
@@ -59,7 +51,9 @@ def all_but(
     at_set_up = cited_clauses(space.openings[0].state())
     return Unreachable(
         phases=_without(PHASES, phases),
-        moves=_without(MOVES, [twin for move in moves for twin in _renamings(space, move)]),
+        moves=_without(
+            names_of("move"), [twin for move in moves for twin in _renamings(space, move)]
+        ),
         clauses=_without(CLAUSE_IDS, [*clauses, *at_set_up, *skipped_clauses(space)]),
         outcomes=_without(OUTCOMES, _outcomes(space, endings)),
     )
@@ -76,17 +70,15 @@ def _renamings(space: Space, move: str) -> list[str]:
 
 
 def _outcomes(space: Space, endings: Keys) -> list[str]:
-    winners, tied, scores, overtime = (
-        space.field(endings, name) for name in ("winners", "tied", "scores", "overtime")
-    )
-    happens = (
-        (winners.sum(axis=1) == 1) & (overtime == 0),
-        winners.sum(axis=1) > 1,
-        overtime == 1,
-        (winners > tied).any(axis=1) & (overtime == 1),
-        (winners == 1) & (scores < target(space.rules)),
-    )
-    return [name for name, where in zip(OUTCOMES, happens, strict=True) if where.any()]
+    names = ("phase", "winners", "tied", "scores", "overtime")
+    rows = np.unique(np.column_stack([space.field(endings, name) for name in names]), axis=0)
+    ends = np.cumsum([1, *[space.players] * 3])
+    games = [SimpleNamespace(**dict(zip(names, np.split(row, ends), strict=True))) for row in rows]
+    return [
+        name
+        for name, is_met in OUTCOMES.items()
+        if any(is_met(x, space.rules, None) for x in games)
+    ]
 
 
 def find_arrows(graph: Graph) -> tuple[Arrow, ...]:

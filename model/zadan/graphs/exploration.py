@@ -15,7 +15,7 @@ from zadan.graphs.coverage import find_arrows, find_unreachable, skipped_clauses
 from zadan.graphs.faults import confirm, find_breach, find_unwinnable
 from zadan.graphs.loops import find_scoreless_loops
 from zadan.graphs.reductions import choose_space
-from zadan.graphs.results import Exploration, Finding, Limits, Pile, Verdict
+from zadan.graphs.results import Conclusion, Exploration, Limits, Pile, Verdict
 from zadan.graphs.space import Space
 from zadan.graphs.state_set import StateSet
 from zadan.progress import Progress, silent
@@ -80,7 +80,7 @@ def find_deadlocks(space: Space, limits: Limits, progress: Progress = silent) ->
         if stopped_by := watch.reason_to_stop(len(states), searched, states.bytes_to_grow):
             break
 
-    deadlocks = Finding(Verdict.NOT_SHOWN if stopped_by else Verdict.NONE)
+    deadlocks = Conclusion(Verdict.UNKNOWN if stopped_by else Verdict.NONE)
     keys = states.keys[: watch.most_states]
     result = _exploration(
         space, keys, transitions=transitions, stopped_by=stopped_by, deadlocks=deadlocks

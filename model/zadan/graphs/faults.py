@@ -13,25 +13,25 @@ from zadan.graphs.distances import BARRED, FAR, count_moves, distances
 from zadan.graphs.labels import STEP_BITS, step_of
 from zadan.graphs.real_games import walk_to
 from zadan.graphs.reductions import spare_eggs
-from zadan.graphs.results import Finding, RealGame, Verdict
+from zadan.graphs.results import Conclusion, RealGame, Verdict
 from zadan.rules import reading
 from zadan.rules.pieces import DRAW, OVER, UNLUCKY
 
 
-def confirm(graph: Graph, states: Array, breaking: int = 0) -> Finding:
+def confirm(graph: Graph, states: Array, breaking: int = 0) -> Conclusion:
     """Whether a real game reaches any of the marked states."""
     if not states.any():
-        return Finding(Verdict.NOT_SHOWN if graph.stopped_by else Verdict.NONE)
+        return Conclusion(Verdict.UNKNOWN if graph.stopped_by else Verdict.NONE)
     walk = walk_to(graph, states, breaking)
     if walk is None:
-        return Finding(Verdict.NOT_SHOWN, int(states.sum()))
-    return Finding(Verdict.FOUND, int(states.sum()), walk.finish())
+        return Conclusion(Verdict.UNKNOWN, int(states.sum()))
+    return Conclusion(Verdict.FOUND, int(states.sum()), walk.finish())
 
 
-def find_breach(graph: Graph, claim: Claim) -> Finding:
+def find_breach(graph: Graph, claim: Claim) -> Conclusion:
     for opening in graph.space.openings:  # the search checks a state as it steps into it
         if part := _failed_part(claim, RealGame(opening, [])):
-            return Finding(Verdict.FOUND, 1, RealGame(opening, [], shortest=True), part)
+            return Conclusion(Verdict.FOUND, 1, RealGame(opening, [], shortest=True), part)
     bit = 1 << CLAIMS.index(claim)
     states = np.zeros(graph.size, bool)
     states[graph.breaches[graph.breaches[:, 1] & bit != 0, 0]] = True
@@ -39,7 +39,7 @@ def find_breach(graph: Graph, claim: Claim) -> Finding:
     if finding.game is None:
         return finding
     part = _failed_part(claim, finding.game)
-    return replace(finding, part=part) if part else Finding(Verdict.NOT_SHOWN, finding.count)
+    return replace(finding, part=part) if part else Conclusion(Verdict.UNKNOWN, finding.count)
 
 
 def _failed_part(claim: Claim, game: RealGame) -> str | None:
@@ -49,14 +49,14 @@ def _failed_part(claim: Claim, game: RealGame) -> str | None:
     return monitor.breaches[claim.id].part if monitor.breaches else None
 
 
-def find_unwinnable(graph: Graph) -> Finding:
+def find_unwinnable(graph: Graph) -> Conclusion:
     """A path to a win may be one that the reductions added, so it does not settle this."""
     if graph.stopped_by:
-        return Finding(Verdict.NOT_SHOWN)
+        return Conclusion(Verdict.UNKNOWN)
     if _players_can_force_a_win(graph):
-        return Finding(Verdict.NONE)
+        return Conclusion(Verdict.NONE)
     hopeless = (distances(graph, graph.phases == OVER)[:-1] == FAR) & ~graph.dead_ends
-    return confirm(graph, hopeless) if hopeless.any() else Finding(Verdict.NOT_SHOWN)
+    return confirm(graph, hopeless) if hopeless.any() else Conclusion(Verdict.UNKNOWN)
 
 
 def _players_can_force_a_win(graph: Graph) -> bool:

@@ -10,7 +10,7 @@ from zadan.graphs.cells import Array
 from zadan.graphs.distances import BARRED, FAR, count_moves, distances
 from zadan.graphs.labels import CHANGES_SCORE, step_of
 from zadan.graphs.real_games import Walk, walk_to
-from zadan.graphs.results import Finding, RealGame, Verdict
+from zadan.graphs.results import Conclusion, RealGame, Verdict
 from zadan.graphs.space import Edges
 from zadan.graphs.state_set import Column
 from zadan.rules.pieces import DRAW, DRAWING
@@ -18,15 +18,15 @@ from zadan.rules.pieces import DRAW, DRAWING
 _MOST_STEPS = 20_000
 
 
-def find_scoreless_loops(graph: Graph) -> Finding:
+def find_scoreless_loops(graph: Graph) -> Conclusion:
     if graph.stopped_by:
-        return Finding(Verdict.NOT_SHOWN)
+        return Conclusion(Verdict.UNKNOWN)
     looping = looping_states(graph)
     if not looping.any():
-        return Finding(Verdict.NONE)
+        return Conclusion(Verdict.NONE)
     walk = walk_to(graph, looping & (graph.phases != DRAWING))
     game = _close_loop(graph, walk) if walk else None
-    return Finding(Verdict.FOUND if game else Verdict.NOT_SHOWN, int(looping.sum()), game)
+    return Conclusion(Verdict.FOUND if game else Verdict.UNKNOWN, int(looping.sum()), game)
 
 
 def looping_states(graph: Graph) -> Array:

@@ -11,12 +11,11 @@ from zadan.errors import InputError
 from zadan.game.profile import RECOMMENDED, Profile
 from zadan.game.words import CARDS, PHASES
 from zadan.graphs.breadth_first import Graph, search
-from zadan.graphs.cells import CARD_FIELDS, SEAT_FIELDS
 from zadan.graphs.coverage import all_but, clause_names
 from zadan.graphs.faults import confirm
 from zadan.graphs.labels import CHANGES_SCORE, step_name
 from zadan.graphs.reductions import choose_space
-from zadan.graphs.results import Finding, Limits, Pile, Unreachable
+from zadan.graphs.results import Conclusion, Limits, Pile, Unreachable
 from zadan.layout import Field
 
 Network: TypeAlias = "nx.MultiDiGraph[int]"
@@ -72,18 +71,18 @@ def _readable(field: Field, value: Any) -> Any:
         if field.type is bool:
             return tuple(seat for seat, marked in enumerate(value) if marked)
         return tuple(_readable(field, each) for each in value)
-    if field.name == "phase":
+    if field.holds == "phase":
         return (*PHASES, "draw")[value]
-    if field.name in CARD_FIELDS | SEAT_FIELDS and value < 0:
+    if field.holds and value < 0:
         return None
-    return CARDS[value] if field.name in CARD_FIELDS else field.type(value)
+    return CARDS[value] if field.holds == "card" else field.type(value)
 
 
 @dataclass(frozen=True)
 class Survey:
     """What NetworkX's own algorithms find in a complete graph."""
 
-    deadlocks: Finding
+    deadlocks: Conclusion
     unreachable: Unreachable
     hopeless: set[int]  # states with a step to take, but no path to a win
     looping: set[int]  # states on a cycle that changes no score

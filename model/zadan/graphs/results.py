@@ -29,7 +29,7 @@ class Stop(StrEnum):
 class Verdict(StrEnum):
     NONE = "none"  # in no real game
     FOUND = "found"  # in a real game, which is given
-    NOT_SHOWN = "not shown"  # neither
+    UNKNOWN = "not shown"  # neither. People read `unknown`: the value is for JSON.
     SKIPPED = "skipped"  # not asked
 
 
@@ -48,7 +48,7 @@ class RealGame:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Conclusion:
     verdict: Verdict
     count: int = 0  # states of the graph, some of which no real game may reach
     game: RealGame | None = None
@@ -83,11 +83,13 @@ class Exploration:
     states: int
     transitions: int
     stopped_by: Stop | None
-    deadlocks: Finding
+    deadlocks: Conclusion
     # A search for deadlocks alone leaves out the rest.
-    unwinnable: Finding = Finding(Verdict.SKIPPED)  # play goes on, but nobody can win any more
-    scoreless_loops: Finding = Finding(Verdict.SKIPPED)
-    claims: Mapping[str, Finding] = field(default_factory=dict)  # a breach of each
+    unwinnable: Conclusion = Conclusion(
+        Verdict.SKIPPED
+    )  # play goes on, but nobody can win any more
+    scoreless_loops: Conclusion = Conclusion(Verdict.SKIPPED)
+    claims: Mapping[str, Conclusion] = field(default_factory=dict)  # a breach of each
     unreachable: Unreachable = Unreachable()
     arrows: tuple[Arrow, ...] = ()
     # What a forgotten pile says nothing about.

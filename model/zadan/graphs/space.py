@@ -8,23 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from zadan.claims.history import History, Step, begin_history, forget_round
+from zadan.compiled.arrays import dtype_of, fill
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile, to_rules
 from zadan.graphs import successors
 from zadan.graphs.abstraction import PLAN, WIDE_GAP
-from zadan.graphs.cells import (
-    CARD_FIELDS,
-    NODE,
-    SEAT_FIELDS,
-    Array,
-    Keys,
-    Slot,
-    fill,
-    lay_out,
-    place_of,
-    read_slots,
-    uniform_dtype,
-)
+from zadan.graphs.cells import NODE, Array, Keys, Slot, lay_out, place_of, read_slots
 from zadan.layout import blank
 from zadan.rules import reading
 from zadan.rules.finish import target
@@ -34,10 +23,10 @@ from zadan.rules.state import Rules, State
 # All that the compiled code needs, behind one pointer.
 _SETTING = np.dtype(
     [
-        ("rules", uniform_dtype(Rules)),
+        ("rules", dtype_of(Rules, np.int64)),
         ("plan", PLAN),
         ("exact_pile", np.int64),
-        ("step", uniform_dtype(Step)),
+        ("step", dtype_of(Step, np.int64)),
         ("before", NODE),
         ("after", NODE),
     ]
@@ -155,6 +144,7 @@ class Space:
         for node, state in zip(nodes, states, strict=True):
             fill(node["game"], state)
             fill(node["history"], history)
+        nodes["game"]["cited"] = 0
         return nodes
 
     @cached_property
@@ -190,8 +180,8 @@ def _plan_slots(plan: Any, slots: list[Slot]) -> None:
             for slot in slots
             if slot.field.indexed_by == "seat"
         },
-        "seat_cell": {slot.cell for slot in slots if slot.field.name in SEAT_FIELDS},
-        "card_cell": {slot.cell for slot in slots if slot.field.name in CARD_FIELDS},
+        "seat_cell": {slot.cell for slot in slots if slot.field.holds == "seat"},
+        "card_cell": {slot.cell for slot in slots if slot.field.holds == "card"},
     }
     for name, cells in lists.items():
         plan[f"{name}_count"], plan[f"{name}s"][: len(cells)] = len(cells), sorted(cells)

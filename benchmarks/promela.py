@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from zadan.catalog import QUESTIONS, SPEC
+from zadan.game.house_rules import HOUSE_RULES
 from zadan.game.opening import Opening
 from zadan.game.words import CARDS
 from zadan.rules.finish import target
@@ -23,6 +24,7 @@ def build_verifier(
 ) -> Path:
     """Spin's search program for one game, whose overtime is cut off past `most_points`."""
     definitions = _definitions(opening) | {"TRACK_CARDS": exact_pile, "MOST_POINTS": most_points}
+    definitions["MULTI_CORE"] = "NCORE" in flags or "BFS_PAR" in flags
     lines = [f"#define {_macro(name)} {int(value)}\n" for name, value in definitions.items()]
     (folder / "options.pml").write_text("".join(lines), encoding="ascii")
     shutil.copyfile(SPEC / "promela" / "egg_smash.pml", folder / "egg_smash.pml")
@@ -51,7 +53,9 @@ def read_verdict(output: str) -> SpinVerdict:
 
 
 def _definitions(opening: Opening) -> dict[str, int]:
-    numbers = {"players": opening.players, "target": target(opening.rules)}
+    house = (rule for rule in HOUSE_RULES.values() if not rule.counts_cards)
+    numbers = {rule.id: getattr(opening.rules, rule.field) for rule in house}
+    numbers |= {"players": opening.players, "target": target(opening.rules)}
     numbers |= {f"{card}-cards": n for card, n in zip(CARDS, opening.rules.deck, strict=True)}
     for question in QUESTIONS.values():
         numbers |= {reading: place for place, reading in enumerate(question.reading_ids)}
