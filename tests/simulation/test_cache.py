@@ -1,4 +1,4 @@
-"""The cache of compiled code, tried on a copy of the tree with a kernel that compiles quickly."""
+"""Compiled code and its cache, tried on a copy of the tree with a kernel that compiles quickly."""
 
 import os
 import shutil
@@ -10,9 +10,9 @@ import pytest
 
 import zadan as package
 from zadan.catalog import SPEC
-from zadan.compiled import cache
 
 PROBE = """
+import helpers
 from zadan.compiled.arrays import to_array
 from zadan.compiled.jit import kernel
 from zadan.game.profile import RECOMMENDED, to_rules
@@ -20,33 +20,52 @@ from zadan.rules.finish import target
 
 @kernel
 def compiled_target(rules):
-    return target(rules[0])
+    return target(rules[0]) + helpers.handicap()
 
-def show():
-    found = compiled_target(to_array(to_rules(RECOMMENDED, 3)))
-    print(found, "cached" if compiled_target.stats.cache_hits else "compiled")
+print(compiled_target(to_array(to_rules(RECOMMENDED, 3))))
 """
+HELPERS = """
+from zadan.compiled.jit import jitable
+POINTS = 0
+
+@jitable
+def handicap():
+    return POINTS
+"""
+UNTRIED_NUMBA = """
+import sys, numba
+numba.version_info = numba.version_info._replace(short=(9, 9))
+sys.modules["zadan.compiled.linking"] = None
+import zadan.cli
+zadan.cli.main()
+"""
+
+
+def python(*arguments, **settings):
+    """What it printed, and whether Numba compiled anything."""
+    done = subprocess.run(
+        [sys.executable, "-B", *map(str, arguments)],
+        env=os.environ | {"NUMBA_DEBUG_CACHE": "1"} | settings,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    lines = [line for line in done.stdout.splitlines() if not line.startswith("[cache]")]
+    return "\n".join(lines), "compiled" if "data saved" in done.stdout else "cached"
 
 
 class Tree:
     def __init__(self, root):
-        self.root, self.package = root, root / "model" / "zadan"
-        self.cache = root / "cache"
-        source = Path(package.__file__).parent
-        shutil.copytree(source, self.package, ignore=shutil.ignore_patterns("__pycache__"))
+        self.model, self.cache = root / "model", root / "cache"
+        source, skipped = Path(package.__file__).parent, shutil.ignore_patterns("__pycache__")
+        shutil.copytree(source, self.model / "zadan", ignore=skipped)
         shutil.copytree(SPEC, root / "spec")
-        (self.package / "simulation" / "probe.py").write_text(PROBE)
+        (self.model / "probe.py").write_text(PROBE)
+        (self.model / "helpers.py").write_text(HELPERS)
 
-    def run(self, first=""):
-        done = subprocess.run(
-            [sys.executable, "-B", "-c", f"{first}\nimport zadan.simulation.probe as p; p.show()"],
-            env=os.environ
-            | {"PYTHONPATH": str(self.package.parent), "ZADAN_CACHE_DIR": str(self.cache)},
-            capture_output=True,
-            text=True,
-        )
-        assert (done.returncode, done.stderr) == (0, "")
-        return done.stdout.strip()
+    def run(self, first="", **settings):
+        settings |= {"PYTHONPATH": str(self.model), "ZADAN_CACHE_DIR": str(self.cache)}
+        return python("-c", f"{first}\nimport probe", **settings)
 
 
 @pytest.fixture
@@ -54,56 +73,49 @@ def tree(tmp_path):
     return Tree(tmp_path)
 
 
-def test_an_edit_to_a_rule_is_never_served_stale(tree):
-    assert [tree.run(), tree.run()] == ["10 compiled", "10 cached"]
+def test_an_edit_to_a_rule_or_to_a_helper_anywhere_is_never_served_stale(tree):
+    assert tree.run() == ("10", "compiled")
 
     # The hardest edit: of the same size, at the same time, and after the rules were imported.
     edit = f"""
 import os, pathlib, zadan.rules.finish
-rule = pathlib.Path({str(tree.package / "rules" / "finish.py")!r})
+rule = pathlib.Path({str(tree.model / "zadan" / "rules" / "finish.py")!r})
 was = rule.stat()
 rule.write_bytes(rule.read_bytes().replace(b"else 10", b"else 11"))
 os.utime(rule, ns=(was.st_atime_ns, was.st_mtime_ns))
 """
-    assert tree.run(first=edit).startswith("10 ")
-    assert tree.run() == "11 compiled"
+    assert tree.run(first=edit) == ("10", "cached")
+    assert tree.run() == ("11", "compiled")
+    assert tree.run(first="import helpers; helpers.POINTS = 4") == ("15", "compiled")
 
 
 def test_a_damaged_cache_is_rebuilt_and_the_install_is_never_written_to(tree):
-    installed = set(tree.package.rglob("*"))
-    tree.run()
-    for file in tree.cache.rglob("*.nb?"):
-        file.write_bytes(file.read_bytes()[:40])
-    assert [tree.run(), tree.run()] == ["10 compiled", "10 cached"]
-    assert set(tree.package.rglob("*")) == installed
+    installed = set(tree.model.rglob("*"))
+    assert tree.run(NUMBA_DISABLE_JIT="1") == ("10", "compiled")
+    [entry] = tree.cache.glob("*/*")
+    code = entry.read_bytes()
+    start = code.index(b"\x7fELF" if sys.platform == "linux" else b"nbc") + 64
+    entry.write_bytes(code[:start] + bytes(512) + code[start + 512 :])
+    assert [tree.run(), tree.run()] == [("10", "compiled"), ("10", "cached")]
+    assert set(tree.model.rglob("*")) == installed
 
 
 def test_a_home_that_cannot_be_written_only_costs_time(tree):
-    installed = set(tree.package.rglob("*"))
     tree.cache.write_text("a file, which stops even root from making a folder here")
-    assert tree.run() == "10 compiled"
-    assert set(tree.package.rglob("*")) == installed
+    assert tree.run() == ("10", "compiled")
 
 
-def test_a_release_of_numba_that_was_not_tried_uses_the_public_interface(tree):
-    untried = "import zadan.compiled.jit as jit; jit.LINKING_TRIED_ON.clear()"
-    forbid_linking = "import sys; sys.modules['zadan.compiled.linking'] = None"
-    assert tree.run(first=f"{untried}\n{forbid_linking}") == "10 compiled"
+def test_a_second_simulation_compiles_nothing():
+    simulate = ("-m", "zadan", "simulate", "--players", 3, "--games", 10)
+    python(*simulate)
+    assert python(*simulate, "--policy", "counter")[1] == "cached"
 
 
-def test_a_second_simulation_compiles_nothing(zadan):
-    arguments = ("simulate", "--players", 3, "--games", 10)
-    zadan(*arguments)
-    log = zadan(*arguments, "--policy", "counter", env=os.environ | {"NUMBA_DEBUG_CACHE": "1"})
-    assert "data loaded" in log.stdout and "saved" not in log.stdout
-
-
-def test_only_the_folders_last_used_are_kept(tmp_path, monkeypatch):
-    monkeypatch.setenv("ZADAN_CACHE_DIR", str(tmp_path))
-    old = [tmp_path / f"simulation-{age:020x}" for age in range(20)]
-    not_ours = [tmp_path / "simulation-notes", tmp_path / f"graphs-{0:020x}"]
-    for age, folder in enumerate(old + not_ours):
-        (folder / "code").mkdir(parents=True)
-        os.utime(folder, (0, 1_000 - age))
-    current = cache.cache_folder.__wrapped__("simulation")
-    assert set(tmp_path.iterdir()) == {current, *old[: cache.FOLDERS_KEPT - 1], *not_ours}
+def test_a_release_of_numba_that_was_not_tried_plays_the_same_games(zadan, tmp_path):
+    """`.ci/run` holds `explore` to the same, at the lowest release of Numba that is allowed."""
+    simulate = ("simulate", "--players", "4", "--games", "500", "--policy", "counter", "--json")
+    cold = os.environ | {"ZADAN_CACHE_DIR": str(tmp_path)}
+    command = [sys.executable, "-c", UNTRIED_NUMBA, *simulate]
+    untried = subprocess.run(command, env=cold, capture_output=True, text=True)
+    assert (untried.returncode, untried.stdout) == (0, zadan(*simulate).stdout)
+    assert "compiling" in untried.stderr

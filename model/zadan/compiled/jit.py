@@ -1,32 +1,39 @@
 """Compiling the rules, and the loops that call them, with Numba."""
 
-import gc
 import inspect
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
+import threading
+from collections.abc import Callable, Hashable
+from functools import cache, wraps
 from typing import Any, SupportsInt, TypeVar, cast
 
 import numba
 import numpy as np
 from numba import extending
-from numba.core.caching import FunctionCache
 
-from zadan.compiled.cache import cache_folder, modules_of
+from zadan.cache.digests import modules_of
+from zadan.compiled.machine_code import load_or_compile
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-LINKING_TRIED_ON = {(0, 68)}
+# With any other release of Numba, only its public interface is used. That takes longer to compile.
+INTERNALS_TRIED_ON = {(0, 68)}
+USES_INTERNALS = numba.version_info.short in INTERNALS_TRIED_ON
+
+_OPTIONS: dict[str, Any] = {"error_model": "numpy"}
+if USES_INTERNALS:
+    _OPTIONS |= {"_nrt": False, "no_cfunc_wrapper": True, "no_rewrites": True}
+
+_compiling = threading.Lock()  # a cluster's worker runs tasks in threads
 
 
 def jitable(function: Function) -> Function:
     """Compiled code may call it, with positional arguments. To Python it stays a plain function."""
-    if numba.version_info.short in LINKING_TRIED_ON:
+    if USES_INTERNALS:
         from zadan.compiled import linking
 
         linking.register(function)
     else:
-        extending.register_jitable(function)
+        extending.register_jitable(**_OPTIONS)(function)
     return function
 
 
@@ -45,21 +52,32 @@ def kernel(function: Function) -> Function:
     It cannot allocate arrays: they are handed to it, which saves counting references to them.
     """
     admit("zadan.rules")
-    dispatcher = numba.njit(
-        function,
-        nogil=True,
-        _nrt=False,
-        error_model="numpy",
-        no_cfunc_wrapper=True,
-        no_rewrites=True,
-    )
-    if dispatcher is function:  # NUMBA_DISABLE_JIT is set
-        return function
-    dispatcher.compile = _compiling()(dispatcher.compile)
-    if folder := cache_folder(tool=function.__module__.split(".")[1]):
-        with _setting("CACHE_DIR", str(folder)):
-            dispatcher._cache = _ForgivingCache(function)
-    return cast(Function, dispatcher)
+    by_shape: dict[Hashable, Any] = {}
+
+    @cache
+    def compiled_for(signature: tuple[Any, ...]) -> Any:
+        return load_or_compile(function, signature, {"nogil": True, **_OPTIONS})
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        shape = _shape_of(arguments)
+        if shape not in by_shape:
+            with _compiling:
+                by_shape[shape] = compiled_for(tuple(map(numba.typeof, arguments)))
+        return by_shape[shape](*arguments)
+
+    return cast(Function, call)
+
+
+def _shape_of(value: Any) -> Hashable:
+    """Values of one shape have one type in Numba. `numba.typeof` is too slow for every call."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.ndim, value.flags.num
+    if isinstance(value, tuple):
+        return type(value), *map(_shape_of, value)
+    if isinstance(value, int):
+        return type(value), value.bit_length() < 64
+    return type(value), getattr(value, "dtype", None)
 
 
 def wide(number: SupportsInt) -> int:
@@ -70,41 +88,19 @@ def wide(number: SupportsInt) -> int:
 extending.overload(wide, strict=False)(lambda number: lambda number: np.int64(number))
 
 
-@contextmanager
-def _compiling() -> Iterator[None]:
-    collects = gc.isenabled()
-    gc.disable()  # it would search Numba's many live objects again and again
-    try:
-        # The rules' loops go round ten seats at most, and vector code makes them slower.
-        with _setting("LOOP_VECTORIZE", False):
-            yield
-    finally:
-        if collects:
-            gc.enable()
+def trailing_zeros(number: int) -> int:
+    """The place of the lowest bit that is set."""
+    return (number & -number).bit_length() - 1
 
 
-@contextmanager
-def _setting(name: str, value: object) -> Iterator[None]:
-    """Numba's settings are global, and a user's own compiled code must not feel ours."""
-    usual = getattr(numba.config, name)
-    setattr(numba.config, name, value)
-    try:
-        yield
-    finally:
-        setattr(numba.config, name, usual)
+@extending.intrinsic  # type: ignore[untyped-decorator]
+def _count_trailing_zeros(_context: Any, number: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], context.get_constant(numba.boolean, False))
+
+    return number(number), emit
 
 
-class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """A damaged file or a full disk costs a compilation, not the run."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # unpickling can raise anything
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(Exception):
-            super().save_overload(signature, compiled)
+extending.overload(trailing_zeros, strict=False)(
+    lambda number: lambda number: _count_trailing_zeros(number)
+)

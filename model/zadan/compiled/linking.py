@@ -2,7 +2,7 @@
 
 `register_jitable` optimises each function and makes machine code for it, again at every level of
 the call chain. Here a function is only translated, so LLVM runs once, on the whole kernel. This
-leans on Numba's internals, so `jit.jitable` uses it only with the releases that it was tried on.
+leans on Numba's internals, so `jit` uses it only with the releases that it was tried on.
 """
 
 from collections.abc import Callable
