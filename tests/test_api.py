@@ -1,6 +1,9 @@
 import copy
 import pickle
+from collections import Counter
+from random import Random
 
+import numpy as np
 import pytest
 
 from zadan import (
@@ -14,6 +17,12 @@ from zadan import (
     read_records,
     write_records,
 )
+from zadan.catalog import QUESTIONS
+from zadan.game.opening import Opening
+from zadan.game.snapshot import _legal_moves
+from zadan.game.table import Table, fair_dealer
+from zadan.game.words import CARDS
+from zadan.rules.pieces import STANDARD_DECK
 
 
 def play_out(game, moves=60):
@@ -125,3 +134,92 @@ def test_a_record_with_a_false_claim_is_no_game():
 def test_an_impossible_table_is_refused(arguments):
     with pytest.raises(InputError):
         Game(**arguments)
+
+
+def play_at_random(game, moves, seed=0):
+    random = Random(seed)
+    for _ in range(moves):
+        if legal := game.legal_moves():
+            game.play(random.choice(legal))
+    return game
+
+
+def test_a_copy_with_a_seed_draws_afresh():
+    game = Game(5, seed=1)
+    deals = [play_at_random(game.copy(seed=seed), 1).record()[1] for seed in (None, None, 2, 2, 3)]
+    assert deals[0] == deals[1] != deals[2] == deals[3] != deals[4]
+    assert len(game.record()) == 1
+
+
+def test_numpy_integers_are_seeds():
+    plain, numpy = (play_at_random(Game(5, seed=seed), 30) for seed in (2, np.int64(2)))
+    assert plain.record() == numpy.record()
+    assert plain.imagine(np.int8(1), seed=np.uint32(4)).state() == plain.imagine(1, seed=4).state()
+    with pytest.raises(InputError, match="a seed is a whole number"):
+        Game(5, seed=[2])
+
+
+def test_a_seed_deals_what_the_standard_library_would_draw():
+    game, pile, random, cards = Game(10, seed=5), list(STANDARD_DECK), Random(5), []
+    game.play("deal")
+    for _ in game.record()[1]["draws"]:
+        (kind,) = random.choices(range(len(pile)), pile)
+        pile[kind] -= 1
+        cards.append(CARDS[kind])
+    assert game.record()[1]["draws"] == cards
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_an_imagined_game_looks_the_same_to_its_seat_and_replays(seed):
+    random = Random(seed)
+    readings = {each.id: random.choice(each.reading_ids) for each in QUESTIONS.values()}
+    game = Game(4, Profile(readings, deck=dict.fromkeys(CARDS, 2) | {"unlucky": 1}), seed=seed)
+    before = play_at_random(game, random.randrange(40), seed).record()
+    for seat in range(4):
+        imagined = game.imagine(seat, seed=seed)
+        assert imagined.view(seat) == game.view(seat)
+        assert Game.from_record(imagined.record()).state() == imagined.state()
+    assert game.record() == before
+
+
+def imagined_eggs(game, seat):
+    return Counter(game.imagine(seat, seed=seed).state()["eggs"][seat] for seed in range(600))
+
+
+def test_an_imagined_egg_is_any_unseen_card_whichever_is_really_worn():
+    counts = []
+    for worn in ("duck", "rotten"):
+        game = Game(2, Profile(deck={"duck": 3, "quail": 1, "rotten": 1, "unlucky": 1}))
+        game.play("deal", draws=[worn, "quail"])
+        counts.append(imagined_eggs(game, 0))
+    assert counts[0] == counts[1]
+    # Three ducks and a rotten egg are unseen. The unlucky egg cannot be worn.
+    assert set(counts[0]) == {"duck", "rotten"} and 410 < counts[0]["duck"] < 490
+
+
+def test_an_egg_drawn_before_a_reshuffle_is_not_imagined_from_the_new_pile():
+    game = Game(2, Profile(deck={"duck": 2, "rotten": 1}))
+    for move in ("deal duck duck", "0 propose duck", "1 agree", "deal rotten duck"):
+        game.play(move)
+    assert set(imagined_eggs(game, 1)) == {"rotten"}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_remembered_legal_moves_are_those_of_the_rules(seed):
+    random = Random(seed)
+    readings = {each.id: random.choice(each.reading_ids) for each in QUESTIONS.values()}
+    table = Table(Opening(random.randint(2, 10), Profile(readings)))
+    for _ in range(300):
+        legal = table.legal_moves()
+        assert legal == list(_legal_moves.__wrapped__(table.state, table.rules))
+        if legal:
+            table.play(random.choice(legal), fair_dealer(random))
+
+
+def test_a_refusal_can_be_said_in_chinese_and_with_names():
+    game = Game(2)
+    game.play("deal duck duck")
+    with pytest.raises(IllegalMove) as raised:
+        game.play("1 propose duck")
+    assert raised.value.reason("zh", None) == "1号不能提议鸭蛋：0号拿着锤子，必须先提议"
+    assert raised.value.reason("en", ["{A}", "Bo"]).startswith("Bo cannot propose duck: {A} holds")

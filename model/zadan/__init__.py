@@ -3,12 +3,17 @@
 The public API is what `__all__` lists, here and in the subpackages that have one.
 """
 
-from zadan.api import Game, read_records, write_records
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from zadan.errors import IllegalMove, InputError, Misdeal, Mismatch, RuleError, ZadanError
-from zadan.game.move import Move
-from zadan.game.profile import Profile
-from zadan.game.profile_file import load_profile
-from zadan.game.snapshot import GameState, View
+
+if TYPE_CHECKING:
+    from zadan.api import Game, read_records, write_records
+    from zadan.game.move import Move
+    from zadan.game.profile import Profile
+    from zadan.game.profile_file import load_profile
+    from zadan.game.snapshot import GameState, View
 
 __version__ = "0.1.0"
 __all__ = [
@@ -27,3 +32,15 @@ __all__ = [
     "read_records",
     "write_records",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """The rules load at first use, so that the command can report a slip in one that was edited."""
+    if name not in __all__:
+        raise AttributeError(f"module 'zadan' has no attribute {name!r}")
+    globals()[name] = getattr(import_module("zadan.api"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

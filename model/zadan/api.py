@@ -3,24 +3,29 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
+from operator import index
 from pathlib import Path
 from random import Random
+from typing import Self, SupportsIndex
 
 from zadan.errors import InputError
+from zadan.game.imagining import MoveWithDraws, imagine
 from zadan.game.lines import Record, header_line, move_line
 from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.profile_file import load_profile
-from zadan.game.snapshot import GameState, View
-from zadan.game.table import Table, fair_dealer
+from zadan.game.snapshot import GameState, View, legal_moves, snapshot, view_of
+from zadan.game.table import Table, advance, fair_draw
 from zadan.game.words import read_card
+from zadan.layout import clone
 from zadan.output import write_files
 from zadan.records.games import read_games
 from zadan.records.notation import to_json_lines
 from zadan.records.parse import read_move
 from zadan.records.replay import replay_record
 from zadan.records.typed_words import move_of, words_of
+from zadan.rules.state import State
 from zadan.text.values import list_of, whole_number
 
 
@@ -39,9 +44,15 @@ class Game:
         if not isinstance(profile, Profile):
             profile = load_profile(profile)
         opening = Opening(players, profile, first, None if scores is None else tuple(scores))
-        self._table = Table(opening)
-        self._random = Random(seed)
-        self._moves: list[tuple[Move, Sequence[str]]] = []
+        self._start(opening, opening.state(), [], _random(seed))
+
+    def _start(
+        self, opening: Opening, state: State, moves: Iterable[MoveWithDraws], random: Random
+    ) -> Self:
+        # No other object has this state, so moves are played on it in place, which is quicker.
+        self._opening, self._state, self._moves = opening, clone(state), list(moves)
+        self._random = random
+        return self
 
     @classmethod
     def from_record(cls, record: Record, *, seed: int | None = None) -> "Game":
@@ -50,14 +61,13 @@ class Game:
         if replayed.fault:
             replayed.fault.add_note(f"at line {replayed.fault_line} of the record")
             raise replayed.fault
-        game = cls(replayed.opening.players, seed=seed)
-        game._table = replayed.table
-        game._moves = [(played.move, played.draws) for played in replayed.moves]
-        return game
+        moves = [(played.move, played.draws) for played in replayed.moves]
+        game = cls(replayed.opening.players)
+        return game._start(replayed.opening, replayed.table.state, moves, _random(seed))
 
     def legal_moves(self) -> list[Move]:
         """Empty once the game is over or stuck."""
-        return self._table.legal_moves()
+        return legal_moves(self._state, self._opening.rules)
 
     def play(self, move: Move | str, draws: Sequence[str] | None = None) -> None:
         """Play a `Move`, or a line of the typed notation such as `"1 swap quail"`.
@@ -71,29 +81,51 @@ class Game:
             draws = typed_draws or draws
         elif not isinstance(move, Move):
             raise InputError(f'a move is a Move or a string such as "1 agree", not {move!r}')
-        source = fair_dealer(self._random) if draws is None else list_of(draws, "draws", read_card)
-        self._moves.append((move, self._table.play(move, source).draws))
+        if draws is None:
+            drawn = advance(self._state, self._opening.rules, move, self._deal)
+        else:
+            table = Table(self._opening, self._state)
+            drawn = table.play(move, list_of(draws, "draws", read_card)).draws
+            self._state = table.state
+        self._moves.append((move, drawn))
+
+    def _deal(self, state: State) -> int:
+        return fair_draw(self._random, state)
 
     def state(self) -> GameState:
-        return self._table.snapshot()
+        return snapshot(self._state, self._opening.rules)
 
     def view(self, seat: int) -> View:
         """What that seat may see."""
-        return self._table.view(whole_number(seat, "a seat", (0, self._table.rules.players - 1)))
+        return view_of(self._state, self._opening.rules, self._seat(seat))
 
     def record(self) -> Record:
         """The game so far: a header, and a line for each move."""
-        return [header_line(self._table.opening), *(move_line(*each) for each in self._moves)]
+        return [header_line(self._opening), *(move_line(*each) for each in self._moves)]
 
-    def copy(self) -> "Game":
-        """A game that goes on apart from this one, and would draw the same cards."""
-        twin = object.__new__(type(self))
-        twin._table = self._table.copy()
-        twin._random = copy(self._random)
-        twin._moves = self._moves.copy()
-        return twin
+    def copy(self, *, seed: int | None = None) -> "Game":
+        """A game that goes on apart from this one. With no `seed` it would draw the same cards."""
+        random = copy(self._random) if seed is None else _random(seed)
+        return object.__new__(type(self))._start(self._opening, self._state, self._moves, random)
 
     __copy__ = copy
+
+    def imagine(self, seat: int, *, seed: int | None = None) -> "Game":
+        """A copy in which the cards that the seat has not been shown are drawn afresh, fairly."""
+        random = _random(seed)
+        world = imagine(self._opening, tuple(self._moves), self._seat(seat), random)
+        return object.__new__(type(self))._start(self._opening, world.state, world.moves, random)
+
+    def _seat(self, seat: int) -> int:
+        return whole_number(seat, "a seat", (0, self._opening.players - 1))
+
+
+def _random(seed: int | None) -> Random:
+    """`Random` itself refuses NumPy's integers."""
+    try:
+        return Random(index(seed) if isinstance(seed, SupportsIndex) else seed)
+    except TypeError:
+        raise InputError(f"a seed is a whole number, not {seed!r}") from None
 
 
 def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from zadan.cli.console import counted, say, say_table
 from zadan.game.profile_file import describe
-from zadan.graphs.results import Exploration, Conclusion, Stop, Verdict
+from zadan.graphs.results import Conclusion, Exploration, Stop, Verdict
 from zadan.records.notation import to_notation
 
 _EXACT_PILE = "Exact search: every card is tracked."

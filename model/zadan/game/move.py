@@ -8,6 +8,8 @@ from zadan.game.words import CARDS, MOVES, read_card, read_move_kind
 from zadan.rules.pieces import NO_CARD, NOBODY
 from zadan.text.values import whole_number
 
+_NUMBERS = {None: NO_CARD} | {word: at for words in (MOVES, CARDS) for at, word in enumerate(words)}
+
 
 @dataclass(frozen=True, slots=True)
 class Move:
@@ -45,4 +47,4 @@ def choice_of(move: Move) -> str:
 def to_step(move: Move) -> tuple[int, int, int]:
     """The `move`, `seat` and `card` that the rules take."""
     seat = NOBODY if move.seat is None else move.seat
-    return MOVES.index(move.kind), seat, NO_CARD if move.egg is None else CARDS.index(move.egg)
+    return _NUMBERS[move.kind], seat, _NUMBERS[move.egg]

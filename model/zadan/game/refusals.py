@@ -1,34 +1,71 @@
-"""Why a move is illegal, in words. The rules have already said which clause forbids it."""
+"""Why a move or its draws are refused, in words. The rules have already said which clause."""
 
-from zadan.catalog import CLAUSE_IDS
-from zadan.errors import IllegalMove
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from zadan.catalog import CLAUSE_IDS, load
+from zadan.errors import IllegalMove, Misdeal, RuleError
 from zadan.game.move import Move, choice_of
+from zadan.game.words import CARDS, CARDS_ZH, MOVES, MOVES_ZH
 from zadan.rules import clause
-from zadan.rules.pieces import OVER
+from zadan.rules.pieces import STUCK
 from zadan.rules.state import State
+
+Error = TypeVar("Error", bound=RuleError)
+
+_CHINESE = dict(zip(CARDS + MOVES, CARDS_ZH + MOVES_ZH, strict=True))
 
 
 def illegal_move(state: State, move: Move, forbidden_by: int) -> IllegalMove:
-    who = "nobody can" if move.seat is None else f"seat {move.seat} cannot"
-    message = f"{who} {choice_of(move)}: {_reason(state, move, forbidden_by)}"
-    return IllegalMove(message, CLAUSE_IDS[forbidden_by])
-
-
-def _reason(state: State, move: Move, forbidden_by: int) -> str:
+    why = CLAUSE_IDS[forbidden_by]
     if move.seat is not None and not 0 <= move.seat < len(state.scores):
-        return f"the seats are 0 to {len(state.scores) - 1}"
-    has_swapped = move.seat is not None and state.swapped[move.seat]
-    swapper = "it" if has_swapped else "another seat"
-    return {
-        clause.DEAL: "the round has not been dealt",
-        clause.PROPOSE: f"seat {state.hammer} holds the hammer and must propose",
-        clause.PROPOSE_ORDINARY: "only an ordinary egg can be proposed",
-        clause.PROPOSER_BAN: "it has proposed, and a proposer may neither swap nor guess",
-        clause.TURN_ORDER: f"it is seat {state.turn}'s turn",
-        clause.MUST_CHOOSE: f"seat {state.turn} must agree, swap or guess",
-        clause.SWAP_ONCE: f"{swapper} has already swapped in this round",
-        clause.GUESS: "under this profile nobody wears that card",
-        clause.GUESS_OUT: "it guessed wrong and is out until the next round",
-        clause.UNLUCKY_EGG: "it drew the unlucky egg and wears no egg, so it can only agree",
-        clause.GAME_OVER: "the game is over" if state.phase == OVER else "the game is stuck",
-    }[forbidden_by]
+        why = "no-such-seat"
+    elif forbidden_by == clause.SWAP_ONCE and not state.swapped[move.seat or 0]:
+        why = "another-has-swapped"
+    elif forbidden_by == clause.GAME_OVER and state.phase == STUCK:
+        why = "stuck"
+    seats = {"mover": move.seat, "holder": state.hammer, "in_turn": state.turn}
+    keys = "nobody-can" if move.seat is None else "cannot", why
+    values = {"choice": choice_of(move), "last": len(state.scores) - 1}
+    return _error(IllegalMove, forbidden_by, keys, seats, values)
+
+
+def misdeal(state: State, why: str, move: Move, **values: Any) -> Misdeal:
+    """Blames the rule that is most likely to have been missed."""
+    suspects = (clause.RESHUFFLE, clause.UNLUCKY_EGG)
+    number = next((suspect for suspect in suspects if suspect in state.cited), clause.DRAW)
+    return _error(Misdeal, number, (why,), {"in_turn": state.turn}, values | {"move": str(move)})
+
+
+def _error(
+    kind: type[Error],
+    number: int,
+    keys: Sequence[str],
+    seats: dict[str, Any],
+    values: dict[str, Any],
+) -> Error:
+    reason = partial(_in_words, keys, seats, values)
+    error = kind(reason("en", None), CLAUSE_IDS[number])
+    error.reason = reason
+    return error
+
+
+def _in_words(
+    keys: Sequence[str],
+    seats: dict[str, Any],
+    values: dict[str, Any],
+    language: str,
+    names: Sequence[str] | None,
+) -> str:
+    texts = load("refusals")
+    words = {
+        key: _translated(value) if language == "zh" else value for key, value in values.items()
+    }
+    for key, seat in seats.items():
+        words[key] = dict(enumerate(names or ())).get(seat) or texts["seat"][language].format(seat)
+    return "".join(texts.get(key, texts["other"])[language].format_map(words) for key in keys)
+
+
+def _translated(value: Any) -> str:
+    return "".join(_CHINESE.get(word, word) for word in str(value).split())

@@ -3,6 +3,7 @@
 from functools import cache
 from typing import TypedDict
 
+from zadan.game.memo import remembered
 from zadan.game.move import Move, choice_of, to_step
 from zadan.game.words import CARDS, PHASES
 from zadan.layout import clone
@@ -55,11 +56,16 @@ def _candidates(seat: int) -> list[tuple[Move, tuple[int, int, int]]]:
 
 
 def legal_moves(state: State, rules: Rules) -> list[Move]:
-    return [
+    return list(_legal_moves(state, rules))
+
+
+@remembered
+def _legal_moves(state: State, rules: Rules) -> tuple[Move, ...]:
+    return tuple(
         move
         for move, (kind, seat, card) in _candidates(state.turn)
         if refusal(state, rules, kind, seat, card) == clause.NONE
-    ]
+    )
 
 
 def snapshot(state: State, rules: Rules) -> GameState:

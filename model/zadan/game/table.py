@@ -1,14 +1,15 @@
 """A game in progress, move by move. The tools play on a `Table`; users get a `Game`."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
 from zadan.catalog import CLAUSE_IDS
-from zadan.errors import IllegalMove, Misdeal
+from zadan.errors import IllegalMove
 from zadan.game.move import Move, to_step
 from zadan.game.opening import Opening
-from zadan.game.refusals import illegal_move
+from zadan.game.refusals import illegal_move, misdeal
 from zadan.game.snapshot import GameState, View, legal_moves, snapshot, view_of
 from zadan.game.words import CARDS
 from zadan.layout import clone
@@ -16,7 +17,7 @@ from zadan.rules import clause
 from zadan.rules.legal import refusal
 from zadan.rules.pieces import DRAW, DRAWING, NOBODY
 from zadan.rules.round import take_step
-from zadan.rules.state import State
+from zadan.rules.state import Rules, State
 
 # Picks the kind of the next card, given a state that waits for one.
 Dealer = Callable[[State], int]
@@ -32,9 +33,17 @@ class Played(NamedTuple):
     after: State
 
 
-def fair_dealer(random: Random) -> Dealer:
+def fair_draw(random: Random, state: State) -> int:
     """Every card of the pile is as likely as any other to be next."""
-    return lambda state: random.choices(range(len(CARDS)), state.pile)[0]
+    place, card = int(random.random() * sum(state.pile)), 0
+    while place >= state.pile[card]:
+        place -= state.pile[card]
+        card += 1
+    return card
+
+
+def fair_dealer(random: Random) -> Dealer:
+    return partial(fair_draw, random)
 
 
 def stacked_dealer(cards: Sequence[str]) -> Dealer:
@@ -51,7 +60,7 @@ def stacked_dealer(cards: Sequence[str]) -> Dealer:
 
 
 def cited_clauses(state: State) -> tuple[str, ...]:
-    return tuple(CLAUSE_IDS[number] for number, is_cited in state.cited.items() if is_cited)
+    return tuple([CLAUSE_IDS[number] for number, is_cited in state.cited.items() if is_cited])
 
 
 class Table:
@@ -89,34 +98,35 @@ class Table:
 
     def play(self, move: Move, draws: Sequence[str] | Dealer = ()) -> Played:
         """Play the move with its draws, or raise `IllegalMove` or `Misdeal` and change nothing."""
-        if error := self.refusal(move):
-            raise error
-
-        after = clone(self.state)
-        after.cited.clear()
-        take_step(after, self.rules, *to_step(move))
-        drawn: list[str] = []
-        while after.phase == DRAWING:
-            card = draws(after) if callable(draws) else _next_given(after, draws, drawn)
-            if refusal(after, self.rules, DRAW, NOBODY, card) != clause.NONE:
-                raise _misdeal(after, f"draw {len(drawn) + 1} is {CARDS[card]}: the pile has none")
-            take_step(after, self.rules, DRAW, NOBODY, card)
-            drawn.append(CARDS[card])
-        if not callable(draws) and len(draws) > len(drawn):
-            raise _misdeal(after, f"too many draws: {move} takes {len(drawn)}, not {len(draws)}")
-
-        before, self.state = self.state, after
-        return Played(move, tuple(drawn), cited_clauses(after), before, after)
+        before, after = self.state, clone(self.state)
+        after.cited = {}
+        drawn = advance(after, self.rules, move, draws)
+        self.state = after
+        return Played(move, drawn, cited_clauses(after), before, after)
 
 
-def _next_given(state: State, draws: Sequence[str], drawn: list[str]) -> int:
-    if len(drawn) == len(draws):
-        raise _misdeal(state, f"too few draws: seat {state.turn} still needs a card")
-    return CARDS.index(draws[len(drawn)])
+def advance(
+    state: State, rules: Rules, move: Move, draws: Sequence[str] | Dealer
+) -> tuple[str, ...]:
+    """Play the move in place, and give the cards drawn. A misdeal leaves the state half done."""
+    kind, seat, egg = to_step(move)
+    forbidden_by = refusal(state, rules, kind, seat, egg)
+    if forbidden_by != clause.NONE:
+        raise illegal_move(state, move, forbidden_by)
+    take_step(state, rules, kind, seat, egg)
 
-
-def _misdeal(state: State, message: str) -> Misdeal:
-    """Blames the rule that is most likely to have been missed."""
-    suspects = (clause.RESHUFFLE, clause.UNLUCKY_EGG)
-    number = next((suspect for suspect in suspects if suspect in state.cited), clause.DRAW)
-    return Misdeal(message, CLAUSE_IDS[number])
+    drawn: tuple[str, ...] = ()
+    while state.phase == DRAWING:
+        if callable(draws):
+            card = draws(state)
+        elif len(drawn) < len(draws):
+            card = CARDS.index(draws[len(drawn)])
+        else:
+            raise misdeal(state, "too-few-draws", move)
+        drawn += (CARDS[card],)
+        if refusal(state, rules, DRAW, NOBODY, card) != clause.NONE:
+            raise misdeal(state, "not-in-the-pile", move, place=len(drawn), card=CARDS[card])
+        take_step(state, rules, DRAW, NOBODY, card)
+    if not callable(draws) and len(draws) > len(drawn):
+        raise misdeal(state, "too-many-draws", move, needed=len(drawn), given=len(draws))
+    return drawn
