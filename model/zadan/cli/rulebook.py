@@ -57,6 +57,7 @@ def command(language: str, out: Path | None, profile: Profile, as_json: bool) ->
                 "language": language,
                 "profile": to_tables(profile),
                 "rules": rules,
+                "warnings": book.warnings,
                 "markdown": book.markdown,
             }
         )

@@ -1,6 +1,6 @@
 """Measured figures as a reader should see them: with no more digits than they deserve."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from math import ceil, floor
 
 from zadan.catalog import Text
@@ -18,25 +18,55 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
 
 
-def signed(number: float) -> str:
-    digits = 1 if abs(number) >= 0.995 else 2
-    return f"{number:+.{digits}f}".replace("-", "−") if round(number, digits) else "0"
+def mean(number: float) -> str:
+    return f"{number:.1f}" if number < 99.95 else f"{number:,.0f}"
 
 
-def percent_range(estimate: Estimate) -> str:
-    low, high = _rounded_outwards(estimate, 3)
-    return f"{percent(low).removesuffix('%')}–{percent(high)}"
-
-
-def signed_range(estimate: Estimate) -> Text:
-    low, high = _rounded_outwards(estimate, 2)
-    return say("ranking.range", low=signed(low), high=signed(high))
-
-
-def _rounded_outwards(estimate: Estimate, digits: int) -> tuple[float, float]:
-    scale = 10**digits
-    return floor(estimate["low"] * scale) / scale, ceil(estimate["high"] * scale) / scale
+def rounded(number: float) -> str:
+    return f"{number:.0f}" if number >= 0.95 else f"{number:.1g}"
 
 
 def grouped(count: int) -> str:
     return f"{count:,}"
+
+
+def told_apart(a: float, b: float, *, are_shares: bool) -> tuple[str, str]:
+    """With more digits if they would look the same."""
+    shown = percent if are_shares else mean
+    pairs = [(shown(a), shown(b))]
+    for digits in (1, 2, 3):
+        form = f".{digits}{'%' if are_shares else 'f'}"
+        pairs.append((format(a, form), format(b, form)))
+    return next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
+
+
+def span(numbers: Iterable[float], shown: Callable[[float], str] = str) -> Text:
+    """`2.4 to 2.6`, but never `99% to 99%`."""
+    ordered = sorted(numbers)
+    low, high = shown(ordered[0]), shown(ordered[-1])
+    return Text(low, low) if low == high else say("ranking.range", low=low, high=high)
+
+
+def signed_range(low: float, high: float) -> Text:
+    digits = 1 if high - low >= 0.2 else 2
+    return span(_outwards(low, high, digits), lambda end: _signed(end, digits))
+
+
+def effect_size(estimate: Estimate) -> str:
+    return f"{max(estimate['value'], 0):.2f}"
+
+
+def effect_range(estimate: Estimate) -> Text:
+    """The size, and its interval unless that is a single point."""
+    low, high = _outwards(max(estimate["low"], 0), max(estimate["high"], 0), 2)
+    value, ends = effect_size(estimate), span((low, high), "{:.2f}".format)
+    return Text(value, value) if low == high else say("ranking.within", value=value, range=ends)
+
+
+def _signed(number: float, digits: int) -> str:
+    return f"{number:+.{digits}f}".replace("-", "−") if number else "0"
+
+
+def _outwards(low: float, high: float, digits: int) -> tuple[float, float]:
+    scale = 10**digits
+    return floor(round(low * scale, 6)) / scale, ceil(round(high * scale, 6)) / scale

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from zadan.game.table import Played
 from zadan.game.words import CARDS
-from zadan.rules.pieces import DEALING, NO_CARD, OVER, RESPONDING, STUCK
+from zadan.rules.pieces import DEALING, NO_CARD, OVER, RAINBOW, RESPONDING, STUCK
 from zadan.rules.state import State
+
+_UNBROKEN = (NO_CARD, RAINBOW)  # by another's right guess
 
 
 class Seat(NamedTuple):
@@ -56,7 +58,8 @@ def _frame(
             "hammer": after.hammer == seat,
             "unlucky": after.unlucky == seat,
             "face-down": cards.face_down[seat] != NO_CARD,
-            "smashed": "smash" in clauses and egg == cards.proposal,
+            "smashed": ("smash" in clauses and egg == cards.proposal)
+            or ("guess-right" in clauses and said.get(seat) != "right" and egg not in _UNBROKEN),
         }
         change = f"{gain:+}".replace("-", "−") if gain else ""
         says = _says(before, after, seat, said)

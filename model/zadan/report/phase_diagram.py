@@ -37,7 +37,7 @@ class _Route(NamedTuple):
     anchor: str
 
 
-_WIDTH, _HEIGHT, _LINE_HEIGHT = 460, 460, 18
+_WIDTH, _HEIGHT, _LINE_HEIGHT = 460, 460, 20
 _CENTRES = {
     "deal": (230, 55),
     "propose": (230, 155),
@@ -70,7 +70,7 @@ def phase_svg(arrows: Iterable[Arrow], language: str = "en", *, complete: bool =
     reached = {"deal", *(target for _, target in labels)}
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img"'
-        ' font-family="system-ui, sans-serif" font-size="14" fill="currentColor">',
+        ' font-family="system-ui, sans-serif" font-size="17" fill="currentColor">',
         f"<title>{_TITLE[language]}</title>",
         *_line(_START),
     ]
@@ -131,5 +131,5 @@ def _box(name: str, centre: Point, *, faint: bool) -> list[str]:
     return [
         f'<rect x="{x - 60}" y="{y - 20}" width="120" height="40" rx="10"'
         f' stroke="currentColor" stroke-width="1.3" {fill}{opacity}/>',
-        *_text([name], centre, "middle", f' font-size="16" font-weight="600"{opacity}'),
+        *_text([name], centre, "middle", f' font-size="18" font-weight="600"{opacity}'),
     ]

@@ -12,7 +12,11 @@ from markupsafe import Markup
 
 from zadan.catalog import Text, load
 from zadan.game.words import CARDS
+from zadan.records.notation import to_notation
+from zadan.report import figures
+from zadan.report.effects import measure_tables
 from zadan.report.rule_text import worded
+from zadan.report.stories import story_of_record
 from zadan.report.wording import card_name, listed, say
 from zadan.text.spelling import printable
 
@@ -20,6 +24,7 @@ _TEMPLATES = Path(__file__).with_name("templates")
 # Also what a code host would turn into a link: `https://…`, `www.…` and `name@…`.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]|~#$@]|(?<=\w):(?=\S)|(?<=www)\.")
 _BOTH = Markup('<span lang="en">{}</span><span lang="zh">{}</span>')
+_MOST_AT_A_ROUND_TABLE = 6
 
 
 def render(template: str, /, **values: Any) -> str:
@@ -43,6 +48,10 @@ def _environment(is_html: bool) -> Environment:
         "say": say,
         "listed": listed,
         "worded": worded,
+        "figures": figures,
+        "measure_tables": measure_tables,
+        "notation": to_notation,
+        "story_of": story_of_record,
         "table_words": _table_words(),
         "seat_position": _seat_position,
     }
@@ -76,4 +85,9 @@ def _table_words() -> dict[str, Text]:
 def _seat_position(seat: int, players: int) -> str:
     """From -1 to 1 across and down. Seat 0 is nearest the reader, and seat 1 on its right."""
     angle = 2 * math.pi * seat / players
-    return f"--x:{round(math.sin(angle), 2) + 0:g};--y:{round(math.cos(angle), 2) + 0:g}"
+    across, down = round(math.sin(angle), 2), round(math.cos(angle), 2)
+    if players > _MOST_AT_A_ROUND_TABLE and across:
+        # Down the two sides of a long table, which fits a phone.
+        place, places = min(seat, players - seat), (players - 1) // 2
+        across, down = math.copysign(1, across), round(1 - 2 * (place - 1) / (places - 1), 2)
+    return f"--x:{across + 0:g};--y:{down + 0:g}"

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from zadan.catalog import CLAUSES, Text
 from zadan.game.profile_file import describe
 from zadan.records.replay import Judged
-from zadan.report.frames import with_refusal
+from zadan.report.frames import frames_of, with_refusal
 from zadan.report.rendering import render
-from zadan.report.stories import Story, story_of
+from zadan.report.stories import Side, Story, opening_told, told
 from zadan.report.wording import say
 
 MOST_GAMES = 200
@@ -57,20 +57,22 @@ def _story(game: _Game) -> Story:
     """The moves that were played, with a step put in for each refusal and for the fault."""
     table = game.lines[-1].table
     moves = [line.played for line in game.lines if line.played]
-    played = story_of(table.opening, moves, moves[0].before if moves else table.state)
-    upcoming = zip(played.steps, played.frames, strict=True)
+    frames = frames_of(moves[0].before if moves else table.state, moves)
+    upcoming = zip([[opening_told(table.opening)], *map(told, moves)], frames, strict=True)
     step, frame = next(upcoming)
     if game.length > MOST_LINES:
         step = [say("table.resumed", line=game.lines[0].number)]
-    story = Story([step], [frame])
+    story = Story([step], [Side([frame])])
     for line in game.lines:
         if line.played:
             step, frame = next(upcoming)
             story.steps.append(step)
-            story.frames.append(frame)
+            story.sides[0].frames.append(frame)
         if error := line.fault or line.refusal:
             says = "fault" if line.fault else "refused"
             message = Text(error.message, error.message)
             story.steps.append([say(f"table.{says}", line=line.number), message])
-            story.frames.append(with_refusal(frame, line.move.seat if line.move else None, says))
+            story.sides[0].frames.append(
+                with_refusal(frame, line.move.seat if line.move else None, says)
+            )
     return story

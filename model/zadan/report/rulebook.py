@@ -22,6 +22,7 @@ class Rule:
 @dataclass(frozen=True)
 class Rulebook:
     rules: tuple[Rule, ...]
+    warnings: tuple[str, ...]
     markdown: str
 
 
@@ -41,6 +42,8 @@ class _Writer:
     def rulebook(self) -> Rulebook:
         rules: list[Rule] = []
         blocks = [f"# {self.words['title']}", *self.prose(self.spec["overview"])]
+        warnings = tuple(self.prose(self.spec["warning"]))
+        blocks += (f"> **{self.words['warning']}** {text}" for text in warnings)
         for number, chapter in enumerate(self.spec["chapter"], 1):
             own = list(self.rules(number, chapter["clauses"]))
             rules += own
@@ -51,7 +54,7 @@ class _Writer:
         blocks += self.table("summary", self.prose(self.spec["summary"]))
         blocks += self.table("choices", self.choice_rows(rules))
         blocks += self.table("index", map(_index_row, rules))
-        return Rulebook(tuple(rules), "\n\n".join(blocks) + "\n")
+        return Rulebook(tuple(rules), warnings, "\n\n".join(blocks) + "\n")
 
     def rules(self, chapter: int, clause_ids: Iterable[str]) -> Iterator[Rule]:
         clauses = (CLAUSES[each] for each in clause_ids if clause_applies(each, self.profile))

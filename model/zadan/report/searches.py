@@ -1,19 +1,28 @@
-"""What the report shows of the searches: dead ends and phase diagrams."""
+"""What the report shows of stuck games and of the flow of play."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from zadan.catalog import Text
 from zadan.game.profile import Profile
 from zadan.game.profile_file import NAMED, describe, load_profile
 from zadan.graphs.results import Arrow
-from zadan.report.figures import grouped
-from zadan.report.outline import Document, reading_of
+from zadan.report.figures import grouped, percent, span
+from zadan.report.outline import Document
+from zadan.report.rule_text import reading_of
 from zadan.report.wording import say
+
+
+class Diagram(NamedTuple):
+    caption: Text
+    arrows: tuple[Arrow, ...]
+    is_closed: bool  # proved to have no other arrow
 
 
 def telling_searches(document: Document) -> Iterator[tuple[Text, str, Text | str]]:
     """The named profiles, this one, and each single change to it that alters its verdict."""
-    own, searches = _own_profile(document), _searches_by_profile(document)
+    own = Profile(document["profile"]["readings"])
+    searches = {Profile(each["readings"]): each for each in document["searches"]}
     for profile, search in searches.items():
         if profile == own or describe(profile) in NAMED:
             yield _name(profile), *_counts(search)
@@ -22,19 +31,40 @@ def telling_searches(document: Document) -> Iterator[tuple[Text, str, Text | str
             yield say("promises.changed", reading=reading_of(*change).label), *_counts(search)
 
 
-def diagrams_of(document: Document) -> Iterator[tuple[Text, tuple[Arrow, ...]]]:
-    """The phase diagram as printed, and under this profile if that is another."""
-    searches = _searches_by_profile(document)
-    for profile in dict.fromkeys([load_profile("as-printed"), _own_profile(document)]):
-        yield _name(profile), tuple(map(Arrow._make, searches[profile]["phase_steps"]))
+def stuck_shares(document: Document) -> Iterator[tuple[Text, dict[Text, list[str]]]]:
+    """Each set of rules under which sampled games got stuck, with its shares by policy."""
+    printed = load_profile("as-printed")
+    own = Profile(document["profile"]["readings"])
+    shares = {
+        _name(printed): [
+            (policy, share["value"])
+            for table in document["answer"]["stuck_shares"]
+            for policy, share in table["by_policy"].items()
+        ]
+    }
+    if own != printed:
+        shares[_name(own)] = _stuck(document["baseline"], "value")
+    for entry in document["questions"]:
+        for contrast in entry["contrasts"] if entry["id"] in document["answer"]["stuck_by"] else ():
+            label = reading_of(entry["id"], contrast["reading"]).label
+            shares[say("promises.changed", reading=label)] = _stuck(contrast["effects"], "b")
+    for name, found in shares.items():
+        rows: dict[Text, list[str]] = {}
+        for policy, share in found:
+            rows.setdefault(say(f"effects.all-{policy}"), []).append(percent(share))
+        if any(share for _, share in found):
+            yield name, rows
 
 
-def _own_profile(document: Document) -> Profile:
-    return Profile(document["profile"]["readings"])
+def diagrams_of(document: Document) -> Iterator[Diagram]:
+    for flow in document["flows"]:
+        rules, players = _name(Profile(flow["readings"])), span(flow["players"])
+        caption = say("promises.diagram", rules=rules, players=players)
+        yield Diagram(caption, tuple(map(Arrow._make, flow["arrows"])), flow["closed"])
 
 
-def _searches_by_profile(document: Document) -> dict[Profile, Document]:
-    return {Profile(each["readings"]): each for each in document["searches"]}
+def _stuck(measured: list[Document], key: str) -> list[tuple[str, float]]:
+    return [(each["policy"], each[key]) for each in measured if each["measure"] == "stuck"]
 
 
 def _name(profile: Profile) -> Text:
@@ -43,10 +73,11 @@ def _name(profile: Profile) -> Text:
 
 
 def _counts(search: Document) -> tuple[str, Text | str]:
-    """Positions and dead ends."""
-    deadlocks = search["deadlocks"]
+    """Positions and dead ends. A search that was cut short gives only lower bounds."""
+    deadlocks, bound = search["deadlocks"], "" if search["complete"] else "≥ "
     words: dict[str, Text | str] = {
         "none": say("promises.none"),
-        "found": grouped(deadlocks["count"]),
+        "found": bound + grouped(deadlocks["count"]),
     }
-    return grouped(search["states"]), words.get(deadlocks["verdict"], say("promises.unknown"))
+    dead_ends = words.get(deadlocks["verdict"], say("promises.unknown"))
+    return bound + grouped(search["states"]), dead_ends

@@ -1,94 +1,99 @@
 """A game as the reader steps through it: a line of words for each step, and a table or two."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from zadan.ambiguity.divergence import Divergence
 from zadan.catalog import Text
 from zadan.game.lines import Record
 from zadan.game.opening import Opening
-from zadan.game.snapshot import snapshot
-from zadan.game.table import Played
-from zadan.game.words import CARDS
+from zadan.game.profile import Profile
+from zadan.game.table import Played, Table, stacked_dealer
 from zadan.records.account import tell
+from zadan.records.compare import compared_fields
 from zadan.records.replay import replay_record
 from zadan.report.frames import Frame, frames_of, with_differences
-from zadan.report.wording import card_name, listed, say
+from zadan.report.wording import card_name, cards_in_words, listed, say, seat_name
 from zadan.rules.pieces import NOBODY, OVER, STUCK, UNLUCKY
-from zadan.rules.state import Rules, State
 
 
-class Ending(NamedTuple):
-    """How the last move turns out under one of two readings."""
+class Side(NamedTuple):
+    """The table under one set of rules."""
 
-    reading: str
-    frame: Frame
-    sentences: list[tuple[Text, bool]]  # each with whether it holds under this reading alone
+    frames: list[Frame]  # one for each step
+    # Where there are two sides, how this one ends: each sentence, and whether it is its alone.
+    ending: Sequence[tuple[Text, bool]] = ()
 
 
 class Story(NamedTuple):
     steps: list[list[Text]]  # the sentences of each step, from the opening on
-    frames: list[Frame]  # one for each step, but for a last step that has `endings`
-    endings: tuple[Ending, ...] = ()
-
-
-def story_of(opening: Opening, moves: Sequence[Played], start: State | None = None) -> Story:
-    frames = frames_of(start or opening.state(), moves)
-    return Story([[_opening(opening)], *map(_told, moves)], list(frames))
+    sides: list[Side]
+    names: Sequence[str] = ()
 
 
 def story_of_record(record: Record) -> Story:
-    replayed = replay_record(record)
-    return story_of(replayed.opening, replayed.moves)
-
-
-def story_of_witness(record: Record, question: str, against: str) -> Story:
-    """The first ending is under `against`, and the second under the record's own reading."""
     opening, moves = replay_record(record)[:2]
-    other = opening.profile.with_readings({question: against})
-    divergence = Divergence(other, opening)
-    for played in moves:
-        divergence.follow(played)
-    assert divergence.is_reached and divergence.other_move, "this is no witness"
+    frames = list(frames_of(opening.state(), moves))
+    return Story([[opening_told(opening)], *map(told, moves)], [Side(frames)])
 
+
+def story_of_witness(record: Record, profiles: Sequence[Profile]) -> Story:
+    """The record under each of two profiles, which part on its last move."""
+    opening, moves = replay_record(record)[:2]
     *shared, last = moves
-    sides = [
-        (against, divergence.other_move, Opening(opening.players, other).rules),
-        (opening.profile.readings[question], last, opening.rules),
-    ]
-    frames = [[*frames_of(opening.state(), [*shared, end])][-1] for _, end, _ in sides]
-    told = [[*_told(end), *_consequences(end, rules, divergence.fields)] for _, end, rules in sides]
-    if told[0][0] == told[1][0]:
-        action, told = told[0][0], [sentences[1:] for sentences in told]
+    tables = [Table(replace(opening, profile=profile)) for profile in profiles]
+    frames, ends = [], []
+    for table in tables:
+        played = [table.play(each.move, each.draws) for each in shared]
+        # The two need not draw as many cards, or have the same ones to draw.
+        ends.append(table.play(last.move, stacked_dealer(last.draws)))
+        frames.append(list(frames_of(table.opening.state(), [*played, ends[-1]])))
+
+    states = [dict(table.snapshot()) for table in tables]
+    endings = [[*told(ends[n]), *_unsaid(ends[n], states[n], states[1 - n])] for n in (0, 1)]
+    if endings[0][0] == endings[1][0]:
+        action, endings = endings[0][0], [sentences[1:] for sentences in endings]
     else:
-        draws = max(last.draws, divergence.other_move.draws, key=len)
-        action = say("table.cards-drawn", cards=listed(map(card_name, draws)))
-    endings = tuple(
-        Ending(
-            sides[side][0],
-            with_differences(frames[side], frames[1 - side]),
-            [(sentence, sentence not in told[1 - side]) for sentence in told[side]],
+        action = _shared_part(ends)
+    sides = [
+        Side(
+            [*frames[n][:-1], with_differences(frames[n][-1], frames[1 - n][-1])],
+            [(sentence, sentence not in endings[1 - n]) for sentence in endings[n]],
         )
-        for side in (0, 1)
-    )
-    story = story_of(opening, shared)
-    return Story([*story.steps, [action]], story.frames, endings)
+        for n in (0, 1)
+    ]
+    return Story([[opening_told(opening)], *map(told, shared), [action]], sides)
 
 
-def _opening(opening: Opening) -> Text:
-    key = "table.opening-scores" if any(opening.scores or ()) else "table.opening"
+def opening_told(opening: Opening, names: Sequence[str] = ()) -> Text:
     return say(
-        key, players=opening.players, first=opening.first, scores=listed(opening.scores or ())
+        "table.opening-scores" if any(opening.scores or ()) else "table.opening",
+        players=opening.players,
+        first=seat_name(opening.first, names),
+        scores=listed(opening.scores or ()),
     )
 
 
-def _told(played: Played) -> list[Text]:
+def told(played: Played) -> list[Text]:
     return list(map(Text, tell(played, "en"), tell(played, "zh")))
 
 
-def _consequences(played: Played, rules: Rules, fields: Sequence[str]) -> Iterator[Text]:
+def _shared_part(ends: Sequence[Played]) -> Text:
+    """What can be said of a move that the two sides tell differently."""
+    move = ends[0].move
+    if move.seat is not None and move.egg:
+        return say("table.guesses", seat=move.seat, egg=card_name(move.egg))
+    fewer, more = sorted((each.draws for each in ends), key=len)
+    if more and more[: len(fewer)] == fewer:
+        return say("table.cards-drawn", cards=listed(map(card_name, more)))
+    return say("table.cards-needed")
+
+
+def _unsaid(played: Played, ours: dict[str, Any], theirs: dict[str, Any]) -> Iterator[Text]:
     """The differences that the account of a move would not mention."""
-    after, state = played.after, snapshot(played.after, rules)
+    after = played.after
+    compared = set(compared_fields(ours["phase"])).intersection(compared_fields(theirs["phase"]))
+    fields = {field for field in compared if ours[field] != theirs[field]}
     if "phase" in fields and after.phase not in (OVER, STUCK):
         yield say("table.goes-on")
     if "unlucky" in played.draws and after.unlucky != NOBODY:
@@ -96,9 +101,11 @@ def _consequences(played: Played, rules: Rules, fields: Sequence[str]) -> Iterat
     elif "unlucky" in played.draws and UNLUCKY in after.eggs:
         yield say("table.unlucky-worn", seat=after.eggs.index(UNLUCKY))
     if "legal" in fields:
-        kinds = dict.fromkeys(choice.split()[0] for choice in state["legal"])
+        kinds = dict.fromkeys(choice.split()[0] for choice in ours["legal"])
         yield say(f"table.may-{'-'.join(kinds)}", seat=after.turn)
-        if f"guess {CARDS[UNLUCKY]}" in state["legal"]:
+        if "guess unlucky" in ours["legal"]:
             yield say("table.may-guess-unlucky")
-    if "pile" in fields:
+    if "pile" in fields and sum(after.pile) == sum(theirs["pile"].values()):
+        yield say("table.pile-cards", cards=cards_in_words(ours["pile"]))
+    elif "pile" in fields:
         yield say("table.pile-size", count=sum(after.pile))

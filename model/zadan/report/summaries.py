@@ -1,21 +1,29 @@
 """Sentences that are put together from the results: the answer and the methods."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from zadan.catalog import Text
-from zadan.report.figures import grouped, percent
-from zadan.report.outline import Document, Topic
+from zadan.catalog import QUESTIONS, Question, Text, load
+from zadan.report.figures import grouped, mean, percent, span
+from zadan.report.outline import Document, alternatives_of
 from zadan.report.wording import listed, say
 
 
 class Answer(NamedTuple):
     verdict: Text
     reasons: list[Text]
+    shares: list[Text]
     outlook: list[Text]
 
 
-class Method(NamedTuple):
+class Headline(NamedTuple):
+    question: Question
+    condition: Text  # under which reading
+    gist: Text
+    figures: list[Text]
+
+
+class MethodNote(NamedTuple):
     name: Text
     scope: Text
     text: Text
@@ -24,76 +32,90 @@ class Method(NamedTuple):
 def answer_of(document: Document) -> Answer:
     answer = document["answer"]
     verdict = {False: "no", True: "yes", None: "unsure"}[answer["playable_as_printed"]]
-    moves = len(answer["record"] or ()) - 1
-    reasons = [
-        say(f"answer.{verdict}-why", players=document["searches"][0]["players"], moves=moves)
-    ]
-    shares = [
-        say("answer.stuck-share", players=each["players"], share=percent(each["share"]["value"]))
-        for each in answer["stuck_shares"]
-        if each["share"]["value"] > 0
-    ]
-    if shares:
-        reasons.append(say("answer.stuck-shares", shares=listed(shares, "and")))
+    reasons = [say(f"answer.{key}-why") for key in _explained(answer)]
+    generic = say(f"answer.{verdict}-why", players=document["searches"][0]["players"])
     outlook = [say("answer.open", questions=len(document["questions"]))]
     if verdict == "no" and answer["recommended_is_playable"]:
         outlook.append(say("answer.cured", **proof_scope(document)))
-    return Answer(say(f"answer.{verdict}"), reasons, outlook)
+    tables = answer["stuck_shares"]
+    shares = []
+    if any(share["value"] for each in tables for share in each["by_policy"].values()):
+        players = span(each["players"] for each in tables)
+        shares = [say("answer.stuck-shares", players=players), *_stuck_shares(tables)]
+    return Answer(say(f"answer.{verdict}"), reasons or [generic], shares, outlook)
 
 
-def headlines(document: Document, topics: Mapping[str, Topic]) -> Iterator[tuple[Topic, str, Text]]:
-    """What stops the printed game, and then what most often changes the winner."""
+def headlines(document: Document) -> Iterator[Headline]:
+    """What stops the printed game, and then what changes play most."""
     answer = document["answer"]
-    worst = max(answer["stuck_shares"], key=lambda each: each["share"]["value"])
-    for question in answer["stuck_by"]:
-        words = say("answer.gets-stuck", players=worst["players"])
-        yield topics[question], percent(worst["share"]["value"]), words
-    for question in answer["weightiest"]:
-        if question not in answer["stuck_by"]:
-            share = percent(topics[question].weight["value"])
-            yield topics[question], share, say("answer.changes-result")
+    for key in (stoppers := _explained(answer)):
+        gist, text = say(f"answer.{key}-gist"), say(f"answer.{key}-fix")
+        yield Headline(QUESTIONS[key], say("answer.as-printed"), gist, [text])
+    for entry in document["questions"]:
+        if entry["id"] in answer["weightiest"] and entry["id"] not in stoppers:
+            reading, _, effects, _ = alternatives_of(entry)[0]
+            condition = say("answer.under", reading=reading.label)
+            for effect in effects[:1]:
+                yield Headline(QUESTIONS[entry["id"]], condition, effect.gist, effect.figures)
 
 
 def proof_scope(document: Document) -> dict[str, object]:
-    players = document["proofs"]["players"]
-    return {
-        "players": say("ranking.range", low=players[0], high=players[-1]),
-        "profiles": grouped(document["proofs"]["profiles"]),
-    }
+    proofs = document["proofs"]
+    return {"players": span(proofs["players"]), "profiles": grouped(proofs["profiles"])}
 
 
-def methods_of(document: Document) -> Iterator[Method]:
+def methods_of(document: Document) -> Iterator[MethodNote]:
     verdicts = [claim["verdict"] for claim in document["proofs"]["claims"]]
     counts = {verdict: verdicts.count(verdict) for verdict in ("proved", "refuted", "unknown")}
-    yield _method("proved", claims=len(verdicts), **counts, **proof_scope(document))
+    yield method_note("proved", claims=len(verdicts), **counts, **proof_scope(document))
 
     searches = document["searches"]
     complete = sum(search["complete"] for search in searches)
-    yield _method(
+    yield method_note(
         "searched", players=searches[0]["players"], searches=len(searches), complete=complete
     )
+    yield sampling_note(document["method"])
+    pairs = {
+        key: sum(len(each[key]) for each in document["questions"])
+        for key in ("witnesses", "same", "unknown")
+    }
+    yield method_note("compared", **pairs)
 
-    sampling, questions = document["sampling"], document["questions"]
-    tables = [*sampling["baselines"]]
-    tables += (t for each in questions for r in each["impact"]["readings"] for t in r["tables"])
-    yield _method(
+
+def sampling_note(method: Document) -> MethodNote:
+    return method_note(
         "sampled",
-        players=listed((each["players"] for each in sampling["baselines"]), "and"),
-        games=grouped(sampling["games"]),
-        policy=sampling["policy"],
-        seed=sampling["seed"],
-        cut_off=sum(table["cut_off"] for table in tables),
+        players=span(method["players"]),
+        games=grouped(method["games"]),
+        policies=listed(method["policies"], "and"),
+        seed=method["seed"],
+        limit=grouped(method["max_moves"]),
     )
-    yield _method("shown", games=sum(len(each["witnesses"]) for each in questions))
+
+
+def method_note(name: str, **values: object) -> MethodNote:
+    return MethodNote(*(say(f"methods.{name}{part}", **values) for part in ("", "-scope", "-text")))
 
 
 def usual_length(document: Document) -> Text:
-    lengths = (
-        say("ranking.rounds-with", players=each["players"], rounds=f"{each['rounds']['value']:.1f}")
-        for each in document["sampling"]["baselines"]
-    )
-    return say("ranking.usual-length", lengths=listed(lengths, "and"))
+    rounds = [each["value"] for each in document["baseline"] if each["measure"] == "rounds"]
+    return say("ranking.usual-length", rounds=span(rounds, mean))
 
 
-def _method(name: str, **values: object) -> Method:
-    return Method(*(say(f"methods.{name}{part}", **values) for part in ("", "-scope", "-text")))
+def _explained(answer: Document) -> list[str]:
+    """The questions that stop the printed game, if there are words for how."""
+    return [key for key in answer["stuck_by"] if f"{key}-why" in load("report/answer")]
+
+
+def _stuck_shares(tables: list[Document]) -> Iterator[Text]:
+    for policy in tables[0]["by_policy"]:
+        ends = [tables[0], tables[-1]]
+        first, last = (percent(each["by_policy"][policy]["value"]) for each in ends)
+        yield say(
+            "answer.stuck-share",
+            who=say(f"effects.all-{policy}"),
+            first=first,
+            fewest=ends[0]["players"],
+            last=last,
+            most=ends[1]["players"],
+        )

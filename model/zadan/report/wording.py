@@ -1,8 +1,10 @@
 """Sentences in both languages at once, from `spec/report/`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from zadan.catalog import Text, load
+from zadan.game.house_rules import HouseRule, HouseValue
+from zadan.game.profile import Profile, house_of
 from zadan.game.words import CARDS, CARDS_ZH
 
 
@@ -18,16 +20,20 @@ def say(key: str, /, **values: object) -> Text:
     return Text(filled("en"), filled("zh"))
 
 
-def listed(items: Iterable[object], last: str = "comma") -> Text:
+def listed(items: Iterable[object], last: str = "comma", between: str = "comma") -> Text:
     """`a, b, c`; or with `last="and"`, `a, b and c`."""
     parts = list(items)
 
     def joined(language: str) -> str:
         words = [_in(language, part) for part in parts]
-        start = say("table.comma")[language].join(words[:-1])
+        start = say(f"table.{between}")[language].join(words[:-1])
         return say(f"table.{last}")[language].join(filter(None, [start, *words[-1:]]))
 
     return Text(joined("en"), joined("zh"))
+
+
+def seat_name(seat: int, names: Sequence[str] = ()) -> Text:
+    return Text(names[seat], names[seat]) if names else say("table.seat", seat=seat)
 
 
 def card_name(card: str) -> Text:
@@ -37,6 +43,21 @@ def card_name(card: str) -> Text:
 def cards_in_words(deck: Mapping[str, int]) -> Text:
     kinds = (card for card in deck if deck[card])
     return listed(say("table.card-count", card=card_name(each), count=deck[each]) for each in kinds)
+
+
+def house_rule_name(rule: HouseRule) -> Text:
+    return Text(rule.id.replace("-", " ").capitalize(), rule.setting.zh)
+
+
+def house_value(value: HouseValue) -> Text:
+    return cards_in_words(value) if isinstance(value, Mapping) else Text(str(value), str(value))
+
+
+def house_in_words(profile: Profile) -> list[Text]:
+    return [
+        say("table.setting", name=house_rule_name(rule), value=house_value(value))
+        for rule, value in house_of(profile).items()
+    ]
 
 
 def points_in_words(count: int) -> Text:

@@ -1,16 +1,50 @@
-// Keeps the summary of the reader's readings, and its profile file, in step with the radio buttons.
+// Keeps the address, the table's rules and the profile file in step with the radio buttons.
 const profile = document.getElementById("profile");
+const radios = [...document.querySelectorAll(".readings input")];
 
 function showChoices() {
+  const picked = Object.fromEntries(
+    radios.filter((radio) => radio.checked).map((radio) => [radio.name, radio]),
+  );
+  // `data-when` lists the mixes under which the rulebook writer would include this.
+  for (const element of document.querySelectorAll("[data-when]")) {
+    element.hidden = !JSON.parse(element.dataset.when).some((mix) =>
+      Object.entries(mix).every(([question, reading]) => picked[question].value === reading),
+    );
+  }
   const lines = ["[readings]"];
   for (const row of document.querySelectorAll("[data-chosen]")) {
-    const picked = document.querySelector(`input[name="${row.dataset.chosen}"]:checked`);
-    const label = picked.parentElement.querySelector(".label").cloneNode(true);
+    const radio = picked[row.dataset.chosen];
+    const label = radio.parentElement.querySelector(".label").cloneNode(true);
     row.querySelector("dd").replaceChildren(...label.childNodes);
-    row.classList.toggle("changed", !picked.defaultChecked);
-    lines.push(`${picked.name} = "${picked.value}"`);
+    const departs = row.classList.toggle("changed", radio.value !== row.dataset.recommended);
+    if (departs || !row.hidden) lines.push(`${radio.name} = "${radio.value}"`);
   }
   profile.textContent = `${lines.join("\n")}\n${profile.dataset.house}`;
+}
+
+function keepChoices() {
+  chosen.set("lang", document.documentElement.lang);
+  for (const radio of radios.filter((each) => each.checked)) {
+    if (radio.defaultChecked) chosen.delete(radio.name);
+    else chosen.set(radio.name, radio.value);
+  }
+  writeAddress();
+  showChoices();
+}
+
+function restoreChoices() {
+  const unknown = [];
+  for (const [question, reading] of chosen) {
+    const readings = radios.filter((radio) => radio.name === question);
+    const radio = readings.find((each) => each.value === reading);
+    if (radio) radio.checked = true;
+    else if (readings.length) unknown.push(`${question}=${reading}`);
+  }
+  const notice = document.getElementById("unknown-picks");
+  notice.querySelector("code").textContent = unknown.join(", ");
+  notice.hidden = !unknown.length;
+  showChoices();
 }
 
 document.getElementById("save-profile").addEventListener("click", () => {
@@ -21,12 +55,9 @@ document.getElementById("save-profile").addEventListener("click", () => {
 });
 
 document.getElementById("reset-profile").addEventListener("click", () => {
-  for (const input of document.querySelectorAll(".readings input")) {
-    input.checked = input.defaultChecked;
-  }
-  showChoices();
+  for (const radio of radios) radio.checked = radio.defaultChecked;
+  keepChoices();
 });
 
-document.addEventListener("change", showChoices);
-addEventListener("pageshow", showChoices); // by then the browser has restored earlier picks
-showChoices();
+document.addEventListener("change", keepChoices);
+restoreChoices();

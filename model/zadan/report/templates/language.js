@@ -15,10 +15,12 @@ for (const button of languageButtons) {
     const anchor = document.elementFromPoint(innerWidth / 2, innerHeight / 3)?.closest("[id]");
     const before = anchor?.getBoundingClientRect().top;
     setLanguage(button.dataset.language);
+    chosen.set("lang", button.dataset.language);
+    writeAddress();
     if (anchor && scrollY > 0) scrollBy(0, anchor.getBoundingClientRect().top - before);
   });
 }
 
-const asked = new URLSearchParams(location.search).get("lang") ?? navigator.language;
+const asked = chosen.get("lang") ?? navigator.language;
 setLanguage(asked.toLowerCase().startsWith("zh") ? "zh" : "en");
 document.documentElement.classList.add("scripted");

@@ -27,7 +27,7 @@ function draw(table, [seats, proposal, pile, marks]) {
 }
 
 function attachStepper(game) {
-  const { frames, endings } = JSON.parse(game.querySelector("script").textContent);
+  const sides = JSON.parse(game.querySelector("script").textContent);
   const list = game.querySelector(".steps");
   const steps = [...list.children];
   const last = steps.length - 1;
@@ -41,7 +41,7 @@ function attachStepper(game) {
     game.classList.toggle("at-end", step === last);
     game.querySelector(".count").textContent = `${step} / ${last}`;
     game.querySelectorAll(".table").forEach((table, side) => {
-      draw(table, frames[step] ?? endings[side]);
+      draw(table, sides[side][step]);
     });
   }
 
@@ -62,24 +62,17 @@ function attachStepper(game) {
   const targets = {
     first: () => 0,
     previous: () => Math.max(current - 1, 0),
-    next: () => (current === last ? 0 : current + 1),
+    next: () => Math.min(current + 1, last),
     last: () => last,
   };
-  const keys = { Home: "first", ArrowLeft: "previous", ArrowRight: "next", End: "last" };
 
   game.addEventListener("click", (event) => {
     const button = event.target.closest("[data-go]");
     const line = event.target.closest(".steps li");
-    if (button) go(targets[button.dataset.go]());
+    // At the end, and only on its button, "Next move" turns into "Play from the start".
+    if (button?.dataset.go === "next" && current === last) go(0);
+    else if (button) go(targets[button.dataset.go]());
     else if (line) go(steps.indexOf(line));
-  });
-  game.addEventListener("keydown", (event) => {
-    if (!(event.key in keys) || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    // A held key stops at the end; only a fresh press starts again.
-    if (!(event.repeat && current === last && event.key === "ArrowRight")) {
-      go(targets[keys[event.key]]());
-    }
   });
   document.querySelector(`a[href="#${game.id}"]`)?.addEventListener("click", () => go(last));
 
@@ -91,21 +84,42 @@ function attachStepper(game) {
   // Left to an observer, because measuring here would lay out the whole page once for each game.
   const observer = new ResizeObserver(keepInSight);
   [list, steps[last]].forEach((element) => observer.observe(element));
+  return (target) => go(targets[target]());
 }
 
 const games = [...document.querySelectorAll(".game")];
-games.forEach(attachStepper);
+const steppers = new Map(games.map((game) => [game, attachStepper(game)]));
 
-// With no control in focus, the arrow keys step the game that is nearest the middle of the window.
-document.addEventListener("keydown", (event) => {
-  const isArrow = event.key === "ArrowLeft" || event.key === "ArrowRight";
-  if (!isArrow || event.altKey || event.target.closest(".game, input")) return;
+// The game in focus; else that question's nearest; else the one nearest the middle of the window.
+function gameFor(focused) {
   const distance = (game) => {
     const { top, bottom } = game.getBoundingClientRect();
-    return bottom > 0 && top < innerHeight ? Math.abs(top + bottom - innerHeight) : Infinity;
+    return Math.max(top - innerHeight / 2, innerHeight / 2 - bottom, 0);
   };
-  const [nearest] = games.filter((game) => distance(game) < Infinity)
-    .sort((one, other) => distance(one) - distance(other));
-  nearest?.focus({ preventScroll: true });
-  nearest?.dispatchEvent(new KeyboardEvent("keydown", { key: event.key }));
+  const isInSight = (element) => distance(element) < innerHeight / 2;
+  const shown = games.filter((game) => !game.closest("details:not([open])"));
+  const scope = focused.closest(".game, .question");
+  const candidates = scope && isInSight(scope)
+    ? shown.filter((game) => scope.contains(game))
+    : shown.filter((game) => isInSight(game) || game.closest(".record"));
+  return candidates.sort((one, other) => distance(one) - distance(other))[0];
+}
+
+const keys = { Home: "first", ArrowLeft: "previous", ArrowRight: "next", End: "last" };
+document.addEventListener("keydown", (event) => {
+  if (!(event.key in keys) || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const game = gameFor(event.target);
+  // Among readings, only ↑ and ↓ change the pick.
+  if (game || event.target.matches("input")) event.preventDefault();
+  if (!game) return;
+  steppers.get(game)(keys[event.key]);
+  game.querySelector(".controls").scrollIntoView({ block: "nearest" });
 });
+
+// Paper cannot unfold anything.
+let unfolded = [];
+addEventListener("beforeprint", () => {
+  unfolded = [...document.querySelectorAll("details:not([open], .screen-only)")];
+  for (const details of unfolded) details.open = true;
+});
+addEventListener("afterprint", () => unfolded.forEach((details) => (details.open = false)));

@@ -1,0 +1,40 @@
+"""The page of `zadan compare --html`, from the document that `--json` prints."""
+
+from collections.abc import Iterator
+
+from zadan.catalog import QUESTIONS, Text
+from zadan.claims.prose import CLAIM_PROSE
+from zadan.game.house_rules import HOUSE_RULES
+from zadan.report.effects import effects_of
+from zadan.report.outline import Document, profile_of
+from zadan.report.rendering import render
+from zadan.report.rule_text import reading_of
+from zadan.report.stories import story_of_witness
+from zadan.report.summaries import sampling_note
+from zadan.report.wording import house_rule_name, house_value, say
+
+
+def compare_page(document: Document) -> str:
+    profiles = [profile_of(document[side]) for side in "ab"]
+    return render(
+        "compare.html",
+        comparison=document,
+        verdict={True: "same", False: "differ", None: "unknown"}[document["same"]],
+        differences=list(_differences(document)),
+        story=document["witness"] and story_of_witness(document["witness"], profiles),
+        effects=effects_of(document["changes"]),
+        claims=CLAIM_PROSE,
+        sampling=sampling_note(document["method"]),
+    )
+
+
+def _differences(document: Document) -> Iterator[list[Text]]:
+    """What the two differ on, and how each has it."""
+    for each in document["differences"]:
+        key, values = each["id"], (each["a"], each["b"])
+        if each["kind"] == "reading":
+            yield [QUESTIONS[key].title, *(reading_of(key, value).label for value in values)]
+        else:
+            box = say("compare.as-in-the-box")
+            words = (box if value is None else house_value(value) for value in values)
+            yield [house_rule_name(HOUSE_RULES[key]), *words]

@@ -1,0 +1,116 @@
+"""What a change of rules does to play, in a designer's words: for the pages and the terminal."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from zadan.catalog import Text, load
+from zadan.report import figures
+from zadan.report.wording import listed, say
+
+Entry = Mapping[str, Any]
+
+_TIMES_FROM = 1.5  # "1.5 times as long", but "40% longer"
+_ALIKE = 0.1  # ratios this close tell the reader the same thing
+
+
+class Effect(NamedTuple):
+    gist: Text  # "Games take 2.4 times as long"
+    figures: list[Text]  # a sentence for each policy
+    disagree: bool
+
+
+class MeasureRow(NamedTuple):
+    who: Text
+    cells: list[tuple[str, str, Text]]  # by table size: before, after, the difference's interval
+
+
+def effects_of(changes: Sequence[Entry]) -> list[Effect]:
+    """From the `changes` of a comparison, in their order."""
+    return [
+        Effect(
+            _gist(change),
+            [_figure(change["measure"], each) for each in change["by_policy"]],
+            change["disagree"],
+        )
+        for change in changes
+        if not _repeats_the_rounds(change, changes)
+    ]
+
+
+def effects_in_words(changes: Sequence[Entry]) -> list[Text]:
+    """A short paragraph for each."""
+    return [
+        say(
+            "effects.disputed-sentence" if effect.disagree else "effects.sentence",
+            gist=effect.gist,
+            figures=listed(effect.figures, "space", "space"),
+        )
+        for effect in effects_of(changes)
+    ]
+
+
+def measure_tables(effects: Sequence[Entry]) -> Iterator[tuple[Text, list[MeasureRow]]]:
+    """Each measure that is not 0 throughout, with a row for each policy."""
+    grouped: dict[str, dict[str, list[Entry]]] = {}
+    for each in effects:
+        grouped.setdefault(each["measure"], {}).setdefault(each["policy"], []).append(each)
+    for measure, policies in grouped.items():
+        if any(each["a"] or each["b"] for cells in policies.values() for each in cells):
+            rows = [
+                MeasureRow(_who(measure, policy), [_cell(each) for each in cells])
+                for policy, cells in policies.items()
+            ]
+            yield say(f"effects.{measure}"), rows
+
+
+def _cell(entry: Entry) -> tuple[str, str, Text]:
+    is_count = _is_count(entry["measure"])
+    shown = figures.mean if is_count else figures.percent
+    low, high = (end * (1 if is_count else 100) for end in entry["interval"])
+    return shown(entry["a"]), shown(entry["b"]), figures.signed_range(low, high)
+
+
+def _is_count(measure: str) -> bool:
+    """Or else a share."""
+    return f"{measure}-times" in load("report/effects")
+
+
+def _who(measure: str, policy: str) -> Text:
+    return say(f"effects.{'one' if measure == 'skill_edge' else 'all'}-{policy}")
+
+
+def _ratios(change: Entry) -> list[float]:
+    return [
+        each["b"] / each["a"] for each in change["by_policy"] if each["direction"] and each["a"]
+    ]
+
+
+def _gist(change: Entry) -> Text:
+    measure, ratios = change["measure"], _ratios(change)
+    directions = {each["direction"] for each in change["by_policy"]} - {0}
+    if len(directions) != 1 or (_is_count(measure) and not ratios):
+        return say("effects.either-way", measure=say(f"effects.{measure}"))
+    way = "up" if directions == {1} else "down"
+    if not _is_count(measure):
+        return say(f"effects.{measure}-{way}")
+    if max(ratios) >= _TIMES_FROM:
+        return say(f"effects.{measure}-times", ratio=figures.span(ratios, figures.mean))
+    percents = [abs(ratio - 1) * 100 for ratio in ratios]
+    return say(f"effects.{measure}-{way}", ratio=figures.span(percents, figures.rounded))
+
+
+def _figure(measure: str, entry: Entry) -> Text:
+    who = _who(measure, entry["policy"])
+    if not entry["direction"]:
+        return say("effects.level", who=who)
+    a, b = figures.told_apart(entry["a"], entry["b"], are_shares=not _is_count(measure))
+    way = "up" if entry["direction"] > 0 else "down"
+    return say(f"effects.{way}", who=who, a=a, b=say(f"effects.{measure}-unit", value=b))
+
+
+def _repeats_the_rounds(change: Entry, changes: Sequence[Entry]) -> bool:
+    rounds = next((_ratios(each) for each in changes if each["measure"] == "rounds"), [])
+    moves = _ratios(change) if change["measure"] == "moves" else []
+    if not moves or len(moves) != len(rounds):
+        return False
+    return all(abs(m - r) <= _ALIKE * abs(r - 1) for m, r in zip(moves, rounds, strict=True))
