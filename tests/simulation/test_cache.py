@@ -34,7 +34,7 @@ def handicap():
 """
 UNTRIED_NUMBA = """
 import sys, numba
-numba.version_info = numba.version_info._replace(short=(9, 9))
+numba.__version__ = "9.9.9"
 sys.modules["zadan.compiled.linking"] = None
 import zadan.cli
 zadan.cli.main()

@@ -1,18 +1,21 @@
 """`--cluster`, against Dask clusters that the tests start on loopback."""
 
 import json
+import os
 import re
 import signal
 import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import as_completed
 from subprocess import PIPE
 
 import pytest
 from distributed import Client, LocalCluster
 
-from zadan.errors import InputError, ZadanError
+from zadan.errors import Breakdown, InputError, NoVerdict
+from zadan.progress import listening
 from zadan.workers import cluster as dask_cluster
 from zadan.workers import open_executor, stream
 
@@ -59,14 +62,29 @@ def test_prove_gives_the_same_verdicts_on_a_cluster(zadan, cluster):
     assert set(there.values()) == {"proved"}
 
 
-def test_a_cluster_with_other_rules_is_refused(cluster, monkeypatch):
-    monkeypatch.setattr(dask_cluster, "CLAUSE_IDS", ("another",))
-    dask_cluster.installed_digest.cache_clear()
-    try:
-        with pytest.raises(InputError, match="another version of zadan"):
-            open_executor(cluster=cluster.scheduler_address).__enter__()
-    finally:
-        dask_cluster.installed_digest.cache_clear()
+def test_a_worker_with_other_rules_is_refused(cluster, monkeypatch):
+    with open_executor(cluster=cluster.scheduler_address) as executor:
+        monkeypatch.setattr(dask_cluster, "source_digest", lambda: "another")
+        with pytest.raises(InputError, match="a worker has another version of zadan"):
+            executor.submit(int, "1").result()
+    with pytest.raises(InputError, match="another version of zadan"):
+        monkeypatch.setattr(dask_cluster, "source_digest", os.getpid)
+        open_executor(cluster=cluster.scheduler_address).__enter__()
+
+
+def test_a_cluster_that_loses_every_worker_says_so_and_gives_up(monkeypatch):
+    heard = []
+    with (
+        LocalCluster(n_workers=1, processes=False, **ON_LOOPBACK) as shrinking,
+        listening(lambda *news: heard.append(news)),
+        pytest.raises(NoVerdict, match="lost every worker, and none came back in 2 seconds"),
+        open_executor(cluster=shrinking.scheduler_address) as executor,
+    ):
+        monkeypatch.setattr(dask_cluster, "_SECONDS_FOR_A_WORKER", 2)
+        shrinking.scale(0)
+        for future in as_completed([executor.submit(time.sleep, 0.1) for _ in range(300)]):
+            future.result()
+    assert [news[1:] for news in heard if "lost every worker" in news[0]] == [(1, 2), (2, 2)]
 
 
 def test_a_cluster_with_no_workers_is_refused(monkeypatch):
@@ -108,7 +126,7 @@ input()
 """
     with (
         subprocess.Popen([sys.executable, "-c", program], stdin=PIPE, stdout=PIPE) as scheduler,
-        pytest.raises(ZadanError, match="dropped the work"),
+        pytest.raises(Breakdown, match="dropped the work"),
         open_executor(cluster=scheduler.stdout.readline().decode().strip()) as executor,
     ):
         for _ in stream(executor, time.sleep, [0.01] * 300):
@@ -121,10 +139,9 @@ def test_ctrl_c_leaves_a_cluster_at_once(cluster):
         [sys.executable, "-m", "zadan", "simulate", *arguments],
         stderr=PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as run:
         try:
-            assert run.stderr.readline().startswith("games: ")
+            assert any(line.startswith("games: ") for line in run.stderr)
             run.send_signal(signal.SIGINT)
             _, errors = run.communicate(timeout=60)
         finally:

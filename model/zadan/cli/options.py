@@ -82,7 +82,7 @@ jobs_option = click.option(
     "--jobs",
     type=click.IntRange(1, 256),
     metavar="N",
-    help="Processes. Default: one for each core that there is memory for.",
+    help="How many cores to use. Default: all that there is memory for.",
 )
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address."

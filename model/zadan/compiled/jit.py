@@ -11,13 +11,10 @@ import numpy as np
 from numba import extending
 
 from zadan.cache.digests import modules_of
+from zadan.compiled.guard import USES_INTERNALS as USES_INTERNALS
 from zadan.compiled.machine_code import load_or_compile
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-# With any other release of Numba, only its public interface is used. That takes longer to compile.
-INTERNALS_TRIED_ON = {(0, 68)}
-USES_INTERNALS = numba.version_info.short in INTERNALS_TRIED_ON
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy"}
 if USES_INTERNALS:

@@ -1,4 +1,4 @@
-"""Keeping a kernel's machine code between runs, through Numba's public interface alone.
+"""Keeping a kernel's machine code between runs.
 
 Numba's own cache looks only at the file of the outermost function, so it would miss an edit to a
 rule, and it loads a damaged file as it is. So Numba is only ever shown a scratch folder, which is
@@ -20,9 +20,12 @@ import numpy as np
 
 from zadan import cache
 from zadan.cache.digests import value_digest
+from zadan.compiled.guard import USES_INTERNALS
 from zadan.progress import lasting
+from zadan.resources import spare_memory
 
 _KIND = "kernels"
+_BYTES_TO_LOAD, _BYTES_TO_START_COMPILING = 16 * 2**20, 300 * 2**20
 _compiled: dict[Callable[..., Any], str] = {}  # in this process, each with its digest at the time
 
 
@@ -32,6 +35,8 @@ def load_or_compile(
     """A dispatcher for this one signature."""
     key = _key_of(function, signature, options)
     kept = cache.load(_KIND, key)
+    if spare_memory() < (_BYTES_TO_LOAD if kept or _compiled else _BYTES_TO_START_COMPILING):
+        raise MemoryError  # LLVM would abort, or the BLAS that Numba imports would hang
     with ExitStack() as stack:
         stack.enter_context(_compiler_settings())
         dispatcher, folder = numba.njit(function, **options), None
@@ -75,6 +80,8 @@ def _is_as_loaded(function: Callable[..., Any]) -> bool:
 def _cache_in(scratch: str, dispatcher: Any) -> Path:
     with _settings(CACHE_DIR=scratch, CACHE_LOCATOR_CLASSES=""):
         dispatcher.enable_caching()
+    if USES_INTERNALS:  # to load code, Numba would first import all that it needs to compile
+        dispatcher._cache.load_overload = dispatcher._cache._load_overload
     return Path(dispatcher.stats.cache_path)
 
 
