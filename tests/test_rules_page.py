@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from zadan.catalog import QUESTIONS
+from zadan.game.house_rules import HOUSE_RULES
 from zadan.game.profile import changed_readings
 from zadan.game.profile_file import NAMED, load_profile, parse_profile
 
@@ -30,8 +31,18 @@ def profile_rows() -> list[str]:
     return rows
 
 
+def house_rows() -> list[str]:
+    rows = ["| House rule | Typed in Chinese | From | To | In the box |", "|---|---|--:|--:|--:|"]
+    for rule in HOUSE_RULES.values():
+        zh, least, most, unset, _ = rule.setting
+        box = sum(unset) if rule.counts_cards else "by the players" if unset < least else unset
+        rows.append(f"| `{rule.id}` | `{zh}` | {least} | {most:,} | {box} |")
+    return rows
+
+
 def refreshed(page: str) -> str:
-    for name, rows in (("questions", question_rows()), ("profiles", profile_rows())):
+    tables = {"questions": question_rows(), "profiles": profile_rows(), "house": house_rows()}
+    for name, rows in tables.items():
         start = f"<!-- {name}: generated -->"
         before, rest = page.split(start)
         page = "\n".join([before + start, *rows, rest[rest.index("<!-- end -->") :]])
