@@ -25,7 +25,7 @@ def no_score_is_below_zero(game: State, rules: Rules, history: History) -> bool:
 
 def penalty(before: State, rules: Rules, seat: int) -> int:
     """What a wrong guess costs this seat: it cannot hand back more than it has."""
-    return min(1, before.scores[seat])
+    return min(rules.guess_penalty, before.scores[seat])
 
 
 def ends_at_the_penalty(before: State, step: Step, rules: Rules, history: History) -> bool:

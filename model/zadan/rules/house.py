@@ -29,3 +29,4 @@ class HouseRules:
         Mapping[str, int] | None, Setting("牌组", 1, limits.DECK_SIZE, STANDARD_DECK)
     ] = None
     guess_reward: Annotated[int | None, Setting("猜对奖励", 1, 5, 2)] = None
+    guess_penalty: Annotated[int | None, Setting("猜错惩罚", 0, 3, 1)] = None

@@ -89,12 +89,12 @@ def guess(game: State, rules: Rules, seat: int, egg: int) -> None:
 
 
 def guess_wrong(game: State, rules: Rules, seat: int) -> None:
-    """A wrong guess costs a point, if there is one to lose, and the rest of the round."""
+    """A wrong guess costs the penalty, as far as the seat can pay, and the rest of the round."""
     if game.scores[seat] > 0:
         cite(game, clause.GUESS_PENALTY)
-        game.scores[seat] -= 1
-    else:
+    if game.scores[seat] < rules.guess_penalty:
         cite(game, clause.SCORE_FLOOR)
+    game.scores[seat] = max(game.scores[seat] - rules.guess_penalty, 0)
 
     cite(game, clause.GUESS_OUT)
     game.out[seat] = True

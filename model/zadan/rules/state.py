@@ -39,6 +39,7 @@ class Rules:
     overtime_target: int
     lead_check: int
     guess_reward: int
+    guess_penalty: int
 
 
 @dataclass(slots=True)
