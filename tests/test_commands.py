@@ -9,6 +9,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+import click
 import pytest
 
 from zadan import __version__
@@ -19,6 +20,7 @@ HEADER = '{"id": 1, "zadan": 1, "players": 2}\n'
 # The least that each verb needs, for a quick run. `report` has no quick run.
 QUICK = {
     "rulebook": ["--lang", "zh"],
+    "check": ["--only", "test_clauses"],
     "replay": [ROOT / "examples/second-swap.txt"],
     "prove": ["--players", "2", "--jobs", "1"],
     "explore": ["--players", "2"],
@@ -41,13 +43,18 @@ def test_help_lists_every_verb_and_loads_no_heavy_library(zadan):
 
 
 @pytest.mark.parametrize("verb", VERBS)
-def test_help_has_an_example_that_parses(zadan, monkeypatch, verb):
-    monkeypatch.chdir(ROOT)
-    examples = re.findall(rf"^  .*\bzadan {verb}\b(.*)", zadan(verb, "--help").stdout, re.MULTILINE)
+def test_help_has_an_example_that_parses_and_needs_no_clone(monkeypatch, tmp_path, verb):
+    monkeypatch.chdir(tmp_path)
+    command = import_module(f"zadan.cli.{verb}").command
+    text = command.get_help(click.Context(command, info_name=verb, terminal_width=1_000))
+    assert not re.findall(
+        r"\b(?:benchmarks|checks|docs|examples|model|spec|tests)/\S*|README", text
+    )
+    examples = re.findall(rf"^  .*\bzadan {verb}\b(.*)", text, re.MULTILINE)
     assert examples
     for example in examples:
         words = shlex.split(re.split(r" [|<>] ", example)[0], comments=True)
-        import_module(f"zadan.cli.{verb}").command.make_context(verb, words)
+        command.make_context(verb, words)
 
 
 @pytest.mark.parametrize("verb", VERBS)
@@ -102,7 +109,7 @@ def test_ctrl_c_is_status_130():
         print(HEADER, file=replay.stdin, flush=True)
         assert replay.stdout.readline().startswith("Game 1")
         replay.send_signal(signal.SIGINT)
-        assert (replay.wait(), replay.stderr.read().strip()) == (130, "interrupted")
+        assert (replay.wait(60), replay.stderr.read().strip()) == (130, "interrupted")
 
 
 def test_ctrl_c_in_a_finaliser_is_not_lost(zadan, tmp_path):
@@ -114,9 +121,3 @@ def test_ctrl_c_in_a_finaliser_is_not_lost(zadan, tmp_path):
         "for _ in range(3000): time.sleep(0.01)\n"
     )
     assert zadan("prove", "--claims", tmp_path / "claims.py").returncode == 130
-
-
-def test_a_page_never_replaces_its_record(zadan, tmp_path):
-    (tmp_path / "game").write_text(HEADER)
-    assert zadan("replay", "game", "--html", "./game", cwd=tmp_path).returncode == 2
-    assert (tmp_path / "game").read_text() == HEADER

@@ -15,6 +15,9 @@ from zadan.output.ledger import note_input
 @profile_options
 @click.option("--engine", metavar="COMMAND", help="Test this engine too. Quote the whole command.")
 @click.option(
+    "--claims", type=Path, multiple=True, metavar="FILE.py", help="Check your own claims too."
+)
+@click.option(
     "--only",
     metavar="WORDS",
     help="Run only the checks with these words in their names, as pytest's -k does.",
@@ -22,7 +25,12 @@ from zadan.output.ledger import note_input
 @click.option("--junit", type=Path, metavar="FILE", help="Also write the results as JUnit XML.")
 @json_option
 def command(
-    profile: Profile, engine: str | None, only: str | None, junit: Path | None, as_json: bool
+    profile: Profile,
+    engine: str | None,
+    claims: tuple[Path, ...],
+    only: str | None,
+    junit: Path | None,
+    as_json: bool,
 ) -> Exit:
     """Run all the checks of the rules, in any folder.
 
@@ -35,13 +43,13 @@ def command(
       zadan check --engine './your-engine --stdio' --junit results.xml
       zadan check --only 'scenarios or proofs'
     """
-    from zadan.cli.check_run import run_checks, split_command
+    from zadan.cli.check_run import CheckRequest, run_checks, split_command
 
-    for word in split_command(engine) if engine is not None else ():
-        note_input(word)
+    for file in (*claims, *(split_command(engine) if engine is not None else ())):
+        note_input(file)
     if junit:
         prepare_file(junit)
-    run = run_checks(profile, engine, only, junit, quiet=as_json)
+    run = run_checks(CheckRequest(profile, engine, claims, only, junit), quiet=as_json)
     if as_json:
         say_json({"ok": run.status == Exit.HOLDS, "checks": run.checks, "verdicts": run.verdicts})
     return run.status

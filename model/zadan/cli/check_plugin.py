@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-_OPTIONS = ("--profile", "--reading", "--engine")
+_OPTIONS = ("--profile", "--reading", "--engine", "--claims")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -17,6 +17,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="or --reading: change a reading",
     )
     add("--zadan-engine", metavar="COMMAND", help="or --engine: test this engine too")
+    add(
+        "--zadan-claims",
+        metavar="FILE.py",
+        action="append",
+        default=[],
+        help="or --claims: check your own claims too",
+    )
     add("--zadan-no-shrinking", action="store_true", help="say only whether a property fails")
 
 

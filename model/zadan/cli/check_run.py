@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from traceback import walk_tb
-from typing import Any
+from typing import Any, NamedTuple
 
 import pytest
 from hypothesis.configuration import set_hypothesis_home_dir
@@ -36,6 +36,14 @@ junit_suite_name = zadan
 # A finding stands, whatever became of the other checks.
 _BY_WEIGHT = (Exit.FOUND, Exit.CRASHED, Exit.BAD_INPUT, Exit.NO_VERDICT, Exit.HOLDS)
 _OUTCOMES = {Exit.FOUND: "failed", Exit.NO_VERDICT: "unknown"}
+
+
+class CheckRequest(NamedTuple):
+    profile: Profile
+    engine: str | None
+    claims: tuple[Path, ...]
+    only: str | None
+    junit: Path | None
 
 
 @dataclass(eq=False)
@@ -94,9 +102,8 @@ def split_command(engine: str) -> list[str]:
     return words
 
 
-def run_checks(
-    profile: Profile, engine: str | None, only: str | None, junit: Path | None, quiet: bool
-) -> CheckRun:
+def run_checks(request: CheckRequest, quiet: bool) -> CheckRun:
+    profile, engine, claims, only, junit = request
     for module in PLAIN:
         import_module(module)  # or else each check would fail for the lack of it
     for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
@@ -119,6 +126,7 @@ def run_checks(
             "-k": only,
         }
         arguments = [f"{option}={value}" for option, value in options.items() if value]
+        arguments += [f"--zadan-claims={file}" for file in claims]
         with redirect_stdout(sys.stderr if quiet else sys.stdout):
             code = pytest.main([str(CHECKS), *arguments], [run])
         _require_an_end(code, run, only)
@@ -128,6 +136,8 @@ def run_checks(
 
 
 def _require_an_end(code: int, run: CheckRun, only: str | None) -> None:
+    if isinstance(run.stopped_by, pytest.exit.Exception):  # `checks/conftest.py` refused an input
+        raise InputError(run.stopped_by.msg)
     if run.stopped_by:
         raise run.stopped_by
     if only and code in (pytest.ExitCode.NO_TESTS_COLLECTED, pytest.ExitCode.USAGE_ERROR):
