@@ -14,7 +14,7 @@ _STARTS = {
     "report.json": r'\{\s*"zadan": \d+,.*"profile": \{\s*"name": ',
     "index.json": r'\{\s*"profile": "[^"]*",\s*"seed": -?\d+,.*"games": \d+,.*"lines": \d+,',
     "players-*.jsonl": r'\{"zadan":\d+,"players":\d+,"first":\d+,[^\n]*"state":\{"phase":"deal",',
-    "*-*.jsonl": r'\{"zadan": \d+, "players": \d+, "first": \d+, [^\n]*"state": \{"phase": "deal",',
+    "*-*.jsonl": r'\{"zadan": \d+, "players": \d+, "first": \d+, [^\n]*"state": \{"phase": ',
     "engine-profile.toml": rf"(\[(readings|house)\]\n({_SETTING})*)+\Z",
     "*.smt2": r"; [^\n]+, \d+ players, case [^\n]+\. unsat means that it holds\.\n",
 }
