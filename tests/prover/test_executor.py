@@ -14,7 +14,8 @@ from zadan.claims.lemmas import LEMMAS
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.game.profile import Profile, to_rules
 from zadan.layout import blank, clone, fields_of
-from zadan.prover.obligations import CASES, Cases, parts_of
+from zadan.prover.obligations import CASES, Cases
+from zadan.prover.parts import parts_of
 from zadan.prover.scope import Scope
 from zadan.rules.legal import refusal
 from zadan.rules.pieces import DRAW, KINDS, STANDARD_DECK
@@ -63,7 +64,9 @@ def cells_of(name, record):
         value = getattr(record, field.name)
         if field.indexed_by is None:
             cells[f"{name}.{field.name}"] = value
-        elif field.indexed_by != "clause":
+        elif field.is_log:
+            cells |= {f"{name}.{field.name}.{n}": n in value for n in range(field.length(0))}
+        else:
             cells |= {f"{name}.{field.name}.{n}": each for n, each in enumerate(value)}
     return cells
 
@@ -252,9 +255,9 @@ def test_deeply_nested_loops_can_be_written():
 
 
 def test_the_evident_facts_are_true_whatever_the_variables_are():
-    cases = Cases(Scope((2,), open_questions=tuple(QUESTIONS)), 2, PARTS)
+    cases = Cases(Scope((2,), open_questions=tuple(QUESTIONS)), 2)
     writer, facts = Writer(), set()
-    for case in map(cases.case, CASES):
+    for case in (cases.case(name, PARTS) for name in CASES):
         formulas = [each for each in case.goals.values() if isinstance(each, Term)]
         assert all(map(is_bool, formulas))
         facts |= {writer.evident_facts(formula) for formula in formulas}

@@ -10,8 +10,6 @@ import z3
 from zadan.claims.registry import CENTRAL, EVERY_CLAIM
 from zadan.errors import InputError
 from zadan.prover.claim_file import load_claims
-from zadan.prover.obligations import Cases, parts_of
-from zadan.prover.scope import Scope
 
 EXAMPLES = Path(__file__).parents[2] / "examples/claims"
 QUICK = ("prove", "--players", 2, "--jobs", 1)
@@ -129,5 +127,5 @@ def test_a_faulty_claim_file_is_refused_with_its_place(tmp_path, text, line, mes
     path = tmp_path / "claims.py"
     path.write_text(text)
     with pytest.raises(InputError, match=message) as refused:
-        Cases(Scope((2,)), 2, parts_of(load_claims(str(path))))
+        load_claims(str(path))
     assert (refused.value.file, refused.value.line) == (str(path), line)

@@ -9,8 +9,9 @@ from zadan.claims.prose import CLAIM_PROSE, LIMIT_PROSE
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.game.profile import Profile
 from zadan.game.profile_file import load_profile
-from zadan.prover import obligations
+from zadan.prover import transitions
 from zadan.prover.caveat_games import refute_limits
+from zadan.prover.parts import conjectures_of
 from zadan.prover.proof import prove
 from zadan.prover.scope import Scope, leave_a_profile
 from zadan.prover.unrolling import unrolled_game
@@ -116,7 +117,7 @@ def test_a_false_claim_is_refuted_by_a_game_that_breaks_it_last(proof, claim):
 
 def test_unrolling_finds_the_fewest_steps_to_a_rare_position():
     claim = Claim("narrow", always=(this_very_position_never_comes,))
-    moves = unrolled_game(claim, Profile(), 2).replayed()
+    moves = unrolled_game(conjectures_of([claim])[0], Profile(), 2).replayed()
     assert [played.move.kind for played in moves] == ["deal", "propose", "swap", "propose"]
     assert moves[-1].after.scores == [7, 3]
 
@@ -165,7 +166,7 @@ def test_nothing_is_proved_if_a_kind_of_step_is_impossible(monkeypatch):
     def refuses_swaps(game, rules, move, seat, card):
         return clause.SWAP_ONCE if move == SWAP else legal.refusal(game, rules, move, seat, card)
 
-    monkeypatch.setattr(obligations, "refusal", refuses_swaps)
+    monkeypatch.setattr(transitions, "refusal", refuses_swaps)
     proof = prove(Scope((2,)))
     assert {outcome.verdict for outcome in proof.claims} == {"unknown"}
     assert proof.impossible_steps == ((2, "swap"),)

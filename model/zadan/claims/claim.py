@@ -21,9 +21,11 @@ _PARAMETERS = {
     "always": ("game", "rules", "history"),
     "each_step": ("before", "step", "after", "rules", "history"),
     "sometimes": ("game", "rules", "history"),
-    "at_start": ("game", "rules", "history"),
 }
 _TAKE_NOTES = ("before", "step", "after", "rules", "notes")
+
+# These would make CPython treat the notes otherwise than Z3 does.
+_SPECIAL_METHODS = ("__init__", "__post_init__", "__eq__", "__setattr__", "__getattribute__")
 
 _listener: ContextVar[Callable[["Claim"], None] | None] = ContextVar("listener", default=None)
 
@@ -43,7 +45,7 @@ class Claim:
     notes: type | None = None  # a dataclass of `int` and `bool`, which start at 0 and False
     take_notes: Callable[..., None] | None = None  # changes the notes after each legal step
     from_zero: bool = False  # only about games that start with no points
-    at_start: tuple[Condition, ...] = ()  # true of the state before the first deal
+    rests_on: tuple["Claim", ...] = ()  # it is proved only where these are; they never refute it
 
     def __post_init__(self) -> None:
         if not isinstance(self.id, str) or not re.fullmatch(r"[A-Za-z][\w-]{0,79}", self.id, re.A):
@@ -59,6 +61,9 @@ class Claim:
             object.__setattr__(self, kind, tuple(parts))
             for part in parts:
                 _check_parameters(part, kind, (*parameters, "notes") if self.notes else parameters)
+        is_listed = isinstance(self.rests_on, tuple)
+        if not is_listed or not all(isinstance(each, Claim) for each in self.rests_on):
+            raise InputError("`rests_on` takes a tuple of claims")
         if listener := _listener.get():
             listener(self)
 
@@ -80,6 +85,11 @@ def _check_parameters(function: Any, kind: str, parameters: tuple[str, ...]) -> 
         raise InputError(message, code.co_filename, code.co_firstlineno)
 
 
+def _is_written_out(member: Any) -> bool:
+    """The methods that @dataclass adds come from no file."""
+    return isfunction(member) and not member.__code__.co_filename.startswith("<")
+
+
 def _check_notes(notes: Any, take_notes: Any) -> None:
     if not (isinstance(notes, type) and is_dataclass(notes)):
         raise InputError("`notes` takes a class with @dataclass above it, as in notes=MyNotes")
@@ -96,6 +106,7 @@ def _check_notes(notes: Any, take_notes: Any) -> None:
             raise InputError(f"{name}.{field.name} must be declared `int` or `bool`")
         if field.default not in (MISSING, 0) or field.default_factory is not MISSING:
             raise InputError(f"notes start at 0 and False: drop the default of {name}.{field.name}")
-    is_plain = options.eq and all(f.init and f.compare and not f.kw_only for f in declared)
-    if not is_plain or len(fields_of(notes)) != len(declared) or hasattr(notes, "__post_init__"):
+    is_plain = options.eq and options.init and all(f.init and not f.kw_only for f in declared)
+    has_methods = any(_is_written_out(getattr(notes, each, None)) for each in _SPECIAL_METHODS)
+    if not is_plain or has_methods or len(fields_of(notes)) != len(declared):
         raise InputError(f"{name} must be a plain dataclass: fields, and nothing else")

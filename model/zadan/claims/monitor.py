@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from copy import copy
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from zadan.claims.claim import Claim, Condition
 from zadan.claims.history import History, Step, begin_history, observe
@@ -38,9 +38,9 @@ class Monitor:
         self.breaches: dict[str, Breach] = {}
         self.witnessed: set[tuple[str, Condition]] = set()
         for claim in self.claims:
-            self._check_state(claim, claim.at_start + claim.always)
+            self._check_state(claim)
 
-    def copy(self) -> "Monitor":
+    def copy(self) -> Self:
         twin = copy(self)
         twin.history = clone(self.history)
         twin.notes = {claim: clone(notes) for claim, notes in self.notes.items()}
@@ -64,14 +64,14 @@ class Monitor:
             for part in claim.each_step:
                 if not part(before, step, after, rules, *self._memory(claim)):
                     self.breaches.setdefault(claim.id, Breach(claim.id, part.__name__))
-            self._check_state(claim, claim.always)
+            self._check_state(claim)
 
     def _memory(self, claim: Claim) -> tuple[Any, ...]:
         return (self.history, self.notes[claim.id]) if claim.notes else (self.history,)
 
-    def _check_state(self, claim: Claim, parts: Iterable[Condition]) -> None:
+    def _check_state(self, claim: Claim) -> None:
         arguments = (self.state, self.rules, *self._memory(claim))
-        for part in parts:
+        for part in claim.always:
             if not part(*arguments):
                 self.breaches.setdefault(claim.id, Breach(claim.id, part.__name__))
         for part in claim.sometimes:

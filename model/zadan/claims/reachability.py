@@ -1,7 +1,7 @@
 """What can occur in a game: each phase, move, clause and outcome, as a `sometimes` claim."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from types import FunctionType
 from typing import Literal, NamedTuple
 
@@ -50,10 +50,10 @@ class Item(NamedTuple):
 
     @property
     def claim(self) -> Claim:
-        claim = Claim(f"{self.kind}-{self.name.replace(' ', '-')}", sometimes=(self.occurs,))
+        name = f"{self.kind}-{self.name.replace(' ', '-')}"
         if self.kind == "move":
-            return replace(claim, notes=LastStep, take_notes=note_the_step)
-        return claim
+            return Claim(name, sometimes=(self.occurs,), notes=LastStep, take_notes=note_the_step)
+        return Claim(name, sometimes=(self.occurs,))
 
 
 def _phase_item(phase: int) -> Item:

@@ -1,6 +1,7 @@
 """What `zadan prove` prints, as text and as JSON."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 from typing import Any
@@ -9,8 +10,8 @@ from zadan.claims.prose import LIMIT_PROSE
 from zadan.cli.console import counted, table_lines
 from zadan.game.profile import to_tables
 from zadan.prover.caveat_games import Limit
-from zadan.prover.results import Doubt, Outcome, Proof, Refutation
-from zadan.prover.scope import Readings
+from zadan.prover.results import Doubt, FoundGame, Outcome, Proof, Reach
+from zadan.prover.scope import Readings, ranges
 from zadan.records.notation import to_notation
 
 
@@ -25,6 +26,11 @@ def proof_lines(proof: Proof, limits: Sequence[Limit]) -> Iterator[str]:
 
     for outcome in proof.claims:
         yield from findings_lines(outcome)
+    if proof.warnings:
+        yield ""
+        yield from (f"Warning for {each.claim}: {each.message}" for each in proof.warnings)
+    if proof.reachability is not None:
+        yield from reachability_lines(proof.reachability)
 
     yield ""
     yield "Known limits of the game (--json has the games):"
@@ -33,13 +39,46 @@ def proof_lines(proof: Proof, limits: Sequence[Limit]) -> Iterator[str]:
 
 def findings_lines(outcome: Outcome) -> Iterator[str]:
     for refutation in outcome.refutations:
-        yield from _refutation_lines(outcome.id, refutation)
+        yield ""
+        verdict = f"{outcome.id} is refuted{_under(refutation.readings)}"
+        yield f"{verdict}. This part fails: {refutation.part}"
+        yield from _game_lines(refutation, "false")
+    for part in outcome.never_true:
+        yield ""
+        yield f"{outcome.id} is refuted. This part is proved never to be true in this scope: {part}"
+    for witness in outcome.witnesses:
+        yield ""
+        yield f"{outcome.id} has a witness for this part: {witness.part}"
+        yield from _game_lines(witness, "true")
     for doubt in outcome.doubts:
         yield from _doubt_lines(outcome.id, doubt)
 
 
+def reachability_lines(reaches: Sequence[Reach]) -> Iterator[str]:
+    """A row for each item that is not reached at every table."""
+    tables: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for each in reaches:
+        tables[f"{each.kind} {each.item}"][each.verdict].append(each.players)
+    verdicts = ("reached", "unreachable", "unknown")
+    rows = [
+        (item, *(ranges(counts[verdict]) or "-" for verdict in verdicts))
+        for item, counts in tables.items()
+        if set(counts) != {"reached"}
+    ]
+    yield ""
+    yield (
+        f"Reachability: {len(tables) - len(rows)} of {len(tables)} phases, moves, clauses and"
+        " outcomes are reached at every table (--json has the games)."
+    )
+    if rows:
+        yield "The others, by number of players. `unreachable` is proved."
+        yield from table_lines(("item", *verdicts), rows)
+
+
 def summary(outcome: Outcome) -> str:
     """`refuted under tie=shared-win; proved for the rest`"""
+    if outcome.never_true:
+        return "refuted: never true"
     parts = [
         verdict + _under(*(each.readings for each in findings))
         for verdict, findings in (("refuted", outcome.refutations), ("unknown", outcome.doubts))
@@ -70,13 +109,11 @@ def _possible_steps(proof: Proof) -> Iterator[str]:
         yield "The premises can be true, and each kind of step is possible."
 
 
-def _refutation_lines(claim: str, refutation: Refutation) -> Iterator[str]:
-    yield ""
-    yield f"{claim} is refuted{_under(refutation.readings)}. This part fails: {refutation.part}"
-    if refutation.statement:
-        yield f"  {refutation.statement}"
-    yield "  It is false at the end of this game, which `zadan replay` reads:"
-    yield indent(to_notation(refutation.record).rstrip(), "    ")
+def _game_lines(game: FoundGame, value: str) -> Iterator[str]:
+    if game.statement:
+        yield f"  {game.statement}"
+    yield f"  It is {value} at the end of this game, which `zadan replay` reads:"
+    yield indent(to_notation(game.record).rstrip(), "    ")
 
 
 def _doubt_lines(claim: str, doubt: Doubt) -> Iterator[str]:
@@ -84,7 +121,7 @@ def _doubt_lines(claim: str, doubt: Doubt) -> Iterator[str]:
     yield f"{claim} is unknown{_under(doubt.readings)}. This part is not proved: {doubt.part}"
     yield f"  With {doubt.players} players, {doubt.reason}."
     if doubt.state:
-        yield "  No game was found that breaks the claim. The solver's state:"
+        yield "  No game was found that decides it. The solver's state:"
         yield from (f"    {field}: {json.dumps(value)}" for field, value in doubt.state.items())
 
 
@@ -117,7 +154,18 @@ def proof_document(proof: Proof, limits: Sequence[Limit]) -> dict[str, Any]:
             | ({} if each.loop_from is None else {"loop_from": each.loop_from})
             for each in limits
         ],
-    }
+        "warnings": [warning._asdict() for warning in proof.warnings],
+    } | (
+        {} if proof.reachability is None else {"reachability": _reach_documents(proof.reachability)}
+    )
+
+
+def _reach_documents(reaches: Sequence[Reach]) -> list[dict[str, Any]]:
+    return [
+        {"players": each.players, "kind": each.kind, "item": each.item, "verdict": each.verdict}
+        | ({"record": each.record} if each.outcome.witnesses else {})
+        for each in reaches
+    ]
 
 
 def _outcome_document(outcome: Outcome) -> dict[str, Any]:
@@ -129,6 +177,11 @@ def _outcome_document(outcome: Outcome) -> dict[str, Any]:
             {"readings": dict(each.readings), "part": each.part, "record": each.record}
             for each in outcome.refutations
         ]
+    if outcome.never_true:
+        document.setdefault("part", outcome.never_true[0])
+        document["never_true"] = outcome.never_true
+    if outcome.witnesses or outcome.never_true:
+        document["witnesses"] = [{"part": w.part, "record": w.record} for w in outcome.witnesses]
     if outcome.doubts:
         document["doubts"] = [vars(doubt) for doubt in outcome.doubts]
     if outcome.verdict != "proved":

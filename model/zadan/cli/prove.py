@@ -17,8 +17,10 @@ from zadan.cli.options import (
 from zadan.game.profile import RECOMMENDED, Overrides
 
 
-def _seconds(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
-    if not isfinite(seconds) or seconds <= 0:
+def _seconds(
+    _context: click.Context, _option: click.Parameter, seconds: float | None
+) -> float | None:
+    if seconds is not None and not (isfinite(seconds) and seconds > 0):
         raise click.BadParameter("give a number of seconds above 0.")
     return seconds
 
@@ -38,15 +40,18 @@ def _seconds(_context: click.Context, _option: click.Parameter, seconds: float) 
     metavar="FILE.py",
     help="Also prove the claims in this file, which is run as Python. May be repeated.",
 )
+@click.option(
+    "--reachability",
+    is_flag=True,
+    help="Also settle, at each table, whether each phase, move, clause and outcome can occur.",
+)
 @click.option("--solver", type=click.Choice(["z3", "cvc5"]), default="z3", show_default=True)
 @click.option(
     "--timeout",
     type=float,
-    default=60,
-    show_default=True,
     metavar="SECONDS",
     callback=_seconds,
-    help="For each question put to the solver.",
+    help="Give up on an obligation after so long. By default the limit is on work alone.",
 )
 @click.option(
     "--smtlib",
@@ -62,8 +67,9 @@ def command(
     all_readings: bool,
     overrides: Overrides,
     claim_files: tuple[str, ...],
+    reachability: bool,
     solver: str,
-    timeout: float,
+    timeout: float | None,
     smtlib: Path | None,
     jobs: int | None,
     cluster: str | None,
@@ -75,7 +81,8 @@ def command(
     Examples:
       zadan prove --players 2-4
       zadan prove --players 2-10 --all-readings
-      zadan prove --players 3 --claims examples/claims/true_claim.py
+      zadan prove --players 5-8 --claims my_claims.py
+      zadan prove --reachability
     """
     from zadan.claims.registry import EVERY_CLAIM
     from zadan.cli.proof_text import proof_document, proof_lines
@@ -96,6 +103,7 @@ def command(
             solver=solver,
             timeout=timeout,
             progress=progress,
+            reachability=reachability,
             smtlib=smtlib,
         )
     limits = refute_limits(scope)

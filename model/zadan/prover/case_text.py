@@ -3,43 +3,52 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from zadan.claims.counting import CARD_COUNTS
-from zadan.prover.obligations import Case, Part
-from zadan.prover.queries import agreeing, assertions
+from zadan.prover.obligations import Case
+from zadan.prover.parts import Part
+from zadan.prover.queries import agreeing
 from zadan.prover.scope import Readings
 from zadan.symbolic.rewriting import is_long_sum
 from zadan.symbolic.smtlib import Writer
-from zadan.symbolic.solvers import LOGIC
+from zadan.symbolic.solvers import LOGIC, assertions
 
 # The readings under which a part is neither assumed nor to be shown.
 Exceptions = Mapping[Part, Sequence[Readings]]
 
 
-class CaseText:
-    """The definitions of a case. A goal that is plainly true, or is a premise, is left out."""
+def is_given_up(part: Part, exceptions: Exceptions) -> bool:
+    return not all(exceptions.get(part, ()))
 
-    def __init__(self, case: Case, goals: Iterable[Part] | None = None) -> None:
+
+def open_goals(case: Case) -> list[Part]:
+    """Without those that are plainly true, or are premises."""
+    goals = case.goals.items()
+    return [
+        part for part, goal in goals if goal is not True and goal is not case.premises.get(part)
+    ]
+
+
+class CaseText:
+    """The definitions of a case, for these of its goals."""
+
+    def __init__(self, case: Case, goals: Sequence[Part]) -> None:
         self.players, self.name = case.players, case.name
-        self._premises = {part: is_long_sum(formula) for part, formula in case.premises.items()}
-        self._goals = list(goals or ()) or [
+        self._premises, self._goals = list(case.premises), goals
+        self._sums = {
             part
-            for part, formula in case.goals.items()
-            if formula is not True and formula is not case.premises.get(part)
-        ]
-        self.counting_goals = frozenset(
-            part.name
-            for part in self._goals
-            if part.claim == CARD_COUNTS.id or is_long_sum(case.premises.get(part, True))
-        )
-        writer = Writer()
-        writer.define_premise("given", case.given)
+            for part in (*case.premises, *goals)
+            if part.claim == CARD_COUNTS or is_long_sum(case.premises.get(part, True))
+        }
+        self.counting_goals = frozenset(part.name for part in goals if part in self._sums)
+        self.writer = Writer()
+        self.writer.define_premise("given", case.given)
         for part, formula in case.premises.items():
-            writer.define_premise(f"before.{part.name}", formula)
-        for part in self._goals:
-            writer.define_goal(f"goal.{part.name}", case.goals[part])
-        self.definitions = writer.take_text() + assertions(["given"])
+            self.writer.define_premise(f"before.{part.name}", formula)
+        for part in goals:
+            self.writer.define_goal(f"goal.{part.name}", case.goals[part])
+        self.definitions = self.writer.take_text() + assertions(["given"])
 
     def premises(self, exceptions: Exceptions, sums: bool) -> tuple[str, ...]:
-        parts = [part for part, is_one in self._premises.items() if is_one == sums]
+        parts = [part for part in self._premises if (part in self._sums) == sums]
         return tuple(_formulas("before", parts, exceptions).values())
 
     def goals(self, exceptions: Exceptions) -> dict[str, str]:
@@ -61,17 +70,20 @@ def standalone(case: Case, claim: str, exceptions: Exceptions) -> str | None:
 
     A part that was given up under every reading is put back here, so that its failure can be seen.
     """
-    parts = [part for part in case.goals if part.claim == claim]
+    parts = [part for part in case.goals if part.claim.id == claim]
     if not parts:
         return None
-    given_up = [part for part in parts if not all(exceptions.get(part, ()))]
+    given_up = [part for part in parts if is_given_up(part, exceptions)]
     exceptions = {part: sets for part, sets in exceptions.items() if part not in given_up}
-    script = CaseText(case, parts)
-    premises = script.premises(exceptions, False) + script.premises(exceptions, True)
-    goals = " ".join(script.goals(exceptions).values())
-    legend = "".join(f"; {part.name}: {part.function.__name__!a}\n" for part in parts)
+    text = CaseText(case, parts)
+    premises = text.premises(exceptions, False) + text.premises(exceptions, True)
+    goals = " ".join(text.goals(exceptions).values())
+    legend = "".join(
+        f"; {part.name}: {'never ' * (part.kind == 'sometimes')}{part.function.__name__!a}\n"
+        for part in parts
+    )
     return (
         f"; {claim}, {case.players} players, case {case.name}. unsat means that it holds.\n{legend}"
         f"(set-logic {LOGIC})\n(set-info :status {'unknown' if given_up else 'unsat'})\n"
-        f"{script.definitions}{assertions([*premises, f'(not (and true {goals}))'])}(check-sat)\n"
+        f"{text.definitions}{assertions([*premises, f'(not (and true {goals}))'])}(check-sat)\n"
     )

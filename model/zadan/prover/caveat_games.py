@@ -12,7 +12,7 @@ from zadan.game.lines import Record, record_of
 from zadan.game.opening import Opening
 from zadan.game.profile import RECOMMENDED, Profile, to_rules
 from zadan.game.table import Played, Table
-from zadan.prover.game_search import Breaking
+from zadan.prover.game_search import Disproof
 from zadan.prover.results import Verdict
 from zadan.prover.scope import Scope
 from zadan.rules.finish import target
@@ -86,7 +86,7 @@ def _loop(opening: Opening) -> Limit | None:
 
 def _more_points_than_tokens(opening: Opening) -> Limit | None:
     """Each round is the best paid of a few that leave the leaders level."""
-    table, goal, moves = Table(opening), Breaking(TOKENS_SUFFICE, opening), list[Played]()
+    table, goal, moves = Table(opening), Disproof(TOKENS_SUFFICE, opening), list[Played]()
     idle_rounds = 0
     while not goal.is_reached:
         options = list(islice(_rounds(table), _TRIES_TO_COMPARE))

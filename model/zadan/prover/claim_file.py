@@ -11,7 +11,11 @@ from zadan.claims.claim import EXAMPLE, Claim, on_each_claim
 from zadan.claims.lemmas import LEMMAS
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.errors import InputError
-from zadan.prover.obligations import BOUNDS
+from zadan.prover.obligations import Cases
+from zadan.prover.parts import BOUNDS, parts_of
+from zadan.prover.scope import Scope
+from zadan.prover.transitions import BEFORE, STEP
+from zadan.rules.pieces import FEWEST_SEATS
 from zadan.text.decoding import read_small_file
 from zadan.text.spelling import quote
 
@@ -19,7 +23,7 @@ from zadan.text.spelling import quote
 def load_claims(*files: str) -> tuple[Claim, ...]:
     """Every `Claim` that the files make or import by name. The files are run as Python."""
     built_in = (*EVERY_CLAIM, *LEMMAS)
-    taken = {BOUNDS.claim, *(claim.id for claim in built_in)}
+    taken = {BOUNDS.claim.id, *(claim.id for claim in built_in)}
     claims: list[Claim] = []
     for file in dict.fromkeys(files):
         own = {claim: line for claim, line in _run(file).items() if claim not in built_in}
@@ -29,12 +33,21 @@ def load_claims(*files: str) -> tuple[Claim, ...]:
             name = quote(claim.id)
             if claim.id in taken:
                 raise InputError(f"another claim has the id {name}. Choose a new one", file, line)
-            if not (claim.always or claim.each_step or claim.sometimes or claim.at_start):
+            if not (claim.always or claim.each_step or claim.sometimes):
                 message = f"claim {name} says nothing. Give it `always`, `each_step` or `sometimes`"
                 raise InputError(message, file, line)
             taken.add(claim.id)
+            _check_the_subset(claim)
         claims += own
     return tuple(claims)
+
+
+def _check_the_subset(claim: Claim) -> None:
+    """So that every tool refuses the same code, with its line. The step is left open."""
+    cases = Cases(Scope((FEWEST_SEATS,)), FEWEST_SEATS)
+    heap = cases.take_notes(cases.before(claim) | cases.unknowns(BEFORE, STEP), claim)
+    for part in parts_of([claim]):
+        cases.holds(part, heap)
 
 
 def _run(file: str) -> dict[Claim, int | None]:

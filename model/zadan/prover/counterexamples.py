@@ -3,38 +3,39 @@
 from collections.abc import Sequence
 from typing import Any
 
-from zadan.claims.history import History, Step
 from zadan.game.profile import Profile
 from zadan.game.words import CARDS, PHASES
-from zadan.layout import fields_of
-from zadan.prover.induction import Failure
-from zadan.prover.obligations import BOUNDS, REQUEST, START, STEPS, Cases
+from zadan.layout import Field, fields_of
+from zadan.prover.induction import InductionFailure
+from zadan.prover.obligations import REQUEST, START, STEPS, Cases
 from zadan.prover.queries import readings_in
 from zadan.prover.scope import Scope
+from zadan.prover.transitions import GAME, HISTORY, STEP, notes_of
 from zadan.rules.pieces import AGREE, KINDS, NO_CARD
 from zadan.rules.state import State
+from zadan.symbolic.memory import Struct, instance
 from zadan.symbolic.solvers import Values
-
-_CARD_FIELDS = [each.name for each in (*fields_of(State), *fields_of(Step)) if each.holds == "card"]
 
 
 class Counterexample:
     """A state, which no game need reach, and a step from it that breaks a part."""
 
-    def __init__(self, scope: Scope, failure: Failure, values: Values) -> None:
+    def __init__(self, scope: Scope, failure: InductionFailure, values: Values) -> None:
         self.scope, self.failure, self.values = scope, failure, values
         self.readings = readings_in(values, scope.open_questions)
+        self._cases = Cases(scope, failure.players, self._value)
+        claim, is_start = failure.part.claim, failure.case == START
+        self._heap = self._cases.after(START, claim) if is_start else self._cases.before(claim)
 
     @property
     def profile(self) -> Profile:
         return self.scope.profile.with_readings(self.readings)
 
+    def record(self, struct: Struct) -> Any:
+        return instance(self._heap, struct)
+
     def state(self) -> State:
-        fields = self._fields("game", State)
-        if self.failure.case == START:
-            scores = [self._value(f"opening.scores.{s}", int) for s in range(self.failure.players)]
-            fields |= {"hammer": self._value("opening.first", int), "scores": scores}
-        return State(**fields, cited={})
+        return self.record(GAME)  # type: ignore[no-any-return]
 
     def step(self) -> tuple[int, int]:
         """The move, and its card."""
@@ -43,28 +44,25 @@ class Counterexample:
 
     def stray_index(self) -> str | None:
         """`file:line` of an index that is out of bounds here, found by running on these values."""
-        part = self.failure.part
-        cases = Cases(
-            self.scope, self.failure.players, [] if part == BOUNDS else [part], self._value
-        )
-        cases.strays.clear()
-        cases.case(self.failure.case)
-        return next(iter(cases.strays), None)
+        if self.failure.part.formulas is None:
+            self._cases.goal(self.failure.part, self.failure.case)
+        return next(iter(self._cases.strays), None)
 
     def shown(self) -> dict[str, Any]:
         """As JSON values, with names for cards and phases."""
         if self.failure.case == START:
             state = self.state()
             return {"first": state.hammer, "scores": state.scores, "readings": self.changes()}
-        step = {"move": self.failure.case}
-        if self.failure.case == REQUEST:
-            step = {"move": _named(self._value("step.move", int), STEPS)}
-        for field in ("seat", "card"):
-            if f"step.{field}" in self.values:
-                step[field] = _shown(field, self.values[f"step.{field}"])
-        game = {name: _shown(name, value) for name, value in self._fields("game", State).items()}
-        history = self._fields("history", History)
-        return {**game, "history": history, "readings": self.changes(), "step": step}
+        step = {
+            place.field.name: _shown(place.field, self.values[place.key])
+            for place in STEP.places()
+            if place.key in self.values
+        }
+        if self.failure.case != REQUEST:
+            step = {"move": self.failure.case} | step
+        memory = (HISTORY, *notes_of(self.failure.part.claim))
+        kept = dict(zip(("history", "notes"), map(self._fields, memory), strict=False))
+        return self._fields(GAME) | kept | {"readings": self.changes(), "step": step}
 
     def changes(self) -> dict[str, str]:
         """The readings that are not those of the scope's profile."""
@@ -74,25 +72,20 @@ class Counterexample:
     def _value(self, name: str, kind: type[int]) -> int:
         return kind(self.values.get(name, 0))
 
-    def _fields(self, name: str, record_type: type) -> dict[str, Any]:
-        fields: dict[str, Any] = {}
-        for field in fields_of(record_type):
-            key, indices = f"{name}.{field.name}", range(field.length(self.failure.players))
-            if field.indexed_by is None:
-                fields[field.name] = self._value(key, field.type)
-            elif not field.is_log:
-                fields[field.name] = [self._value(f"{key}.{each}", field.type) for each in indices]
-        return fields
+    def _fields(self, struct: Struct) -> dict[str, Any]:
+        record, fields = self.record(struct), fields_of(struct.type)
+        return {f.name: _shown(f, getattr(record, f.name)) for f in fields if not f.is_log}
 
 
-def _shown(field: str, value: Any) -> Any:
-    if field in ("pile", "used"):
+def _shown(field: Field, value: Any) -> Any:
+    if field.indexed_by == "kind":
         return dict(zip(CARDS, value, strict=True))
     if isinstance(value, list):
         return [_shown(field, each) for each in value]
-    if field in _CARD_FIELDS:
+    if field.holds == "card":
         return None if value == NO_CARD else _named(value, CARDS)
-    return _named(value, (*PHASES, "draw")) if field == "phase" else value
+    names = {"phase": (*PHASES, "draw"), "move": STEPS}.get(field.holds or "")
+    return _named(value, names) if names else value
 
 
 def _named(number: int, names: Sequence[str]) -> str:

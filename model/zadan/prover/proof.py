@@ -1,21 +1,27 @@
 """Proving claims, from end to end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from pathlib import Path
 
 from zadan.claims.claim import Claim
 from zadan.claims.lemmas import LEMMAS
 from zadan.claims.registry import EVERY_CLAIM
-from zadan.output import prepare_folder, write_files
+from zadan.output import prepare_folder, write_into
 from zadan.progress import Progress, silent
 from zadan.prover.case_text import standalone
-from zadan.prover.induction import Induction, exceptions_of
-from zadan.prover.obligations import BOUNDS, CASES, STEPS, Cases, parts_of
-from zadan.prover.results import Doubt, Outcome, Proof
+from zadan.prover.counterexamples import Counterexample
+from zadan.prover.game_search import GameSearch
+from zadan.prover.induction import Induction, ProofContext
+from zadan.prover.obligations import CASES, bears_on
+from zadan.prover.parts import BOUNDS, Part, conjectures_of, parts_of, with_foundations
+from zadan.prover.reachability import reach
+from zadan.prover.results import Outcome, Proof
 from zadan.prover.scope import Scope
-from zadan.prover.verdicts import doubt_of, outcome, refute
-from zadan.symbolic.solvers import require_solver
+from zadan.prover.settling import FEWEST_MOVES, settle, settle_built_in
+from zadan.prover.vacuity import unreached_conditions
+from zadan.prover.verdicts import Verdicts
+from zadan.symbolic.solvers import SolverChoice
 
 
 def prove(
@@ -24,71 +30,93 @@ def prove(
     *,
     executor: Executor | None = None,
     solver: str = "z3",
-    timeout: float = 60.0,
+    timeout: float | None = None,
     progress: Progress = silent,
+    reachability: bool = False,
     smtlib: Path | None = None,
 ) -> Proof:
-    """Prove or refute each claim. The built-in claims and lemmas are proved too, to lean on.
+    """Prove or refute each claim. The built-in claims and lemmas are proved first, to lean on.
 
-    `timeout` is in seconds, for each question put to the solver. The obligations are written to
-    the folder `smtlib`, if there is one.
+    `timeout` is in seconds, for each obligation. The obligations are written to the folder
+    `smtlib`, if there is one.
     """
-    require_solver(solver)
+    context = ProofContext(scope, executor, SolverChoice(solver, timeout), progress)
     if smtlib:
-        prepare_folder(smtlib)
-    built_in = (*LEMMAS, *EVERY_CLAIM)
-    helpers = [claim for claim in built_in if claim not in claims]
-    together = [*built_in, *(claim for claim in claims if claim not in built_in)]
-    induction = Induction(scope, parts_of(together), executor, solver, timeout, progress)
-    induction.run()
+        prepare_folder(smtlib, "*.smt2")
+    built_in, base = _built_in(), _base(context).run()
+    own = [claim for claim in with_foundations(claims) if claim not in built_in]
+    settlement = settle(context, conjectures_of(own), base)
     if smtlib:
-        _write_obligations(induction, smtlib)
+        _write_obligations(settlement.induction, smtlib)
 
-    failures = induction.all_failures()
-    games = refute(scope, claims, failures, progress)
-    # The terms stand for the rules only while every index is in bounds.
-    shared = [doubt_of(scope, failure) for failure in failures if failure.part == BOUNDS]
-    shared += _doubts_of_vacuity(induction)
-
-    def judged(ids: Sequence[str]) -> tuple[Outcome, ...]:
-        return tuple(outcome(scope, each, failures, games.get(each, ()), shared) for each in ids)
-
+    asked = conjectures_of(claim for claim in claims if claim in built_in)
+    verdicts = Verdicts(base, settle_built_in(base, asked), settlement)
+    helpers = [BOUNDS.claim, *(claim for claim in (*built_in, *own) if claim not in claims)]
     return Proof(
         scope,
         solver,
-        claims=judged([claim.id for claim in claims]),
-        lemmas=judged([BOUNDS.claim, *(claim.id for claim in helpers)]),
-        obligations=len(scope.players) * _obligations_per_table(together),
-        impossible_steps=tuple(sorted(k for k, v in induction.premises.items() if v == "unsat")),
+        claims=tuple(map(verdicts.outcome, claims)),
+        lemmas=tuple(map(verdicts.outcome, helpers)),
+        obligations=len(scope.players) * _obligations([BOUNDS, *parts_of((*built_in, *own))]),
+        impossible_steps=tuple(sorted(k for k, v in base.premises.items() if v == "unsat")),
+        warnings=tuple(unreached_conditions(settlement.induction, own)),
+        reachability=tuple(reach(base)) if reachability else None,
     )
 
 
-def _obligations_per_table(claims: Sequence[Claim]) -> int:
-    return len(CASES) + sum(len(STEPS) + bool(claim.always) for claim in claims)
+def first_unproved(scope: Scope) -> str | None:
+    """The id of the first built-in claim or lemma whose induction fails. No game is sought."""
+    failure = next(_base(ProofContext(scope)).failures_as_found(), None)
+    return failure and failure.part.claim.id
 
 
-def _doubts_of_vacuity(induction: Induction) -> Iterator[Doubt]:
-    """A small house deck can rule a kind of step out. With the real deck each must be possible."""
-    for (players, case), answer in sorted(induction.premises.items()):
-        if answer == "unknown":
-            reason = f"the solver ran out of time showing that case {case} is possible"
-            yield Doubt({}, "no-vacuous-proof", reason, players)
-        elif answer == "unsat" and (case not in STEPS or induction.scope.profile.deck is None):
-            yield Doubt({}, "no-vacuous-proof", f"no {case} is possible in any state", players)
+def first_refuted(scope: Scope, claims: Sequence[Claim] = EVERY_CLAIM) -> Outcome | None:
+    """The first of these built-in claims that a game refutes, as soon as one does."""
+    base, untried = _base(ProofContext(scope)), conjectures_of(claims)
+    for failure in base.failures_as_found():
+        for conjecture in [each for each in untried if failure.part in each.parts]:
+            untried.remove(conjecture)
+            hint = Counterexample(scope, failure, failure.values or {})
+            if game := GameSearch(conjecture, hint, FEWEST_MOVES).quick():
+                return Outcome(conjecture.claim.id, (game,))
+    games = settle_built_in(base, conjectures_of(claims)).games.items()
+    return next((Outcome(each.claim.id, tuple(found)) for each, found in games if found), None)
 
 
-def _write_obligations(induction: Induction, folder: Path) -> None:
-    claims = dict.fromkeys(part.claim for part in (BOUNDS, *induction.parts))
-    for done, (players, failures) in enumerate(sorted(induction.failures.items())):
-        induction.progress("writing obligations", done, len(induction.failures))
-        cases, exceptions = (
-            Cases(induction.scope, players, induction.parts),
-            exceptions_of(failures),
-        )
-        files = {
-            folder / f"{claim}.{players}-players.{case.name}.smt2": text
-            for case in map(cases.case, CASES)
-            for claim in claims
-            if (text := standalone(case, claim, exceptions))
+def invariants_among(scope: Scope, claims: Sequence[Claim]) -> tuple[Claim, ...]:
+    """Those that are proved from one another, with no help from the built-in claims."""
+    failures = Induction(ProofContext(scope), [BOUNDS, *parts_of(claims)]).run().failures
+    failed = {failure.part.claim for failure in failures}
+    return () if BOUNDS.claim in failed else tuple(each for each in claims if each not in failed)
+
+
+def _built_in() -> list[Claim]:
+    return with_foundations((*LEMMAS, *EVERY_CLAIM))
+
+
+def _base(context: ProofContext) -> Induction:
+    return Induction(context, [BOUNDS, *parts_of(_built_in())])
+
+
+def _obligations(parts: Sequence[Part]) -> int:
+    return len({(part.claim.id, case) for part in parts for case in CASES if bears_on(case, part)})
+
+
+def _write_obligations(last: Induction, folder: Path) -> None:
+    """Each claim's files come from the last induction that had it."""
+    owners: dict[str, Induction] = {}
+    induction: Induction | None = last
+    while induction:
+        owners = {part.claim.id: induction for part in induction.parts} | owners
+        induction = induction.base
+    counts = last.context.scope.players
+    for done, players in enumerate(counts):
+        last.context.progress("writing obligations", done, len(counts))
+        texts = {
+            f"{claim}.{players}-players.{name}.smt2": standalone(
+                owner.case(players, name, owner.parts), claim, owner.exceptions(players)
+            )
+            for claim, owner in owners.items()
+            for name in CASES
         }
-        write_files(files)
+        write_into(folder, {name: text for name, text in texts.items() if text})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from zadan.catalog import QUESTIONS, reading_number
 from zadan.prover.scope import Readings
-from zadan.symbolic.solvers import Answer, Solver, Values, open_solver
+from zadan.symbolic.solvers import Answer, Solver, SolverChoice, Values, assertions
 
 _MOST_EXCEPTIONS = 6  # for one goal. Past that it is given up under every reading.
 
@@ -18,8 +18,8 @@ class Query:
     goals: Mapping[str, str]
     counting_goals: frozenset[str]  # those that are known to need the long sums
     open_readings: Readings  # each open question, with the reading that a counterexample prefers
-    solver: str
-    timeout: float
+    solver: SolverChoice
+    checks_premises: bool
 
 
 @dataclass(frozen=True)
@@ -46,21 +46,21 @@ def agreeing(readings: Readings) -> str:
     return f"(and {' '.join(tests)})" if tests[1:] else "".join(tests) or "true"
 
 
-def assertions(formulas: Iterable[str]) -> str:
-    return "".join(f"(assert {formula})\n" for formula in formulas)
-
-
 def answer(query: Query) -> Reply:
     """Each goal is tried without the long sums, and again with them if it does not follow."""
-    solver = open_solver(query.solver, query.timeout)
+    if not query.goals and not query.checks_premises:
+        return Reply("unknown", ())
+    solver = query.solver.open()
     solver.add(query.definitions + assertions(query.premises))
     first = {
         name: "sat" if name in query.counting_goals else _check(solver, f"(not {goal})")
         for name, goal in query.goals.items()
     }
     gaps = [Gap(name, {}, None) for name, found in first.items() if found == "unknown"]
+    if "sat" not in first.values() and not query.checks_premises:
+        return Reply("unknown", tuple(gaps))
 
-    solver = open_solver(query.solver, query.timeout)  # a fresh one is quicker
+    solver = query.solver.open()  # a fresh one is quicker
     solver.add(query.definitions + assertions(query.premises + query.sums))
     for name, goal in query.goals.items():
         if first[name] == "sat":
@@ -68,7 +68,7 @@ def answer(query: Query) -> Reply:
             gaps += found
             if not found:
                 solver.add(assertions([goal]))  # it follows, so the goals after it may use it
-    return Reply(solver.check(), tuple(gaps))
+    return Reply(solver.check() if query.checks_premises else "unknown", tuple(gaps))
 
 
 def _check(solver: Solver, *formulas: str) -> Answer:

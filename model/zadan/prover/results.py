@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from zadan.game.lines import Record, record_of
 from zadan.game.opening import Opening
@@ -13,8 +13,8 @@ Verdict = Literal["proved", "refuted", "unknown"]
 
 
 @dataclass(frozen=True)
-class Refutation:
-    """A game that has been replayed from its start, and whose last move breaks the part."""
+class FoundGame:
+    """A game that has been replayed from its start, and whose last move decides the part."""
 
     readings: Readings  # the open readings to blame; the game is played under one such profile
     part: str
@@ -42,18 +42,48 @@ class Doubt:
 @dataclass(frozen=True)
 class Outcome:
     id: str
-    refutations: tuple[Refutation, ...] = ()
+    refutations: tuple[FoundGame, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    witnesses: tuple[FoundGame, ...] = ()  # for the `sometimes` parts that a game makes true
+    never_true: tuple[str, ...] = ()  # the `sometimes` parts that are proved never to be
 
     @property
     def verdict(self) -> Verdict:
-        return "refuted" if self.refutations else "unknown" if self.doubts else "proved"
+        if self.refutations or self.never_true:
+            return "refuted"
+        return "unknown" if self.doubts else "proved"
 
     @property
     def proved_for_the_rest(self) -> bool:
         """Whether there are profiles that no refutation or doubt names. It is proved for those."""
         named = [each.readings for each in self.refutations] + [d.readings for d in self.doubts]
-        return leave_a_profile(named)
+        return not self.never_true and leave_a_profile(named)
+
+
+class ClaimWarning(NamedTuple):
+    claim: str
+    message: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Reach:
+    """Whether a phase, move, clause or outcome can occur at a table, under any profile in scope."""
+
+    players: int
+    kind: str
+    item: str
+    outcome: Outcome
+
+    @property
+    def verdict(self) -> str:
+        words = {"proved": "reached", "refuted": "unreachable", "unknown": "unknown"}
+        return words[self.outcome.verdict]
+
+    @property
+    def record(self) -> Record | None:
+        return self.outcome.witnesses[0].record if self.outcome.witnesses else None
 
 
 @dataclass(frozen=True)
@@ -65,7 +95,10 @@ class Proof:
     obligations: int  # one for each number of players, case, and claim or lemma that it bears on
     # Kinds of step that a house deck rules out, with the number of players.
     impossible_steps: tuple[tuple[int, str], ...]
+    warnings: tuple[ClaimWarning, ...] = ()
+    reachability: tuple[Reach, ...] | None = None  # None unless it was asked for
 
     @property
     def ok(self) -> bool:
-        return all(outcome.verdict == "proved" for outcome in self.claims)
+        is_settled = all(each.verdict != "unknown" for each in self.reachability or ())
+        return is_settled and all(outcome.verdict == "proved" for outcome in self.claims)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from math import prod
+from random import Random
 from typing import TypeAlias
 
 from zadan.catalog import QUESTIONS
@@ -27,9 +28,15 @@ class Scope:
     def profiles(self) -> int:
         return prod(len(QUESTIONS[question].readings) for question in self.open_questions)
 
+    def any_profile(self, random: Random) -> Profile:
+        """Half the time the scope's own."""
+        questions = self.open_questions if self.open_questions and random.random() < 0.5 else ()
+        chosen = {each: random.choice(QUESTIONS[each].reading_ids) for each in questions}
+        return self.profile.with_readings(chosen) if chosen else self.profile
+
     def describe(self) -> str:
         """`2-10 players, recommended`"""
-        players = f"{_ranges(self.players)} players"
+        players = f"{ranges(self.players)} players"
         if not self.open_questions:
             return f"{players}, {describe(self.profile)}"
         readings = self.profile.readings.items()
@@ -69,7 +76,7 @@ def leave_a_profile(sets: Sequence[Readings]) -> bool:
     )
 
 
-def _ranges(counts: Iterable[int]) -> str:
+def ranges(counts: Iterable[int]) -> str:
     runs = groupby(enumerate(counts), lambda pair: pair[1] - pair[0])
     spans = [[count for _, count in run] for _, run in runs]
     return ",".join(f"{span[0]}-{span[-1]}" if span[1:] else str(span[0]) for span in spans)

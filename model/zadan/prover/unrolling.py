@@ -2,28 +2,19 @@
 
 from contextlib import suppress
 
-from zadan.claims.claim import Claim
 from zadan.errors import RuleError
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.steps import play_steps
-from zadan.prover.obligations import (
-    AFTER,
-    GAME,
-    HISTORY,
-    STEPS,
-    WITH_CARD,
-    WITHOUT_SEAT,
-    Cases,
-    parts_of,
-)
-from zadan.prover.queries import assertions
+from zadan.prover.obligations import START, STEPS, WITH_CARD, WITHOUT_SEAT, Cases
+from zadan.prover.parts import Conjecture
 from zadan.prover.scope import Scope
+from zadan.prover.transitions import changing
 from zadan.rules.pieces import KINDS, NO_CARD, NOBODY
 from zadan.search.drafts import Draft, Intent
-from zadan.symbolic.memory import Heap
+from zadan.symbolic.memory import Heap, Struct
 from zadan.symbolic.smtlib import Writer
-from zadan.symbolic.solvers import Values, open_steady_solver
+from zadan.symbolic.solvers import Z3, Values, assertions
 from zadan.symbolic.terms import Value, all_of, equal, ite, not_, variable, within
 
 _STEPS_AFTER_THE_DEAL = 11  # enough for a round with three swaps, or for two short rounds
@@ -31,18 +22,19 @@ _MOST_SEATS = 4
 _EFFORT = 3_000_000  # for each depth, in Z3's own units
 
 
-def unrolled_game(claim: Claim, profile: Profile, players: int) -> Draft | None:
-    """A game of the fewest steps that breaks the claim, if the solver finds one soon enough."""
+def unrolled_game(conjecture: Conjecture, profile: Profile, players: int) -> Draft | None:
+    """A game of the fewest steps that disproves it, if the solver finds one soon enough."""
     if players > _MOST_SEATS:
         return None
-    cases = Cases(Scope((players,), profile), players, parts_of([claim]))
-    heap, given = cases.opening()
-    writer, solver = Writer(), open_steady_solver(_EFFORT)
+    cases, claim = Cases(Scope((players,), profile), players), conjecture.claim
+    heap, given = cases.after(START, claim), cases.event(START)[1]
+    writer, solver = Writer(), Z3(_EFFORT)
     for depth in range(1 + players + _STEPS_AFTER_THE_DEAL):
         step, is_a_step = _any_step(depth, players)
         heap, is_legal = cases.take(heap, *step)
-        holds = all_of(map(cases.goals_after(heap).__getitem__, cases.parts))
-        heap, is_next = _next_state(heap, depth)
+        heap = cases.take_notes(heap, claim)
+        holds = all_of(cases.holds(part, heap) for part in conjecture.parts)
+        heap, is_next = _next_state(heap, changing(claim), depth)
         writer.define_premise(f"step.{depth}", all_of([given, is_a_step, is_legal, is_next]))
         writer.define_premise(f"breach.{depth}", not_(holds))
         solver.add(writer.take_text() + assertions([f"step.{depth}"]))
@@ -70,15 +62,16 @@ def _any_step(depth: int, players: int) -> tuple[tuple[Value, Value, Value], Val
     )
 
 
-def _next_state(heap: Heap, depth: int) -> tuple[Heap, Value]:
+def _next_state(heap: Heap, records: list[Struct], depth: int) -> tuple[Heap, Value]:
     """New variables stand for the state after the step, so that the terms stay shallow."""
     fresh, links = dict(heap), []
-    olds, news = AFTER.places() + HISTORY.places(), GAME.places() + HISTORY.places()
-    for old, new in zip(olds, news, strict=True):
-        cells = heap[old.key] if old.field.indexed_by else (heap[old.key],)
-        names = [variable(f"{new.key}.{n}.at.{depth}", new.field.type) for n in range(len(cells))]
-        links += list(map(equal, names, cells))
-        fresh[new.key] = tuple(names) if new.field.indexed_by else names[0]
+    for place in (place for record in records for place in record.places()):
+        key, field = place.key, place.field
+        if not field.is_log:  # each step starts that afresh
+            cells = heap[key] if field.indexed_by else (heap[key],)
+            names = [variable(f"{key}.{n}.at.{depth}", field.type) for n in range(len(cells))]
+            links += list(map(equal, names, cells))
+            fresh[key] = tuple(names) if field.indexed_by else names[0]
     return fresh, all_of(links)
 
 

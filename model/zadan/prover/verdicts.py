@@ -1,93 +1,70 @@
-"""From what the induction left unproved to a verdict on each claim."""
+"""From what was proved and what was found to a verdict on each claim."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from zadan.claims.claim import Claim
-from zadan.claims.monitor import Monitor
-from zadan.progress import Progress
 from zadan.prover.counterexamples import Counterexample
-from zadan.prover.game_search import STEPS_FOR_A_SOLVER, Breaking, find_game
-from zadan.prover.induction import Failure
-from zadan.prover.obligations import BOUNDS, START, parts_of
-from zadan.prover.results import Doubt, Outcome, Refutation
-from zadan.prover.scope import Readings, Scope, includes, widest
-from zadan.search.playthrough import Playthrough
-
-# Effort, in steps of play: for all the claims together, and the most for one.
-_ALL_STEPS = 120_000
-_MOST_STEPS = 60_000
-_FEWEST_STEPS = 2_500
+from zadan.prover.induction import Induction, InductionFailure
+from zadan.prover.obligations import START, STEPS
+from zadan.prover.parts import BOUNDS, Conjecture, conjectures_of, with_foundations
+from zadan.prover.results import Doubt, FoundGame, Outcome
+from zadan.prover.scope import Scope, includes
+from zadan.prover.settling import Settlement, failures_of
 
 
-def refute(
-    scope: Scope, claims: Sequence[Claim], failures: Sequence[Failure], progress: Progress
-) -> dict[str, list[Refutation]]:
-    """A game for each claim and set of readings under which its induction failed, where found."""
-    suspects = [(claim, hints) for claim in claims if (hints := _hints(scope, claim, failures))]
-    steps = min(max(_ALL_STEPS // max(len(suspects), 1), STEPS_FOR_A_SOLVER), _MOST_STEPS)
-    if any(each.values is None and each.part.is_invariant for each in failures):
-        steps = _FEWEST_STEPS  # most failures then come of the premise that timed out
+class Verdicts:
+    def __init__(self, base: Induction, *settlements: Settlement) -> None:
+        self.scope = base.context.scope
+        self.failures = {key: value for each in settlements for key, value in each.failures.items()}
+        self.games = {key: value for each in settlements for key, value in each.games.items()}
+        self._base = base
+        # The terms stand for the rules only while every index is in bounds.
+        self.shared = [_doubt(self.scope, each) for each in base.failures if each.part == BOUNDS]
+        self.shared += _doubts_of_vacuity(base)
 
-    found: dict[str, list[Refutation]] = {}
-    for done, (claim, hints) in enumerate(suspects):
-        progress("looking for games", done, len(suspects))
-        for hint in hints:
-            # One game settles the verdict. Further ones only say more about the readings.
-            run = find_game(claim, hint, steps if hint is hints[0] else _FEWEST_STEPS)
-            if run and not _is_explained(run, found.get(claim.id, ())):
-                found.setdefault(claim.id, []).append(_confirmed(claim, hint.failure.readings, run))
-    return found
+    def outcome(self, claim: Claim) -> Outcome:
+        refutations: list[FoundGame] = []
+        witnesses, never_true, doubts = [], [], list(self._doubts_of_foundations(claim))
+        for conjecture in conjectures_of([claim]):
+            games = self.games.get(conjecture, [])
+            if conjecture.claim.sometimes and games:
+                witnesses.append(games[0])
+            elif conjecture.claim.sometimes and not self._doubts(conjecture):
+                never_true.append(conjecture.parts[0].function.__name__)
+            else:
+                refutations += games
+                doubts += self._doubts(conjecture)
+        kept = _distinct(self.shared if claim == BOUNDS.claim else doubts, refutations)
+        return Outcome(claim.id, tuple(refutations), kept, tuple(witnesses), tuple(never_true))
 
+    def _doubts(self, conjecture: Conjecture) -> list[Doubt]:
+        failures = self.failures.get(conjecture)
+        if failures is None:  # a lemma, for which no game is sought
+            failures = failures_of(conjecture, self._base.failures)
+        # Reading a counterexample takes time, and only one for each set of readings is shown.
+        first = {tuple(each.readings.items()): each for each in reversed(failures)}
+        return [_doubt(self.scope, each) for each in reversed(first.values())] + self.shared
 
-def _is_explained(run: Playthrough[Breaking], refutations: Sequence[Refutation]) -> bool:
-    """A game that has readings already known to break the claim shows nothing about its others."""
-    return any(includes(each.readings, run.opening.profile.readings) for each in refutations)
-
-
-def _hints(scope: Scope, claim: Claim, failures: Sequence[Failure]) -> list[Counterexample]:
-    """One for each set of readings, the nearest to the scope's own profile first."""
-    hints = [
-        Counterexample(scope, each, each.values)
-        for each in failures
-        if each.part.claim == claim.id and each.values is not None
-    ]
-    sets = widest(hint.failure.readings for hint in hints)
-    chosen = [next(hint for hint in hints if hint.failure.readings == each) for each in sets]
-    return sorted(chosen, key=lambda hint: len(hint.changes()))
-
-
-def _confirmed(claim: Claim, readings: Readings, run: Playthrough[Breaking]) -> Refutation:
-    """What is shown is what a fresh table and a fresh monitor make of the game."""
-    moves, monitor = tuple(run.moves), Monitor(run.opening, [claim])
-    for played in moves:
-        monitor.follow(played)
-    name = monitor.breaches[claim.id].part
-    part = next(each for each in parts_of([claim]) if each.function.__name__ == name)
-    return Refutation(readings, name, part.statement, run.opening, moves)
+    def _doubts_of_foundations(self, claim: Claim) -> Iterator[Doubt]:
+        for conjecture in conjectures_of(with_foundations(claim.rests_on)):
+            if not conjecture.claim.sometimes:
+                yield from self._doubts(conjecture)
 
 
-def outcome(
-    scope: Scope,
-    claim: str,
-    failures: Sequence[Failure],
-    refutations: Sequence[Refutation],
-    shared_doubts: Sequence[Doubt],
-) -> Outcome:
+def _distinct(doubts: Sequence[Doubt], refutations: Sequence[FoundGame]) -> tuple[Doubt, ...]:
     """One doubt for each set of readings that is neither proved nor refuted."""
-    doubts = [doubt_of(scope, failure) for failure in failures if failure.part.claim == claim]
-    settled = [refutation.readings for refutation in refutations]
-    kept = []
-    for doubt in sorted([*doubts, *shared_doubts], key=lambda each: len(each.readings)):
+    settled, kept = [refutation.readings for refutation in refutations], []
+    for doubt in sorted(doubts, key=lambda each: len(each.readings)):
         if not any(includes(wider, doubt.readings) for wider in settled):
             settled.append(doubt.readings)
             kept.append(doubt)
-    return Outcome(claim, tuple(refutations), tuple(kept))
+    return tuple(kept)
 
 
-def doubt_of(scope: Scope, failure: Failure) -> Doubt:
-    part = BOUNDS.claim if failure.part == BOUNDS else failure.part.function.__name__
+def _doubt(scope: Scope, failure: InductionFailure) -> Doubt:
+    part = BOUNDS.claim.id if failure.part == BOUNDS else failure.part.function.__name__
     if failure.values is None:
-        reason = f"the solver ran out of time on case {failure.case}"
+        reason = f"the solver ran out of time or effort on case {failure.case}"
         return Doubt(failure.readings, part, reason, failure.players)
 
     counterexample = Counterexample(scope, failure, failure.values)
@@ -95,8 +72,21 @@ def doubt_of(scope: Scope, failure: Failure) -> Doubt:
         reason = f"an index can be out of bounds at {place}"
     elif failure.case == START:
         reason = "it does not hold at the start"
+    elif failure.part.kind == "sometimes":
+        reason = f"the step `{failure.case}` makes it true, from a state that may be unreachable"
     else:
         reason = (
             f"induction fails on the step `{failure.case}`, from a state that may be unreachable"
         )
     return Doubt(failure.readings, part, reason, failure.players, counterexample.shown())
+
+
+def _doubts_of_vacuity(induction: Induction) -> Iterator[Doubt]:
+    """A small house deck can rule a kind of step out. With the real deck each must be possible."""
+    has_house_deck = induction.context.scope.profile.deck is not None
+    for (players, case), answer in sorted(induction.premises.items()):
+        if answer == "unknown":
+            reason = f"the solver ran out of time or effort showing that case {case} is possible"
+            yield Doubt({}, "no-vacuous-proof", reason, players)
+        elif answer == "unsat" and not (case in STEPS and has_house_deck):
+            yield Doubt({}, "no-vacuous-proof", f"no {case} is possible in any state", players)

@@ -14,18 +14,22 @@ from zadan.errors import InputError
 from zadan.symbolic import memory, operators
 from zadan.symbolic.memory import Heap, Place, Struct, scalar
 from zadan.symbolic.paths import Paths
-from zadan.symbolic.syntax import SUBSET, NotModelled
-from zadan.symbolic.terms import Term, Value, and_, not_, within
+from zadan.symbolic.syntax import SUBSET, NotModelled, Source
+from zadan.symbolic.terms import Term, Value, and_, any_of, equal, not_, within
 
 # Whether every index so far was in bounds. It lives in the heap, so that it follows the branches.
 IN_BOUNDS = "in bounds"
 
 _LONGEST_LOOP = 1_000
 
+# Told of each node as it is run, with a way to ask on what condition CPython would come to it.
+Watcher = Callable[[Source, ast.AST, Callable[[], Value]], None]
+
 
 class Executor(Paths):
-    def __init__(self, heap: Heap) -> None:
+    def __init__(self, heap: Heap, watcher: Watcher | None = None) -> None:
         super().__init__(heap | {IN_BOUNDS: True})
+        self.watcher = watcher
         self.strays: list[str] = []  # `file:line` of each constant index that was out of bounds
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
@@ -47,6 +51,8 @@ class Executor(Paths):
             handler = _HANDLERS.get(type(node))
             if handler is None:
                 raise NotModelled(f"`{ast.unparse(node).splitlines()[0][:60]}`")
+            if self.watcher:
+                self.watcher(self._frames[-1].source, node, self._path_condition)
             return handler(self, node)
         except NotModelled as error:
             raise _refusal(error, self._frames[-1].source.file, node.lineno) from None
@@ -113,14 +119,11 @@ class Executor(Paths):
         elif isinstance(target, ast.Subscript):
             array, index = self._visit(target.value), scalar(self._visit(target.slice))
             if isinstance(array, Place):
-                if not array.field.is_log:
-                    self._check_bounds(index, len(self.heap[array.key]), target)
+                self._check_bounds(index, len(self.heap[array.key]), target)
                 return array, index
         raise NotModelled("an assignment to anything but a variable, a field or an array's cell")
 
     def _write(self, place: Place, index: Value | None, change: Callable[[Any], Any]) -> None:
-        if place.field.is_log:
-            return
         old = self.heap[place.key]
         if index is None:
             new = place.fitted(change(old))
@@ -153,7 +156,7 @@ class Executor(Paths):
         return memory.select(cells, index)
 
     def _cells(self, array: Any) -> Sequence[Value]:
-        if isinstance(array, Place) and array.key in self.heap:
+        if isinstance(array, Place) and not array.field.is_log:
             return self.heap[array.key]  # type: ignore[no-any-return]
         if type(array) is tuple and array:
             return [scalar(each) for each in array]
@@ -191,10 +194,19 @@ class Executor(Paths):
         return chain(self._visit(node.left), 0)
 
     def _comparison(self, op: ast.cmpop, a: Any, b: Any) -> Value:
-        if isinstance(a, Struct) and isinstance(b, Struct) and isinstance(op, ast.Eq | ast.NotEq):
-            same = a.type is b.type and memory.same_records(self.heap, a, b)
-            return same if isinstance(op, ast.Eq) else not_(same)
-        return operators.binary(op, a, b)
+        if isinstance(op, ast.Eq | ast.NotEq):
+            holds = memory.same(self.heap, a, b)
+        elif isinstance(op, ast.In | ast.NotIn):
+            holds = self._contains(b, scalar(a))
+        else:
+            return operators.binary(op, a, b)
+        return holds if isinstance(op, ast.Eq | ast.In) else not_(holds)
+
+    def _contains(self, array: Any, value: Value) -> Value:
+        if isinstance(array, Place) and array.field.is_log:
+            keys = enumerate(self.heap[array.key])
+            return any_of(and_(equal(value, key), is_in) for key, is_in in keys)
+        return array != () and any_of(equal(value, cell) for cell in self._cells(array))
 
     def _call(self, node: ast.Call, is_last_act: bool = False) -> Any:
         function = self._visit(node.func)
@@ -204,7 +216,7 @@ class Executor(Paths):
         if function is range:
             return _fixed_range(arguments)
         if function is min or function is max:
-            return operators.extreme(function, arguments)
+            return operators.min_or_max(function, arguments)
         if function is layout.clone and [type(each) for each in arguments] == [Struct]:
             return self.copy(arguments[0], f"copy{next(self._numbers)}")
         if is_last_act:

@@ -1,8 +1,9 @@
 """Records and arrays whose cells hold terms."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeAlias
 
 from zadan.layout import Field, fields_of
@@ -21,12 +22,12 @@ class Struct:
         if field is None:
             known = ", ".join(_fields_by_name(self.type))
             raise NotModelled(f"`{field_name}`: the fields of {self.type.__name__} are {known}")
-        return Place(f"{self.name}.{field_name}", field, self.writable)
+        # A key is a variable's name too, and SMT-LIB wants those in ASCII.
+        spelled = field_name if field_name.isascii() else f"${field_name.encode().hex()}"
+        return Place(f"{self.name}.{spelled}", field, self.writable)
 
     def places(self) -> list["Place"]:
-        """All but the logs, which are written and never read."""
-        every = map(self.place, _fields_by_name(self.type))
-        return [place for place in every if not place.field.is_log]
+        return list(map(self.place, _fields_by_name(self.type)))
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Place:
         """The value as this place stores it."""
         if not self.writable:
             raise NotModelled(f"a change to `{self.key}`, which may only be read here")
+        if self.field.is_log and value is not True:
+            raise NotModelled(f"anything but True in `{self.field.name}`")
         if self.field.type is int:
             return number(scalar(value))
         if not is_bool(scalar(value)):
@@ -49,6 +52,7 @@ class Place:
 
 
 # A term, or a tuple of terms, under each place's key. One is never changed once it is shared.
+# A log is a dict whose values are all True. Its tuple says which keys it has.
 Heap: TypeAlias = dict[str, Any]
 
 
@@ -70,6 +74,24 @@ def filled(record: Struct, size: int, cell: Callable[[str, type], Value]) -> Hea
     return heap
 
 
+def cells_of(heap: Heap, record: Struct) -> list[Value]:
+    """Every value of the record, field by field."""
+    held = [heap[place.key] for place in record.places()]
+    return [cell for each in held for cell in (each if type(each) is tuple else [each])]
+
+
+def instance(heap: Heap, record: Struct) -> Any:
+    """The record as a Python object, from a heap of constants."""
+
+    def value(place: Place) -> Any:
+        held = heap[place.key]
+        if place.field.is_log:
+            return {key: True for key, is_in in enumerate(held) if is_in}
+        return list(held) if place.field.indexed_by else held
+
+    return record.type(*map(value, record.places()))
+
+
 def scalar(value: Any) -> Value:
     if type(value) in (Term, int, bool):
         return value  # type: ignore[no-any-return]
@@ -87,6 +109,8 @@ def select(cells: Sequence[Value], index: Value) -> Value:
 
 
 def updated(cells: Sequence[Value], index: Value, change: Callable[[Value], Value]) -> Any:
+    if type(index) is int and 0 <= index < len(cells):
+        return (*cells[:index], change(cells[index]), *cells[index + 1 :])
     tests = [equal(index, position) for position in range(len(cells))]
     return tuple(
         cell if test is False else ite(test, change(cell), cell)
@@ -119,10 +143,17 @@ def merged_names(condition: Value, a: dict[str, Any], b: dict[str, Any]) -> dict
     return {name: either(condition, value, b[name]) for name, value in a.items() if name in b}
 
 
-def same_records(heap: Heap, a: Struct, b: Struct) -> Value:
-    tests: list[Value] = []
-    for mine, theirs in zip(a.places(), b.places(), strict=True):
-        ours, others = heap[mine.key], heap[theirs.key]
-        if ours is not others:
-            tests += map(equal, ours, others) if mine.field.indexed_by else [equal(ours, others)]
-    return all_of(tests)
+def same(heap: Heap, a: Any, b: Any) -> Value:
+    """`a == b`, as CPython has it."""
+    if type(a) is int and type(b) is int:
+        return a == b
+    if isinstance(a, Struct) and isinstance(b, Struct):
+        if a.type is not b.type:
+            return False
+        compared = [each.name for each in dataclasses.fields(a.type) if each.compare]
+        return all_of(same(heap, a.place(name), b.place(name)) for name in compared)
+    if isinstance(a, Place) and isinstance(b, Place):
+        return a.field.is_log == b.field.is_log and same(heap, heap[a.key], heap[b.key])
+    if type(a) is tuple and type(b) is tuple:
+        return a is b or (len(a) == len(b) and all_of(map(partial(same, heap), a, b)))
+    return equal(scalar(a), scalar(b))

@@ -3,7 +3,6 @@
 import ast
 import operator
 from collections.abc import Callable
-from functools import reduce
 from typing import Any
 
 from zadan.symbolic.memory import scalar
@@ -13,10 +12,11 @@ from zadan.symbolic.terms import (
     Value,
     add,
     all_of,
+    any_of,
     at_most,
     divided,
-    equal,
-    ite,
+    extreme,
+    is_bool,
     less,
     not_,
     truth,
@@ -44,8 +44,6 @@ _BINARY: dict[type, tuple[Callable[[Value, Value], Value], Callable[[int, int], 
     ast.Mult: (_multiply, operator.mul),
     ast.Mod: (lambda a, b: _divide("mod", a, b), None),
     ast.FloorDiv: (lambda a, b: _divide("div", a, b), None),
-    ast.Eq: (equal, operator.eq),
-    ast.NotEq: (lambda a, b: not_(equal(a, b)), operator.ne),
     ast.Lt: (less, operator.lt),
     ast.LtE: (at_most, operator.le),
     ast.Gt: (lambda a, b: less(b, a), operator.gt),
@@ -54,9 +52,6 @@ _BINARY: dict[type, tuple[Callable[[Value, Value], Value], Callable[[int, int], 
 
 
 def binary(op: ast.operator | ast.cmpop, a: Any, b: Any) -> Value:
-    if isinstance(op, ast.In | ast.NotIn) and type(b) is tuple:
-        is_absent = all_of(not_(equal(scalar(a), scalar(each))) for each in b)
-        return not_(is_absent) if isinstance(op, ast.In) else is_absent
     if type(op) not in _BINARY:
         raise NotModelled("this operator")
     on_terms, on_constants = _BINARY[type(op)]
@@ -73,12 +68,10 @@ def unary(op: ast.unaryop, a: Any) -> Value:
     raise NotModelled("this operator")
 
 
-def extreme(function: Any, values: list[Any]) -> Value:
-    """`min` or `max` of two or more numbers."""
-
-    def better(a: Value, b: Value) -> Value:
-        return ite(less(b, a) if function is min else less(a, b), b, a)
-
-    if len(values) < 2:
+def min_or_max(function: Any, arguments: list[Any]) -> Value:
+    if len(arguments) < 2:
         raise NotModelled(f"`{function.__name__}` of anything but two or more numbers")
-    return reduce(better, map(scalar, values))
+    values = [scalar(each) for each in arguments]
+    if all(map(is_bool, values)):
+        return all_of(values) if function is min else any_of(values)
+    return extreme(function.__name__, values)

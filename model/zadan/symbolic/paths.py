@@ -91,6 +91,12 @@ class Paths(ABC):
         self.heap = heap
         return value
 
+    def _path_condition(self) -> Value:
+        """True of every path that comes here. In a call that was put off, of some others too."""
+        taken = [each for frame in self._frames for each in frame.conditions]
+        left = [each.condition for frame in self._frames for each in frame.returns]
+        return all_of([*taken, *map(not_, left)])
+
     def _leave(self, value: Any) -> None:
         frame = self._frames[-1]
         frame.returns.append(_Return(all_of(frame.conditions), self.heap, value))

@@ -26,6 +26,8 @@ class Rewriter:
 
     def easier(self, term: Term) -> Value:
         """An equal term, or `term` itself."""
+        if term.op in ("min", "max"):
+            return reduce(lambda a, b: ite(_beats(term.op, a, b), a, b), term.args)
         if term.op not in ("=", "<=") or term in self._done:
             return term
         value, constant = term.args
@@ -39,6 +41,10 @@ class Rewriter:
             self._done.add(easier)
             return easier
         return term
+
+
+def _beats(op: str, a: Value, b: Value) -> Value:
+    return at_most(a, b) if op == "min" else at_most(b, a)
 
 
 def _cancelled(value: Value) -> Value:

@@ -23,8 +23,8 @@ class Writer:
         self._names: dict[Term, str] = {}
         self._rewriter = Rewriter()
         self._ranges: dict[Term, Range] = {}
-        self._bounded: list[Term] = []
-        self._inside: dict[Value, int] = {}  # the bounded terms in each term, as a set of bits
+        self._facts: list[tuple[Term, str]] = []
+        self._inside: dict[Value, int] = {}  # the facts about the parts of each term, as bits
 
     def take_text(self) -> str:
         """What has been written since the text was last taken."""
@@ -40,6 +40,12 @@ class Writer:
         facts = self.evident_facts(formula)
         self._define(name, "Bool", f"(or {self.name(formula)} (not {facts}))")
 
+    def define_switch(self, name: str, formula: Value) -> None:
+        """A variable that implies the formula, so that one check can assume it and the next not."""
+        facts = self.evident_facts(formula)
+        self._declarations.append(f"(declare-const {name} Bool)")
+        self._definitions.append(f"(assert (=> {name} (and {self.name(formula)} {facts})))")
+
     def evident_facts(self, formula: Value) -> str:
         # Nested loops with early returns unroll into chains that are thousands of terms deep.
         usual = sys.getrecursionlimit()
@@ -49,11 +55,8 @@ class Writer:
         finally:
             sys.setrecursionlimit(usual)
         inside = self._inside.get(formula, 0)
-        terms = [term for bit, term in enumerate(self._bounded) if inside >> bit & 1]
-        facts = [self.name(fact) for fact in one_value_each(terms)]
-        for term in terms:
-            low, high = map(_constant, self._ranges[term])
-            facts.append(f"(<= {low} {self._names[term]} {high})")
+        known = dict(pair for bit, pair in enumerate(self._facts) if inside >> bit & 1)
+        facts = [*map(self.name, one_value_each(known)), *known.values()]
         return f"(and true {' '.join(facts)})" if facts else "true"
 
     def name(self, value: Value) -> str:
@@ -71,7 +74,7 @@ class Writer:
             return str(term.args[0])
         if (easier := self._rewriter.easier(term)) is not term:
             name = self.name(easier)
-            self._note(term, [easier])
+            self._note(term, name, [easier])
             return name
 
         if term.op == "+":
@@ -82,17 +85,26 @@ class Writer:
         else:
             operands = list(term.args)
             body = f"({term.op} {' '.join([self.name(each) for each in operands])})"
-        self._note(term, operands)
-        return body if term.op == "not" else self._define(f"t{len(self._names)}", sort, body)
+        name = body if term.op == "not" else self._define(f"t{len(self._names)}", sort, body)
+        self._note(term, name, operands)
+        return name
 
-    def _note(self, term: Term, operands: list[Value]) -> None:
+    def _note(self, term: Term, name: str, operands: list[Value]) -> None:
         inside = reduce(or_, [self._inside.get(each, 0) for each in operands])
+        if fact := self._fact(term, name):
+            inside |= 1 << len(self._facts)
+            self._facts.append((term, fact))
+        self._inside[term] = inside
+
+    def _fact(self, term: Term, name: str) -> str | None:
+        if term.op in ("min", "max"):
+            test = "<=" if term.op == "min" else ">="
+            return f"(and {' '.join(f'({test} {name} {self.name(each)})' for each in term.args)})"
         if not term.is_bool and (bounds := range_of(term, self._ranges)):
             self._ranges[term] = bounds
             if term.op == "ite":
-                inside |= 1 << len(self._bounded)
-                self._bounded.append(term)
-        self._inside[term] = inside
+                return f"(<= {_constant(bounds[0])} {name} {_constant(bounds[1])})"
+        return None
 
     def _define(self, name: str, sort: str, body: str) -> str:
         self._definitions.append(f"(define-fun {name} () {sort} {body})")

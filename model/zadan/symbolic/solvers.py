@@ -1,7 +1,13 @@
-"""Z3 and cvc5 behind one small interface. Both read the same SMT-LIB text."""
+"""Z3 and cvc5 behind one small interface. Both read the same SMT-LIB text.
 
-from collections.abc import Callable
+A check gives up after so much work, in the solver's own units, so that it answers the same however
+fast the machine is.
+"""
+
+import re
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from importlib.util import find_spec
 from math import ceil
 from typing import Literal, Protocol
@@ -12,6 +18,8 @@ LOGIC = "QF_LIA"
 
 Answer = Literal["sat", "unsat", "unknown"]
 Values = dict[str, int]
+
+_DEFINITION = re.compile(r"\(define-fun (\S+) \(\) \w+\s+(\(- )?(\d+|true|false)")
 
 
 class Solver(Protocol):
@@ -24,14 +32,16 @@ class Solver(Protocol):
         """After `sat`. A variable that is left out may have any value."""
 
 
-class _Z3:
-    def __init__(self, amount: int, limit: str = "timeout") -> None:
+class Z3:
+    def __init__(self, effort: int, milliseconds: int | None = None) -> None:
         import z3
 
         # A context of its own makes the answers depend on the text alone. The plain solver with
         # the older simplex is several times quicker on these formulas than the default.
         self._solver = z3.SimpleSolver(ctx=z3.Context())
-        self._solver.set(limit, amount, "arith.solver", 2, "ctrl_c", False)
+        self._solver.set("rlimit", effort, "arith.solver", 2, "ctrl_c", False)
+        if milliseconds:
+            self._solver.set("timeout", milliseconds)
 
     def add(self, text: str) -> None:
         self._solver.from_string(text)
@@ -42,29 +52,38 @@ class _Z3:
     def pop(self) -> None:
         self._solver.pop()
 
-    def check(self) -> Answer:
+    def check(self, assumed: Iterable[str] = ()) -> Answer:
+        """With these boolean variables taken to be true."""
+        import z3
+
+        literals = [z3.Bool(name, self._solver.ctx) for name in assumed]
         # Z3 would report Ctrl-C as a time-out. While it works in a thread, Python hears it.
         with ThreadPoolExecutor(1) as thread:
             try:
-                answer = str(thread.submit(self._solver.check).result())
+                answer = str(thread.submit(self._solver.check, *literals).result())
             except KeyboardInterrupt:
                 self._solver.ctx.interrupt()
                 raise
         return "sat" if answer == "sat" else "unsat" if answer == "unsat" else "unknown"
 
-    def values(self) -> Values:
-        import z3
+    def core(self) -> list[str]:
+        """After `unsat`: assumptions that are enough for it."""
+        return [each.decl().name() for each in self._solver.unsat_core()]
 
-        model = self._solver.model()
-        known = {each.name(): model[each] for each in model.decls()}
+    def work_done(self) -> int:
+        return int(self._solver.statistics().get_key_value("rlimit count"))
+
+    def values(self) -> Values:
+        # Reading the text is many times quicker than asking for each value.
+        found = _DEFINITION.findall(self._solver.model().sexpr())
         return {
-            name: value.as_long() if z3.is_int_value(value) else z3.is_true(value)
-            for name, value in known.items()
+            name: int("-" * bool(minus) + value) if value.isdigit() else value == "true"
+            for name, minus, value in found
         }
 
 
 class _Cvc5:
-    def __init__(self, milliseconds: int) -> None:
+    def __init__(self, effort: int, milliseconds: int | None = None) -> None:
         import cvc5
 
         terms = cvc5.TermManager()
@@ -73,7 +92,8 @@ class _Cvc5:
         self._solver.setOption("incremental", "true")
         self._solver.setOption("produce-models", "true")
         self._solver.setOption("simplification", "none")
-        self._solver.setOption("tlimit-per", str(milliseconds))
+        self._solver.setOption("rlimit-per", str(effort // 5))  # its units are larger
+        self._solver.setOption("tlimit-per", str(milliseconds or 0))
         self._solver.setLogic(LOGIC)
 
     def add(self, text: str) -> None:
@@ -100,23 +120,28 @@ class _Cvc5:
         return {str(each): self._solver.getValue(each).toPythonObj() for each in declared}
 
 
-SOLVERS: dict[str, Callable[[int], Solver]] = {"z3": _Z3, "cvc5": _Cvc5}
+@dataclass(frozen=True)
+class SolverChoice:
+    """Which solver, and when each check gives up. Only `seconds` brings the clock in."""
+
+    name: str = "z3"
+    seconds: float | None = None
+    effort: int = 200_000_000
+
+    def __post_init__(self) -> None:
+        if self.name not in ("z3", "cvc5"):
+            raise InputError(f"there is no solver {self.name}: use z3 or cvc5")
+        if find_spec(self.name) is None:
+            raise InputError(f'{self.name} is not installed. Run: pip install "zadan[cvc5]"')
+
+    def open(self) -> Solver:
+        milliseconds = ceil(min(self.seconds * 1000, 2**31 - 1)) if self.seconds else None
+        return (Z3 if self.name == "z3" else _Cvc5)(self.effort, milliseconds)
 
 
-def require_solver(name: str) -> None:
-    if name not in SOLVERS:
-        raise InputError(f"there is no solver {name}: use {' or '.join(SOLVERS)}")
-    if find_spec(name) is None:
-        raise InputError(
-            f'{name} is not installed. In a clone of zadan, run: pip install ".[cvc5]"'
-        )
+def assertions(formulas: Iterable[str]) -> str:
+    return "".join(f"(assert {formula})\n" for formula in formulas)
 
 
-def open_steady_solver(effort: int) -> Solver:
-    """Each check gives up after so much work, so it does the same however fast the machine is."""
-    return _Z3(effort, "rlimit")
-
-
-def open_solver(name: str, seconds: float) -> Solver:
-    """Each check gives up after so many seconds."""
-    return SOLVERS[name](ceil(min(seconds * 1000, 2**31 - 1)))
+def open_steady_solver(effort: int) -> Z3:
+    return Z3(effort)

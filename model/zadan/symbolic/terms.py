@@ -6,6 +6,7 @@ is needed, and a number is true unless it is 0.
 """
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -14,7 +15,7 @@ class Term:
     """`op` and its `args` are one of these:
 
     var (name), not (a), and (a, b), or (a, b), ite (condition, a, b), = and <= (term, constant),
-    mod and div (term, constant), + (constant, (term, factor), ...).
+    mod and div (term, constant), + (constant, (term, factor), ...), min and max (a, b, ...).
     """
 
     __slots__ = ("__weakref__", "args", "is_bool", "op")
@@ -74,10 +75,11 @@ def or_(a: Value, b: Value) -> Value:
 
 
 def all_of(values: Iterable[Value]) -> Value:
-    result: Value = True
-    for value in values:
-        result = and_(result, value)
-    return result
+    return reduce(and_, values, True)
+
+
+def any_of(values: Iterable[Value]) -> Value:
+    return reduce(or_, values, False)
 
 
 def ite(condition: Value, a: Value, b: Value) -> Value:
@@ -155,6 +157,21 @@ def divided(op: str, a: Value, divisor: int) -> Value:
     if isinstance(a, Term):
         return _term(op, False, number(a), divisor)
     return a % divisor if op == "mod" else a // divisor
+
+
+def total(values: Iterable[Value]) -> Value:
+    return reduce(add, values, 0)
+
+
+def extreme(op: str, values: Iterable[Value]) -> Value:
+    """`min` or `max` of some numbers."""
+    flat: list[Value] = []
+    for value in map(number, values):
+        flat += value.args if isinstance(value, Term) and value.op == op else [value]
+    args: list[Value] = [each for each in dict.fromkeys(flat) if isinstance(each, Term)]
+    if constants := [each for each in flat if not isinstance(each, Term)]:
+        args.insert(0, min(constants) if op == "min" else max(constants))
+    return _term(op, False, *args) if args[1:] else args[0]
 
 
 def _is_plain_test(a: Value, b: Value) -> bool:
