@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from zadan.errors import InputError
 from zadan.game.words import CARDS, MOVES, read_card, read_move_kind
-from zadan.rules.pieces import NO_CARD, NOBODY
+from zadan.rules.pieces import DEAL, GUESS, NO_CARD, NOBODY, PROPOSE
 from zadan.text.values import whole_number
 
 _NUMBERS = {None: NO_CARD} | {word: at for words in (MOVES, CARDS) for at, word in enumerate(words)}
@@ -42,6 +42,11 @@ move_of = lru_cache(1024)(Move)  # making one checks its spelling
 def choice_of(move: Move) -> str:
     """The move as the state's `legal` lists it: `guess duck`."""
     return move.kind if move.egg is None else f"{move.kind} {move.egg}"
+
+
+def from_step(move: int, seat: int, card: int) -> Move:
+    egg = CARDS[card] if move in (PROPOSE, GUESS) else None
+    return move_of(MOVES[move], None if move == DEAL else seat, egg)
 
 
 def to_step(move: Move) -> tuple[int, int, int]:

@@ -9,7 +9,7 @@ from zadan.game.words import CARDS, PHASES
 from zadan.layout import clone
 from zadan.rules import clause
 from zadan.rules.legal import refusal
-from zadan.rules.pieces import HIDDEN, NO_CARD, NOBODY
+from zadan.rules.pieces import DRAWING, HIDDEN, NO_CARD, NOBODY
 from zadan.rules.state import Rules, State
 from zadan.rules.view import hide_from
 
@@ -88,7 +88,7 @@ def view_of(state: State, rules: Rules, seat: int) -> View:
 
 def _public(state: State) -> _Public:
     return {
-        "phase": PHASES[state.phase],
+        "phase": "draw" if state.phase == DRAWING else PHASES[state.phase],
         "scores": list(state.scores),
         "winners": _seats(state.winners),
         "hammer": state.hammer,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from zadan.game.move import Move, to_step
+from zadan.game.move import Move, from_step, to_step
 from zadan.game.opening import Opening
 from zadan.game.table import Played, Table, stacked_dealer
-from zadan.game.words import CARDS, MOVES
-from zadan.rules.pieces import DEAL, DRAW, GUESS, NOBODY, PROPOSE
+from zadan.game.words import CARDS
+from zadan.rules.pieces import DRAW, NOBODY
 
 
 def steps_of(played: Played) -> Iterator[tuple[int, int, int]]:
@@ -23,8 +23,7 @@ def play_steps(opening: Opening, steps: Iterable[tuple[int, int, int]]) -> list[
         if kind == DRAW:
             moves[-1][1].append(CARDS[card])
         else:
-            egg = CARDS[card] if kind in (PROPOSE, GUESS) else None
-            moves.append((Move(MOVES[kind], None if kind == DEAL else seat, egg), []))
+            moves.append((from_step(kind, seat, card), []))
     table = Table(opening)
     played = [table.play(move, draws) for move, draws in moves[:-1]]
     # The steps may stop while cards are still owed.

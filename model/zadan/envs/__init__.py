@@ -1,0 +1,1 @@
+"""The game for bots, through other libraries. Each module imports only its own."""
