@@ -1,15 +1,17 @@
-"""The public API and the flags are what surface.txt says.
+"""The public API and the flags are what the surface files say. Each file is what one release added.
 
 A line may be added on purpose, and a signature may gain an optional argument. Any other change
-breaks users' programs. `python tests/released/test_surface.py` prints today's surface.
+breaks users' programs. `python tests/released/test_surface.py` prints what is not pinned yet.
 """
 
+import ast
 import inspect
 import pkgutil
 from importlib import import_module
 from pathlib import Path
 
 import click
+import pytest
 
 import zadan
 from zadan.cli import VERBS
@@ -45,7 +47,7 @@ def members(name, cls):
 
 def python_surface():
     packages = [each.name for each in pkgutil.iter_modules(zadan.__path__, "zadan.") if each.ispkg]
-    for package in map(import_module, ("zadan", *packages)):
+    for package in map(import_module, ("zadan", *packages, "zadan.envs.pettingzoo")):
         for export in getattr(package, "__all__", ()):
             name, value = f"{package.__name__}.{export}", getattr(package, export)
             yield from members(name, value) if inspect.isclass(value) else [name + signature(value)]
@@ -68,10 +70,53 @@ def surface():
     return sorted({*python_surface(), *command_surface()})
 
 
-def test_the_surface_is_the_pinned_one():
-    pinned = Path(__file__).with_name("surface.txt").read_text(encoding="utf-8").splitlines()
-    assert surface() == pinned
+def pinned():
+    files = Path(__file__).parent.glob("surface*.txt")
+    return {line for file in files for line in file.read_text(encoding="utf-8").splitlines()}
+
+
+def arguments_of(line):
+    """Those that go by place and those that go by name, each with its default if it has one."""
+    arguments = ast.parse(f"def f({line.partition('(')[2]}: pass").body[0].args
+    by_place = arguments.posonlyargs + arguments.args
+    defaults = [None] * (len(by_place) - len(arguments.defaults)) + arguments.defaults
+    return [
+        [(each.arg, default and ast.unparse(default)) for each, default in zip(*pair, strict=True)]
+        for pair in ((by_place, defaults), (arguments.kwonlyargs, arguments.kw_defaults))
+    ]
+
+
+def keeps(new, old):
+    if new == old or "(" not in old or new.partition("(")[0] != old.partition("(")[0]:
+        return new == old
+    (by_place, by_name), (old_by_place, old_by_name) = arguments_of(new), arguments_of(old)
+    added = {*by_place, *by_name} - {*old_by_place, *old_by_name}
+    is_whole = by_place[: len(old_by_place)] == old_by_place and {*old_by_name} <= {*by_name}
+    return is_whole and all(default for _, default in added)
+
+
+@pytest.mark.parametrize(
+    ("new", "is_kept"),
+    [
+        ("f(a, b=1, c=2, *, d=3, e=4)", True),
+        ("f(a, c=2, b=1, *, d=3)", False),
+        ("f(a, b=2, *, d=3)", False),
+        ("f(a, b=1, *, d=3, e)", False),
+        ("f(a, b=1)", False),
+    ],
+)
+def test_a_signature_may_only_gain_optional_arguments(new, is_kept):
+    assert keeps(new, "f(a, b=1, *, d=3)") == is_kept
+
+
+def test_all_that_was_released_is_kept():
+    today = surface()
+    assert [old for old in sorted(pinned()) if not any(keeps(new, old) for new in today)] == []
+
+
+def test_nothing_is_public_by_accident():
+    assert sorted({*surface()} - pinned()) == []
 
 
 if __name__ == "__main__":
-    print(*surface(), sep="\n")
+    print(*sorted({*surface()} - pinned()), sep="\n")
