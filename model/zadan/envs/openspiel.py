@@ -198,11 +198,11 @@ class EggSmashState(pyspiel.State):  # type: ignore[misc]
         rules, moments = self._opening.rules, self._moments
         for at, (step, state, news) in enumerate(moments):
             if seat not in news:
-                before = view_of(moments[at - 1].state, rules, seat) if at else {}
+                before = dict(view_of(moments[at - 1].state, rules, seat)) if at else {}
                 changes = [
                     f"{key}={json.dumps(value, separators=(',', ':'))}"
                     for key, value in view_of(state, rules, seat).items()
-                    if key != "legal" and value != dict(before).get(key)
+                    if key != "legal" and value != before.get(key)
                 ]
                 news[seat] = " ".join([_told(step), *changes])
         return "\n".join(each.news[seat] for each in moments)

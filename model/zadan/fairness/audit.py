@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import exp, log
 from operator import add, sub
 
-from zadan.fairness.evidence import Cell, log_e_value, log_gain, log_mean
+from zadan.fairness.e_values import Cell, log_e_value, log_gain, log_mean
 from zadan.fairness.piles import Pile, PileIndex
 from zadan.fairness.results import FALSE_ALARMS, Bias, Fairness
 from zadan.fairness.suspicions import SUSPICIONS, Forecast, Suspicion

@@ -10,16 +10,16 @@ from typing import Any, TypeVar
 
 from zadan.rules.state import Rules, State
 
-Answer = TypeVar("Answer")
+T = TypeVar("T")
 _Read = tuple[int, str, int | None]  # which argument, its field, and the index if that is an array
 _Tree = dict[Any, Any]  # under each value, the next read with its own tree, or (None, the answer)
 
 
-def remembered(function: Callable[[State, Rules], Answer]) -> Callable[[State, Rules], Answer]:
+def remembered(function: Callable[[State, Rules], T]) -> Callable[[State, Rules], T]:
     """The function must change nothing, and so must whoever gets its answer."""
     root: _Tree = {}
 
-    def learn(state: State, rules: Rules) -> Answer:
+    def learn(state: State, rules: Rules) -> T:
         reads: dict[_Read, int] = {}
         spies: list[Any] = [_Spy(state, 0, reads), _Spy(rules, 1, reads)]
         answer = function(*spies)
@@ -30,7 +30,7 @@ def remembered(function: Callable[[State, Rules], Answer]) -> Callable[[State, R
         return answer
 
     @wraps(function)
-    def recall(state: State, rules: Rules) -> Answer:
+    def recall(state: State, rules: Rules) -> T:
         fork = root.get(None)
         while fork:
             read, tree = fork
