@@ -14,7 +14,7 @@ from zadan.game.words import CARDS
 from zadan.records.compare import FIELDS
 from zadan.records.notation import to_json_lines, to_notation
 from zadan.records.reader import read_source
-from zadan.records.typed_reader import FIRST_WORDS
+from zadan.records.typed_lines import FIRST_WORDS
 from zadan.text.decoding import read_lines
 
 profiles = st.builds(

@@ -1,40 +1,38 @@
 """`zadan replay`"""
 
-import os
-import sys
 from collections import deque
-from collections.abc import Iterator
-from contextlib import nullcontext
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from weakref import WeakKeyDictionary
 
 import click
 
-from zadan.catalog import CLAUSES
-from zadan.cli.console import Exit, counted, say, say_json, show_progress, warn
+from zadan.cli.console import Exit, say_json, show_progress, warn
 from zadan.cli.options import json_option, override_options
-from zadan.errors import IllegalMove, InputError, Misdeal
+from zadan.cli.replay_output import as_document, fault_lines, say_account, say_verdict
+from zadan.fairness.audit import DrawWatch, ShuffleAudit
 from zadan.game.profile import Overrides
-from zadan.game.profile_file import describe
-from zadan.game.table import Table
-from zadan.output import write_files
-from zadan.records.account import tell
-from zadan.records.reader import read_source
-from zadan.records.replay import Judged, judge
-from zadan.text.decoding import open_input
+from zadan.output import prepare_file, write_files
+from zadan.output.ledger import note_input
+from zadan.records.explanation import explain_faults
+from zadan.records.judged import Judged
+from zadan.records.logs import LogFile, judge_logs
+from zadan.records.source import UNNOTED, GameLabel
+from zadan.records.summary import Summary
 
-
-@dataclass
-class _Tally:
-    games: int = 0
-    moves: int = 0
-    last: Judged | None = None
+_LINES_BETWEEN_REPORTS = 64
 
 
 @click.command("replay")
-@click.argument("file")
+@click.argument("file", nargs=-1, required=True)
 @override_options
+@click.option(
+    "--keep-going",
+    is_flag=True,
+    help="Judge every game, tally the faults, and name the readings that would explain them.",
+)
+@click.option("--fairness", is_flag=True, help="Test the draws against a fair shuffle.")
 @click.option("--quiet", is_flag=True, help="Give the verdict without the account of the game.")
 @click.option(
     "--html",
@@ -43,123 +41,108 @@ class _Tally:
     help="Also write a page on which to step through the games.",
 )
 @json_option
-def command(file: str, overrides: Overrides, quiet: bool, html: Path | None, as_json: bool) -> Exit:
+def command(
+    file: tuple[str, ...],
+    overrides: Overrides,
+    keep_going: bool,
+    fairness: bool,
+    quiet: bool,
+    html: Path | None,
+    as_json: bool,
+) -> Exit:
     """Judge recorded games, in JSON Lines or the typed notation.
 
-    FILE may be - for standard input. Judging stops at the first fault.
+    FILE may be - for standard input. Games may be interleaved, players may have names, and ?
+    stands for a card that nobody noted. Without --keep-going, judging stops at the first fault.
 
     \b
     Example:
-      zadan replay game.txt --profile as-printed
+      zadan replay logs/*.jsonl --keep-going --fairness --quiet
     """
-    tally = _Tally()
-    name = "<stdin>" if file == "-" else file
-    try:
+    for path in file:
+        note_input(0 if path == "-" else path)
+    if html:
+        prepare_file(html)
+    summary, audit = Summary(), ShuffleAudit() if fairness else None
+    faults: list[list[str]] = []
+    with ExitStack() as copies:
+        logs = [LogFile(path, copies if keep_going else None) for path in file]
+        lines = judge_logs(logs, overrides, summary, warn, keep_going=keep_going)
+        lines = _with_draws_watched(lines, audit) if audit else lines
+        if quiet or as_json:
+            lines = _with_progress(lines)
+        else:
+            lines = say_account(lines, has_many_files=len(logs) > 1)
+        lines = lines if as_json else _with_faults_noted(lines, faults)
+        lines = _then_explained(lines, logs, overrides, summary) if keep_going else lines
         if html:
-            _check_destination(html, file)
-        lines = _judge_file(file, name, overrides, tally)
-        lines = _with_progress(lines) if quiet or as_json else _with_account(lines)
-        if html:
-            from zadan.report.replay_page import replay_page
-
-            write_files({html: replay_page(lines, Path(name).name)})
+            _write_page(html, lines, logs, summary, keep_going)
         else:
             deque(lines, maxlen=0)
-    except InputError as error:
-        if as_json:
-            _say_summary(tally, {"line": error.line, "clause": None, "message": error.message})
-        raise
 
-    last = tally.last
-    assert last is not None  # `judge` refuses a file with no game
+    shuffle = audit and audit.verdict()
+    for error in summary.errors:
+        if not error.clause:
+            warn(f"{error.place}: {error.message}")
     if as_json:
-        _say_summary(tally, _error_of(last))
+        say_json(as_document(summary, shuffle))
     else:
-        _say_verdict(name, last, tally)
-    return Exit.FOUND if last.fault else Exit.HOLDS
+        say_verdict(logs, summary, faults, shuffle, keep_going)
+    return _status(summary, is_biased=bool(shuffle and shuffle.biased))
 
 
-def _judge_file(file: str, name: str, overrides: Overrides, tally: _Tally) -> Iterator[Judged]:
-    with nullcontext(sys.stdin.buffer) if file == "-" else open_input(file) as stream:
-        for judged in judge(read_source(stream, name), name, overrides, warn):
-            tally.games += judged.move is None
-            tally.moves += judged.played is not None
-            tally.last = judged
-            yield judged
+def _status(summary: Summary, is_biased: bool) -> Exit:
+    if any(error.is_unreadable for error in summary.errors):
+        return Exit.BAD_INPUT
+    if is_biased or summary.by_clause():
+        return Exit.FOUND
+    return Exit.NO_VERDICT if summary.errors else Exit.HOLDS
 
 
-def _check_destination(html: Path, file: str) -> None:
-    if os.path.realpath(html) == os.path.realpath(file):
-        raise InputError("the page would replace the record. Give --html another name", file)
+def _write_page(
+    path: Path, lines: Iterable[Judged], logs: Sequence[LogFile], summary: Summary, keep_going: bool
+) -> None:
+    from zadan.report.replay_page import replay_page
+
+    name = Path(logs[0].name).name + (f" +{len(logs) - 1}" if logs[1:] else "")
+    page = replay_page(lines, name)
+    if keep_going or not any(error.is_unreadable for error in summary.errors):
+        write_files({path: page})
+
+
+def _with_draws_watched(lines: Iterator[Judged], audit: ShuffleAudit) -> Iterator[Judged]:
+    watches: WeakKeyDictionary[GameLabel, DrawWatch] = WeakKeyDictionary()
+    for judged in lines:
+        if judged.move is None:
+            watches[judged.game] = audit.watch(judged.table.opening)
+        elif judged.played and (watch := watches.get(judged.game)):
+            if UNNOTED in judged.played.draws:
+                watches.pop(judged.game).lose_track()
+            else:
+                watch.see(judged.played)
+        yield judged
 
 
 def _with_progress(lines: Iterator[Judged]) -> Iterator[Judged]:
     with show_progress() as progress:
-        for judged in lines:
-            progress("lines judged", judged.number)
+        for count, judged in enumerate(lines, 1):
+            if judged.possible or count % _LINES_BETWEEN_REPORTS == 0:
+                progress("lines judged", count)
             yield judged
 
 
-def _with_account(lines: Iterator[Judged]) -> Iterator[Judged]:
+def _with_faults_noted(lines: Iterator[Judged], faults: list[list[str]]) -> Iterator[Judged]:
     for judged in lines:
-        _say_account(judged)
+        if judged.fault:
+            faults.append(list(fault_lines(judged)))
         yield judged
 
 
-def _say_account(judged: Judged) -> None:
-    if judged.move is None:
-        opening = judged.table.opening
-        scores = f" Scores: {', '.join(map(str, opening.scores))}." if opening.scores else ""
-        say(
-            f"Game {judged.game.number}: {opening.players} players, {describe(opening.profile)}."
-            f" Seat {opening.first} has the hammer.{scores}"
-        )
-    elif judged.played:
-        action, *results = tell(judged.played)
-        say(f"{judged.number:>5}  {action}")
-        if results:
-            say(f"{'':>5}  {' '.join(results)}")
-    elif judged.refusal:
-        say(f"{judged.number:>5}  Refused, as claimed: {judged.refusal.message}.")
-
-
-def _say_verdict(name: str, last: Judged, tally: _Tally) -> None:
-    if last.fault is None:
-        phase = last.table.snapshot()["phase"]
-        games, moves = counted(tally.games, "game"), counted(tally.moves, "move")
-        say(f"{name}: {games} and {moves}, all by the rules. Last phase: {phase}.")
-        return
-    say(f"{name}:{last.number}: {last.fault.message}")
-    say(f"  clause {CLAUSES[last.fault.clause].citation}")
-    if isinstance(last.fault, IllegalMove):
-        say(f"  legal now: {_legal_now(last.table)}")
-    elif isinstance(last.fault, Misdeal):
-        pile = last.table.snapshot()["pile"]
-        cards = ", ".join(f"{count} {card}" for card, count in pile.items())
-        say(f"  the pile before this move: {cards or 'empty'}")
-
-
-def _legal_now(table: Table) -> str:
-    moves = table.legal_moves()
-    choices = dict.fromkeys(move.kind + (" EGG" if move.egg else "") for move in moves)
-    whose = f" (seat {moves[0].seat})" if moves and moves[0].seat is not None else ""
-    return (", ".join(choices) or "nothing") + whose
-
-
-def _error_of(last: Judged) -> dict[str, Any] | None:
-    if last.fault is None:
-        return None
-    return {"line": last.number, "clause": last.fault.clause, "message": last.fault.message}
-
-
-def _say_summary(tally: _Tally, error: dict[str, Any] | None) -> None:
-    state = tally.last and tally.last.table.snapshot()
-    say_json(
-        {
-            "ok": not error,
-            "games": tally.games,
-            "moves": tally.moves,
-            "state": state,
-            "error": error,
-        }
-    )
+def _then_explained(
+    lines: Iterator[Judged], logs: Sequence[LogFile], overrides: Overrides, summary: Summary
+) -> Iterator[Judged]:
+    """The summary is whole when the last line has been taken, which is when a page reads it."""
+    yield from lines
+    if summary.by_clause():
+        with show_progress() as progress:
+            summary.explained_by = explain_faults(logs, overrides, summary, progress)

@@ -3,13 +3,14 @@
 import os
 import re
 import tomllib
+import warnings
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from zadan import limits
-from zadan.catalog import QUESTIONS, SPEC
+from zadan.catalog import QUESTIONS
 from zadan.errors import InputError, located
 from zadan.game.house_rules import HOUSE_RULES
 from zadan.game.profile import (
@@ -20,11 +21,17 @@ from zadan.game.profile import (
     parse_reading,
     to_tables,
 )
+from zadan.game.titles import HOUSE_WORDS, NAMED_PROFILES, is_value, mentions_a_rule
 from zadan.text.decoding import is_fence, read_small_file
-from zadan.text.spelling import closest, fold, quote, spelled
+from zadan.text.decorations import bare
+from zadan.text.spelling import InputWarning, closest, fold, quote, spelled
 from zadan.text.values import TOO_DEEP, check_nesting, table_of
 
-NAMED = {path.stem: path for path in sorted((SPEC / "profiles").glob("*.toml"))}
+NAMED = NAMED_PROFILES
+
+_HOW_TO_SET = 'A setting stands under [readings] or [house], and looks like: tie = "shared-win"'
+_CHINESE_KEYS = "|".join(word for word in HOUSE_WORDS if not word.isascii())
+_WORD = re.compile(rf"{_CHINESE_KEYS}|[a-z0-9_-]+|(?:(?!{_CHINESE_KEYS})[^\Wa-z0-9])+")
 
 
 def load_profile(name_or_file: str | os.PathLike[str]) -> Profile:
@@ -48,7 +55,7 @@ def load_overrides(profile: str | None, readings: Iterable[str]) -> Overrides:
 
 
 def parse_profile(lines: list[str], file: str) -> Profile:
-    lines = _without_title(["" if is_fence(line) else fold(line) for line in lines])
+    lines = _without_title(["" if is_fence(line) else fold(line) for line in lines], file)
     for number, line in enumerate(lines, 1):
         if len(line) > limits.PROFILE_LINE and not line.startswith("#"):
             message = f"the line is over {limits.PROFILE_LINE:,} characters long. Split it"
@@ -93,19 +100,29 @@ def _toml_value(value: Any) -> str:
     return f'"{value}"' if isinstance(value, str) else str(value)
 
 
-def _without_title(lines: list[str]) -> list[str]:
+def _without_title(lines: list[str], file: str) -> list[str]:
+    """Prose above the first table is skipped, but not a setting, even with a slip in it."""
     start = next((index for index, line in enumerate(lines) if line.startswith("[")), 0)
-    return [line if _may_be_a_setting(line) else "" for line in lines[:start]] + lines[start:]
+    above = []
+    for number, line in enumerate(lines[:start], 1):
+        text = line.partition("#")[0].strip()
+        words = _WORD.findall(bare(text).folded)
+        is_kept = _may_be_a_setting(text, words)
+        if not is_kept and mentions_a_rule(words):
+            doubt = f"{quote(text)} is taken for a title. Put it in a table, or put # before it"
+            warnings.warn(f"{file}:{number}: warning: {doubt}", InputWarning, stacklevel=4)
+        above.append(line if is_kept else "")
+    return above + lines[start:]
 
 
-def _may_be_a_setting(line: str) -> bool:
-    """Prose above the first table is skipped, but not a setting with a slip in it."""
-    line = line.partition("#")[0].strip()
-    words = re.findall(r"[\w-]+", line)
-    if re.search(r"[\w\"']\s*=", line) or (len(words) == 1 and line.endswith("]")):
+def _may_be_a_setting(text: str, words: list[str]) -> bool:
+    if re.search(r"[\w\"']\s*=", text) or (len(words) == 1 and text.endswith("]")):
         return True
-    keys = (*QUESTIONS, *HOUSE_RULES)
-    return len(words) == 2 and closest(words[0], keys, cutoff=0.65) is not None
+    keys = (*QUESTIONS, *HOUSE_WORDS)
+    if len(words) == 2 and closest(words[0], keys, cutoff=0.65):
+        return True
+    is_key_first = bool(words) and closest(words[0], (*keys, "reading", "profile"), cutoff=0.75)
+    return bool(is_key_first) and (mentions_a_rule(words) or any(map(is_value, words[1:])))
 
 
 def _parse_toml(lines: list[str]) -> dict[str, Any]:
@@ -118,7 +135,7 @@ def _parse_toml(lines: list[str]) -> dict[str, Any]:
     except ValueError as error:
         place = re.search(r"at line (\d+)", str(error))
         cause = str(error).partition(" (at ")[0][:100]
-        message = f'this is not TOML: {cause}. A setting looks like: tie = "shared-win"'
+        message = f"this is not TOML: {cause}. {_HOW_TO_SET}"
         raise InputError(message, line=int(place[1]) if place else len(lines)) from None
 
 

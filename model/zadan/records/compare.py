@@ -1,17 +1,22 @@
 """Comparing a claimed state with the model's, in the phases where each field has a meaning."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 from zadan.errors import InputError
-from zadan.game.snapshot import snapshot, view_of
+from zadan.game.snapshot import snapshot
 from zadan.game.words import CARD_WORDS, CARDS, MOVES, PHASES, read_card, read_move_kind
+from zadan.layout import clone
+from zadan.records.account import SEAT_FIELDS, Teller
+from zadan.rules.pieces import HIDDEN, NO_CARD
 from zadan.rules.state import Rules, State
+from zadan.rules.view import hide_from
 from zadan.text.spelling import fold, look_up, quote, spelled
 from zadan.text.values import list_of, table_of, whole_number
 
 _PLAIN_CHOICES = {*MOVES, *(f"{move} {card}" for move in MOVES for card in CARDS)}
 _SHOWN = CARD_WORDS | {"hidden": "hidden"}
+_CARD_NAMES = {HIDDEN: "hidden", NO_CARD: None, **dict(enumerate(CARDS))}
 
 
 class Difference(NamedTuple):
@@ -20,16 +25,15 @@ class Difference(NamedTuple):
     claimed: Any
 
     def __str__(self) -> str:
-        if self.field == "pile":
-            return f"the pile has {' and '.join(self._miscounts())}"
-        return f"{self.field} should be {quote(self.expected, 200)}, not {quote(self.claimed, 200)}"
+        return Teller().difference(*self)
 
-    def _miscounts(self) -> Iterator[str]:
-        for card in CARDS:
-            right, claimed = self.expected.get(card, 0), self.claimed.get(card, 0)
-            if claimed != right:
-                way = "many" if claimed > right else "few"
-                yield f"{abs(claimed - right)} {card} too {way} ({claimed}, not {right})"
+    def is_about(self, seat: int) -> bool:
+        if self.field in ("scores", "eggs", "seen"):
+            return bool(self.expected[seat : seat + 1] != self.claimed[seat : seat + 1])
+        if self.field not in SEAT_FIELDS:
+            return False
+        right, wrong = (each if isinstance(each, list) else [each] for each in self[1:])
+        return (seat in right) != (seat in wrong)
 
 
 def _seat(value: Any) -> int:
@@ -96,8 +100,13 @@ def expected_state(state: State, rules: Rules, claimed: Collection[str]) -> dict
     """The snapshot, with `seen` if that is among the claimed fields."""
     expected: dict[str, Any] = snapshot(state, rules)  # type: ignore[assignment]
     if "seen" in claimed:
-        expected["seen"] = [view_of(state, rules, seat)["eggs"] for seat in range(rules.players)]
+        expected["seen"] = [_eggs_shown_to(state, seat) for seat in range(rules.players)]
     return expected
+
+
+def _eggs_shown_to(state: State, seat: int) -> list[str | None]:
+    hide_from(view := clone(state), seat)
+    return [_CARD_NAMES[card] for card in view.eggs]
 
 
 def differences(claimed: Mapping[str, Any], actual: Mapping[str, Any]) -> list[Difference]:
@@ -111,15 +120,23 @@ def differences(claimed: Mapping[str, Any], actual: Mapping[str, Any]) -> list[D
             continue
         if _same_as_written(claimed[name], actual[name]):
             continue
-        try:
-            value = read(claimed[name])
-        except InputError as error:
-            raise InputError(f'in the state\'s "{name}": {error.message}') from None
+        value = read_field(name, claimed[name])
         if value != read(actual[name]):
             found.append(Difference(name, actual[name], value))
     return found
 
 
+def read_field(name: str, written: Any) -> Any:
+    try:
+        return FIELDS[name].read(written)
+    except InputError as error:
+        raise InputError(f'in the state\'s "{name}": {error.message}') from None
+
+
 def _same_as_written(claimed: Any, actual: Any) -> bool:
-    """The usual case, which needs no reading. `repr` tells `true` from 1."""
-    return bool(claimed == actual) and repr(claimed) == repr(actual)
+    """The usual case, which needs no reading. To Python, `true` equals 1."""
+    if claimed != actual:
+        return False
+    if type(claimed) is list:
+        return bool not in map(type, claimed)
+    return bool not in map(type, claimed.values() if type(claimed) is dict else [claimed])

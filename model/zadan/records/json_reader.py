@@ -2,12 +2,15 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any, NoReturn
+from contextlib import suppress
+from typing import Any
 
 from zadan import limits
-from zadan.errors import InputError, located
+from zadan.errors import InputError
 from zadan.records.source import SourceLine
+from zadan.text.decorations import bare
 from zadan.text.spelling import narrow, quote
 from zadan.text.values import TOO_DEEP
 
@@ -15,30 +18,90 @@ _STRING = r'"(?:[^"\\]++|\\.)*+"'
 # A string that is never closed takes the rest of the line, or the scan would be quadratic.
 _BRACKETS = re.compile(rf'{_STRING}|".*|[][{{}}]')
 _STRINGS_AND_REST = re.compile(rf'({_STRING}|".*)|([^"]+)')
+_GAME_NAME = re.compile(rf'"game"\s*:\s*({_STRING}|\d+(?=\s*[,}}]))')
+_UNCLOSED = "this JSON object is never closed. Look for a missing bracket or quote"
 
 
 def _refuse_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    table: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in table:
-            raise InputError(f"the key {quote(key)} is given twice. Keep one")
-        table[key] = value
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"the key {quote(key)} is given twice. Keep one")
     return table
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_refuse_twins)
 
 
-def read_json(lines: Iterable[tuple[int, str]], file: str) -> Iterator[SourceLine]:
+def read_json(lines: Iterable[tuple[int, str]]) -> Iterator[SourceLine]:
     """Each object, as soon as it is complete: an array is never held whole."""
     splitter = _Splitter()
     number = 0
     for number, text in lines:
-        with located(file, number):
-            for start, written in splitter.feed(number, _plain(text)):
+        if not splitter.depth and (line := _whole_object(text)) is not None:
+            yield SourceLine(number, line)
+        else:
+            yield from _read_part(splitter, number, text)
+    if splitter.depth:
+        yield from _give_up(splitter, InputError(_UNCLOSED, line=splitter.start), [])
+    if splitter.arrays:
+        message = 'the file ends before the array\'s "]". Is it cut short?'
+        yield SourceLine(number, {}, error=InputError(message))
+
+
+def _whole_object(text: str) -> Any:
+    """The quick way, for a line that is one object and has nothing wrong with it."""
+    if text[:1] != "{" or text.count("[") + text.count("{") > limits.NESTING:
+        return None
+    try:
+        line, end = _DECODER.raw_decode(text)
+    except ValueError:
+        return None
+    return line if end == len(text) else None
+
+
+def _read_part(splitter: "_Splitter", number: int, text: str) -> Iterator[SourceLine]:
+    if splitter.is_cut_short_by(text):
+        yield from _give_up(splitter, InputError(_UNCLOSED, line=splitter.start), [(number, text)])
+        return
+    if not splitter.depth:
+        text = _undecorated(text)
+    try:
+        for start, written in splitter.feed(number, _plain(text)):
+            try:
                 yield SourceLine(start, _decode(written, start))
-    with located(file, number):
-        splitter.finish()
+            except InputError as error:
+                yield _unreadable(start, written, error)
+    except InputError as error:
+        splitter.depth = 0
+        splitter.arrays *= error.message != TOO_DEEP
+        yield _unreadable(number, text, error)
+
+
+def _give_up(
+    splitter: "_Splitter", error: InputError, later: list[tuple[int, str]]
+) -> Iterator[SourceLine]:
+    """An object that is never closed may have swallowed whole lines, of other games too."""
+    (_, first), *others = enumerate(splitter.parts, splitter.start)
+    swallowed = [(number, text) for number, text in others if text.startswith('{"')]
+    splitter.depth = 0
+    yield _unreadable(splitter.start, first if swallowed else "".join(splitter.parts), error)
+    for number, text in swallowed + later:
+        yield from _read_part(splitter, number, text)
+
+
+def _unreadable(number: int, written: str, error: InputError) -> SourceLine:
+    line: dict[str, Any] = {"zadan": None} if '"zadan"' in written else {}
+    if name := _GAME_NAME.search(written):
+        with suppress(ValueError):
+            line["game"] = json.loads(name[1])
+    return SourceLine(number, line, error=error)
+
+
+def _undecorated(text: str) -> str:
+    """A time or a heading may stand before an object, or on a line of its own."""
+    rest = bare(text)
+    return rest.written if rest.folded[:1] in ("", "{") else text
 
 
 def _plain(text: str) -> str:
@@ -73,8 +136,6 @@ class _Splitter:
     def feed(self, number: int, text: str) -> Iterator[tuple[int, str]]:
         if not self.depth and text.lstrip().startswith("#"):
             return
-        if self.depth and text.startswith('{"') and self.parts[-1].rstrip()[-1:] not in ":,[":
-            self._fail_unclosed()
         taken = 0
         for match in _BRACKETS.finditer(text):
             if not self.depth:
@@ -95,11 +156,10 @@ class _Splitter:
         else:
             self._between_objects(text[taken:], "", number)
 
-    def finish(self) -> None:
-        if self.depth:
-            self._fail_unclosed()
-        if self.arrays:
-            raise InputError('the file ends before the array\'s "]". Is it cut short?')
+    def is_cut_short_by(self, text: str) -> bool:
+        """Whether this line starts an object where the one at hand can have none."""
+        starts_object = self.depth > 0 and text.startswith('{"')
+        return starts_object and self.parts[-1].rstrip()[-1:] not in ":,["
 
     def _between_objects(self, gap: str, token: str, number: int) -> None:
         stray = gap.strip(", \t")
@@ -116,7 +176,3 @@ class _Splitter:
         if self.size > limits.LINE_LENGTH + 1:
             message = f"this object is over {limits.LINE_LENGTH:,} characters long. Is it closed?"
             raise InputError(message, line=self.start)
-
-    def _fail_unclosed(self) -> NoReturn:
-        message = "this JSON object is never closed. Look for a missing bracket or quote"
-        raise InputError(message, line=self.start)

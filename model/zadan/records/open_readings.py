@@ -4,8 +4,9 @@ The profiles share one position until a rule asks for a reading on which they di
 fork, and they join again when their positions are the same.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import asdict
+from operator import attrgetter
 from typing import Any, Generic, TypeVar, cast
 
 from zadan.catalog import QUESTIONS
@@ -14,6 +15,9 @@ from zadan.records.profile_sets import ProfileSet, by_reading
 from zadan.rules.state import Rules, State
 
 P = TypeVar("P")
+
+_values = attrgetter(*(f.name for f in fields_of(State) if not f.indexed_by))
+_arrays = attrgetter(*(f.name for f in fields_of(State) if f.indexed_by and not f.is_log))
 
 
 class _Undecided(Exception):
@@ -32,23 +36,29 @@ class _OpenRules:
 
 def frozen(state: State) -> Hashable:
     """Equal for two states from which play goes on alike."""
-    return tuple(
-        tuple(getattr(state, field.name)) if field.indexed_by else getattr(state, field.name)
-        for field in fields_of(State)
-        if not field.is_log
-    )
+    return _values(state), *map(tuple, _arrays(state))
 
 
 class FittingProfiles(Generic[P]):
-    """`rules` gives the players and the house rules. Positions with one `key` are joined."""
+    """Positions with one `key` are joined.
+
+    `rules` gives the players, the house rules, and the readings of the `fixed` questions.
+    """
 
     def __init__(
-        self, profiles: ProfileSet, rules: Rules, start: P, key: Callable[[P], Hashable]
+        self,
+        profiles: ProfileSet,
+        rules: Rules,
+        start: P,
+        key: Callable[[P], Hashable],
+        fixed: Collection[str] = (),
     ) -> None:
         self._positions = [(start, profiles)]
         self._key = key
         self._chosen = asdict(rules)
         for question, sets in by_reading().items():
+            if question in fixed:
+                continue
             taken = [number for number, taken_by in enumerate(sets) if taken_by & profiles]
             del self._chosen[QUESTIONS[question].field]
             if len(taken) == 1:

@@ -1,34 +1,47 @@
 """What a record's line means, whichever way it was written."""
 
-from collections.abc import Iterator
-from itertools import islice
+from functools import lru_cache
 from typing import Any
 
 from zadan.errors import InputError
 from zadan.game.lines import FORMAT_VERSION, Line
-from zadan.game.move import Move
+from zadan.game.move import Move, move_of
 from zadan.game.opening import Opening
-from zadan.game.profile import NO_OVERRIDES, Overrides, from_tables
+from zadan.game.profile import (
+    NO_OVERRIDES,
+    RECOMMENDED,
+    Overrides,
+    Profile,
+    from_tables,
+    read_readings,
+)
+from zadan.game.profile_file import NAMED, load_profile
 from zadan.game.words import read_card, read_move_kind
-from zadan.records.compare import FIELDS
-from zadan.text.spelling import closest, fold, hint, quote
+from zadan.records.source import UNNOTED
+from zadan.text.spelling import fold, narrow, quote
 from zadan.text.values import list_of, table_of, whole_number
 
 OUTCOMES = ("refused", "misdeal")  # what a line can claim of its move
-_HEADER_KEYS = ("zadan", "players", "first", "readings", "house", "scores", "state")
-_MOVE_KEYS = ("move", "seat", "egg", "draws", "state", *OUTCOMES)
+NO_GAME = 'there is no game here. A game starts with "players 3" or {"zadan": 1, "players": 3}'
 
 
 def tidy(line: Any) -> Line:
     """The line with its keys, and those of its `state`, in their usual spelling."""
-    tidied = table_of(line, "a record's line", _key)
-    if tidied.get("state") is not None:
-        tidied["state"] = table_of(tidied["state"], "state", _key)
+    tidied = _with_tidy_keys(line, "a record's line")
+    if (state := tidied.get("state")) is not None:
+        return tidied | {"state": _with_tidy_keys(state, "state")}
     return tidied
 
 
-def _key(written: Any) -> str:
-    return fold(str(written))
+def _with_tidy_keys(table: Any, what: str) -> Line:
+    if type(table) is dict and _are_tidy(tuple(table)):
+        return table
+    return table_of(table, what, lambda key: fold(str(key)))
+
+
+@lru_cache(64)
+def _are_tidy(keys: tuple[Any, ...]) -> bool:
+    return all(key == fold(str(key)) for key in keys)
 
 
 def is_header(line: Line) -> bool:
@@ -49,22 +62,44 @@ def read_header(line: Line, overrides: Overrides = NO_OVERRIDES) -> Opening:
         )
     if "players" not in line:
         raise InputError('the header needs "players"')
-    profile = from_tables(_given(line, "readings", {}), _given(line, "house", {}))
     scores = line.get("scores")
     return Opening(
         line["players"],
-        overrides.over(profile),
+        overrides.over(_profile(line)),
         _given(line, "first", 0),
         None if scores is None else tuple(list_of(scores, "scores", lambda score: score)),
     )
 
 
-def read_move(line: Line) -> tuple[Move, list[str]]:
+def is_profile_name(value: Any) -> bool:
+    """A record never names a file: it must mean the same wherever it is read."""
+    return isinstance(value, str) and fold(value) in NAMED
+
+
+def _profile(header: Line) -> Profile:
+    readings, house = _given(header, "readings", {}), _given(header, "house", {})
+    if is_profile_name(header.get("profile")):
+        readings = {**load_profile(header["profile"]).readings, **read_readings(readings)}
+    return RECOMMENDED if readings == house == {} else from_tables(readings, house)
+
+
+def read_move(line: Line, *, allow_unnoted: bool = False) -> tuple[Move, list[str]]:
     """The move and its draws. A `seat` or an `egg` that this kind of move lacks is ignored."""
     kind = read_move_kind(line.get("move"))
     seat = None if kind == "deal" else line.get("seat")
     egg = line.get("egg") if kind in ("propose", "guess") else None
-    return Move(kind, seat, egg), list_of(_given(line, "draws", []), "draws", read_card)
+    is_usual = type(seat) is int and (egg is None or type(egg) is str)
+    move = move_of(kind, seat, egg) if is_usual else Move(kind, seat, egg)
+    if (written := line.get("draws")) is None:
+        return move, []
+    draws = list_of(written, "draws", _drawn_card)
+    if not allow_unnoted and UNNOTED in draws:
+        raise InputError('each card is needed here, so none can be "?". `zadan replay` takes it')
+    return move, draws
+
+
+def _drawn_card(written: Any) -> str:
+    return UNNOTED if type(written) is str and narrow(written) == UNNOTED else read_card(written)
 
 
 def claims(line: Line, outcome: str) -> bool:
@@ -73,17 +108,6 @@ def claims(line: Line, outcome: str) -> bool:
     if not isinstance(claimed, bool):
         raise InputError(f'"{outcome}" must be true or false, not {quote(claimed)}')
     return claimed
-
-
-def doubts(line: Line) -> Iterator[str]:
-    """Keys that are ignored, though the writer probably meant them to count."""
-    known = _HEADER_KEYS if "zadan" in line else _MOVE_KEYS
-    for key in islice(line, 100):  # comparing spellings is slow
-        if key not in known and (match := closest(key, known, cutoff=0.75)):
-            yield f'the key {quote(key)} is ignored: did you mean "{match}"?'
-    for key in line.get("state") or ():
-        if key not in FIELDS and key != "views":
-            yield f"the state has no field {quote(key)}, so it checks nothing: {hint(key, FIELDS)}"
 
 
 def _given(line: Line, key: str, default: Any) -> Any:

@@ -1,112 +1,252 @@
 """Records in the typed notation, as the same lines that JSON would give."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from contextlib import contextmanager
 
-from zadan.catalog import CLAUSES
-from zadan.errors import InputError, located
-from zadan.game.house_rules import HOUSE_RULES
+from zadan import limits
+from zadan.errors import InputError
 from zadan.game.lines import FORMAT_VERSION, Line
-from zadan.game.profile import Profile, read_readings, to_rules
-from zadan.game.words import MOVE_WORDS
+from zadan.records.account import SEAT_FIELDS
 from zadan.records.compare import FIELDS
-from zadan.records.parse import OUTCOMES, read_header
+from zadan.records.names import TypedNames, no_such_player
+from zadan.records.parse import NO_GAME, OUTCOMES
 from zadan.records.source import SourceLine
-from zadan.records.typed_words import (
-    HEADER_WORDS,
-    card_counts,
-    expected_value,
-    is_number,
-    move_of,
-    number,
-    only,
-    pairs,
-    words_of,
+from zadan.records.typed_header import add_setting, header_of, names_in, set_once
+from zadan.records.typed_lines import (
+    FIRST_WORDS,
+    NOTES,
+    TypedLine,
+    is_meant_to_count,
+    speaks_of_play,
+    taken_for_a_title,
+    typed_line,
 )
-from zadan.text.spelling import look_up, quote, spelled
+from zadan.records.typed_words import TYPED_MOVES, expected_value, is_number, typed_move, words_of
+from zadan.text.spelling import Unclear, closest, hint, quote
 
-_NOTES = ("title", "clauses")
-FIRST_WORDS = HEADER_WORDS | MOVE_WORDS | {word: word for word in (*_NOTES, "expect", *OUTCOMES)}
+_PLAY = ("move", "deal", "expect", *OUTCOMES)
 
 
-def read_typed(lines: Iterable[tuple[int, str]], file: str) -> Iterator[SourceLine]:
-    """A line is held back until the next begins, since settings and `expect` lines add to it."""
-    held: SourceLine | None = None
+def read_typed(lines: Iterable[tuple[int, str]]) -> Iterator[SourceLine]:
+    reader = _Reader()
     for place, text in lines:
-        words = words_of(text)
-        if not words:
-            continue
-        if held and not _adds_to_last(words):
-            yield held
-        with located(file, place):
-            keyword = "move" if _has_seat(words) else look_up(words[0], FIRST_WORDS, "word")
-            if keyword == "players":
-                held = SourceLine(place, _header(words[1:]))
-            elif held is None:
-                raise InputError('a game must start with its number of players, as in "players 3"')
-            elif keyword == "expect":
-                _add_expectation(held, words[1:], place)
-            elif keyword in OUTCOMES:
-                held = SourceLine(place, move_of(words[1:]) | {keyword: True})
-            elif not _adds_to_last(words):
-                held = SourceLine(place, move_of(words))
-            elif "zadan" in held.line:
-                _add_setting(held.line, keyword, words[1:], text)
+        reader.take(typed_line(place, text, reader.names, reader.has_numbered_rows))
+        yield from reader.ready
+        reader.ready.clear()
+    reader.refuse_waiting()
+    reader.hold(None)
+    yield from reader.ready
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.ready: list[SourceLine] = []
+        # Held back until the next begins, since settings and `expect` lines add to it.
+        self.held: SourceLine | None = None
+        # Titles and settings, which can stand here only if a header follows.
+        self.waiting: list[TypedLine] = []
+        self.heading: TypedLine | None = None  # "Game 2", until its header
+
+        self.header: Line | None = None
+        self.is_header_plain = False
+        self.names: TypedNames | None = None
+        self.has_numbered_rows = False
+
+    def take(self, line: TypedLine) -> None:
+        if line.text.heading == "game" and self.header and not self._is_in_header():
+            self.heading = line
+        if not line.words or (line.text.heading and not (line.keyword or speaks_of_play(line))):
+            return
+        if line.keyword == "players":
+            self._take_players(line)
+        elif self.header and line.keyword in _PLAY:
+            self._take_play(line)
+        elif self._is_in_header() and line.keyword:
+            with self._reading(line):
+                self._add_setting(line)
+        else:
+            self._wait(line)
+
+    def hold(self, source: SourceLine | None) -> None:
+        if self.held:
+            self.ready.append(self.held)
+        self.held = source
+
+    def refuse_waiting(self) -> None:
+        if self.waiting:
+            self._refuse(self.waiting[0])
+            self.waiting = []
+
+    def _is_in_header(self) -> bool:
+        return self.held is not None and self.held.line is self.header
+
+    @contextmanager
+    def _reading(self, line: TypedLine) -> Iterator[SourceLine]:
+        """An error spoils the line that is held."""
+        assert self.held
+        try:
+            yield self.held
+        except InputError as error:
+            if isinstance(error, Unclear):
+                error = InputError(error.in_language(line.language))
+            error.line = line.place
+            self.held.error = self.held.error or error
+
+    def _begin(self, line: TypedLine, content: Line) -> None:
+        self.hold(SourceLine(line.place, content, language=line.language))
+
+    def _take_players(self, line: TypedLine) -> None:
+        try:
+            header = header_of(line)
+        except InputError:
+            if not self.header and not is_meant_to_count(line):
+                self._wait(line)
+                return
+            header = {"zadan": FORMAT_VERSION}
+        is_plain = line.is_plain and "names" not in header
+        if not self._completes_header(header, is_plain):
+            self._start_game(line, header)
+        self.is_header_plain = is_plain
+        with self._reading(line):
+            header_of(line)
+            self.names = names_in(self.header or {})
+        self._take_waiting()
+
+    def _completes_header(self, new: Line, is_plain: bool) -> bool:
+        """`3 players` or a list of names, next to `players 3`, is no game of its own."""
+        if not self.header or not self._is_in_header() or (is_plain and self.is_header_plain):
+            return False
+        if self.header.get("players") != new.get("players") or "names" in self.header.keys() & new:
+            return False
+        self.header.update(new)
+        return True
+
+    def _start_game(self, line: TypedLine, header: Line) -> None:
+        is_first = self.header is None
+        for above in self.waiting.copy():
+            # At the end of a game, they are more likely its result than the next one's start.
+            is_result = above.keyword == "scores" and not is_first and not self.heading
+            is_setting = above.keyword not in (None, *_PLAY)
+            if is_result or (not is_setting and is_meant_to_count(above)):
+                self._refuse(above)
+                self.waiting.remove(above)
+        self._begin(line, header)
+        self.header, self.names, self.heading, self.has_numbered_rows = header, None, None, False
+
+    def _take_waiting(self) -> None:
+        waiting, self.waiting = self.waiting, []
+        for line in sorted(waiting, key=lambda line: line.keyword != "names"):
+            with self._reading(line) as held:
+                if not held.error and not self._is_taken_as_setting(line) and speaks_of_play(line):
+                    held.doubts = [*held.doubts, taken_for_a_title(line)]
+
+    def _is_taken_as_setting(self, line: TypedLine) -> bool:
+        if line.keyword in (None, "players", *_PLAY, *NOTES) or len(line.words) == 1:
+            return False
+        try:
+            self._add_setting(line)
+        except InputError:
+            if is_meant_to_count(line):
+                raise
+            return False
+        return True
+
+    def _add_setting(self, line: TypedLine) -> None:
+        assert self.header
+        add_setting(self.header, line, self._words(line, line.keyword == "first")[1:])
+        if line.keyword == "names":
+            self.names = names_in(self.header)
+
+    def _wait(self, line: TypedLine) -> None:
+        self.hold(None)
+        if self.header and not line.keyword and speaks_of_play(line):
+            self._refuse(line)
+            return
+        self.waiting.append(line)
+        if len(self.waiting) > limits.TITLE_LINES:
+            self.refuse_waiting()
+
+    def _take_play(self, line: TypedLine) -> None:
+        if self.heading and self.header:
+            self._repeat_header(self.heading, self.header)
+        self.refuse_waiting()
+        if line.keyword == "deal":
+            self.has_numbered_rows = line.has_row_number
+        if line.keyword != "expect" or not self.held:
+            self._begin(line, {})
+        with self._reading(line) as held:
+            if line.keyword == "expect":
+                self._add_expectation(held, line)
+            elif line.keyword in OUTCOMES:
+                rest = line.text.written[len(line.keyword) :]
+                held.line = self._move(typed_line(line.place, rest, self.names))
+                held.line[line.keyword] = True
             else:
-                raise InputError(f'"{keyword}" belongs to the header. Move it above the first move')
-    if held:
-        yield held
+                held.line = self._move(line)
+
+    def _repeat_header(self, heading: TypedLine, last: Line) -> None:
+        kept = ("zadan", "players", "names", "profile", "readings", "house")
+        names = self.names
+        self._start_game(heading, {key: last[key] for key in kept if key in last})
+        self.names = names
+        assert self.held
+        message = "this game has no header, so it takes the players and rules of the last one"
+        self.held.doubts = [(heading.place, message)]
+        self._take_waiting()
+
+    def _move(self, line: TypedLine) -> Line:
+        if (
+            self.names
+            and line.keyword == "move"
+            and not self.names.split_off(line.text.folded, True)
+        ):
+            first, names = line.words[0], self.names.names
+            is_seat = is_number(first) and not any(map(is_number, names))
+            if not is_seat and first not in TYPED_MOVES:
+                raise no_such_player(first, names)
+        return typed_move(line.words)
+
+    def _words(self, line: TypedLine, are_seats: bool) -> list[str]:
+        if not (self.names and are_seats):
+            return line.words
+        keywords = line.words[: 2 if line.keyword == "expect" else 1]
+        rest = line.text.folded.partition(keywords[-1])[2]
+        return [*keywords, *words_of(self.names.as_seats(rest))]
+
+    def _add_expectation(self, held: SourceLine, line: TypedLine) -> None:
+        if len(line.words) == 1:
+            raise InputError('"expect" needs a field and its value, as in "expect scores 2 0 0"')
+        _, field, *words = self._words(line, line.words[1] in SEAT_FIELDS)
+        state = held.line.setdefault("state", {})
+        if len(state) > 2 * len(FIELDS):
+            raise InputError('too many "expect" lines for one move')
+        set_once(state, field, expected_value(field, words))
+        held.state_places = {**(held.state_places or {}), field: line.place}
+
+    def _refuse(self, line: TypedLine) -> None:
+        """A misspelt `players` starts a game, so that its moves do not spoil the last one."""
+        is_header = closest(line.words[0], ["players"], cutoff=0.75)
+        self._begin(line, {"zadan": FORMAT_VERSION} if is_header else {})
+        with self._reading(line):
+            raise _out_of_place(line, self.header is not None)
 
 
-def _has_seat(words: list[str]) -> bool:
-    if words[0] in FIRST_WORDS:
-        return False
-    return is_number(words[0]) or (len(words) > 1 and words[1] in MOVE_WORDS)
-
-
-def _adds_to_last(words: list[str]) -> bool:
-    keyword = FIRST_WORDS.get(words[0])
-    return keyword != "players" and keyword in (*HEADER_WORDS.values(), *_NOTES, "expect")
-
-
-def _header(words: list[str]) -> Line:
-    players = number(only(words, "players"))
-    return {"zadan": FORMAT_VERSION, "players": to_rules(Profile(), players).players}
-
-
-def _add_setting(header: Line, keyword: str, words: list[str], text: str) -> None:
-    match keyword:
-        case "title":
-            _set_once(header, "title", "".join(text.partition("#")[0].split(None, 1)[1:]).strip())
-        case "clauses":
-            _set_once(header, "clauses", [spelled(word, CLAUSES, "clause") for word in words])
-        case "first":
-            _set_once(header, "first", number(only(words, "first")))
-        case "scores":
-            _set_once(header, "scores", [number(word) for word in words])
-        case rule if rule in HOUSE_RULES:
-            is_counts = HOUSE_RULES[rule].counts_cards
-            given = card_counts(words) if is_counts else number(only(words, rule))
-            _set_once(header.setdefault("house", {}), rule, given)
-        case "reading":
-            for question, reading in pairs(words, "tie=shared-win"):
-                for key, value in read_readings({question: reading}).items():
-                    _set_once(header.setdefault("readings", {}), key, value)
-    # Fail at this line, not at the header's first. Scores must wait: a target may follow.
-    read_header(header | {"scores": None})
-
-
-def _add_expectation(held: SourceLine, words: list[str], place: int) -> None:
-    if not words:
-        raise InputError('"expect" needs a field and its value, as in "expect scores 2 0 0"')
-    state = held.line.setdefault("state", {})
-    if len(state) > 2 * len(FIELDS):
-        raise InputError('too many "expect" lines for one move')
-    _set_once(state, words[0], expected_value(words[0], words[1:]))
-    held.state_places[words[0]] = place
-
-
-def _set_once(table: dict[str, Any], key: str, value: Any) -> None:
-    if key in table:
-        raise InputError(f"{quote(key)} is given twice. Keep one")
-    table[key] = value
+def _out_of_place(line: TypedLine, is_in_a_game: bool) -> InputError:
+    word = line.words[0]
+    if not is_in_a_game and not is_meant_to_count(line):
+        return Unclear(NO_GAME, "这里没有牌局。牌局以人数开头，如“人数3”")
+    if line.keyword is None:
+        return Unclear(
+            f"unknown word {quote(word)} (a note starts with #): {hint(word, FIRST_WORDS)}",
+            f"不认识{quote(word)}（备注请以 # 开头）：{hint(word, FIRST_WORDS, 'zh')}",
+        )
+    if not is_in_a_game:
+        return Unclear(
+            'a game must start with its number of players, as in "players 3"',
+            "牌局要以人数开头，如“人数3”",
+        )
+    advice = '. To claim them, write "expect scores"' if line.keyword == "scores" else ""
+    return Unclear(
+        f'"{line.keyword}" belongs to the header. Move it above the first move{advice}',
+        f"“{word}”要写在牌局的第一步之前",
+    )

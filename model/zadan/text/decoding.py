@@ -65,7 +65,7 @@ def read_lines(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
 
 def is_fence(line: str) -> bool:
     """The line of backquotes that comes along when a file is copied out of Markdown."""
-    return re.fullmatch(r"\s*```\w*\s*", line) is not None
+    return "`" in line and re.fullmatch(r"\s*```\w*\s*", line) is not None
 
 
 def read_small_file(path: str | Path) -> list[str]:

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from typing import Any, TypeVar
@@ -13,7 +14,30 @@ T = TypeVar("T")
 _PUNCTUATION = str.maketrans(
     "“”„‘’、。‐‑‒–—−", '"""\'\',.------', "\u200b\u200c\u200d\u2060\ufeff\u00ad"
 )
-_TRADITIONAL = str.maketrans("雞鷄鴨鵪鶉鴕鳥壞黴楣發議換數", "鸡鸡鸭鹌鹑鸵鸟坏霉霉发议换数")
+_TRADITIONAL = str.maketrans(
+    "雞鷄鴨鵪鶉鴕鳥壞黴楣發議換數號輪盤場個兩標組對獎勵錯罰",
+    "鸡鸡鸭鹌鹑鸵鸟坏霉霉发议换数号轮盘场个两标组对奖励错罚",
+)
+_CHINESE = re.compile("[\u4e00-\u9fff]")
+
+
+class InputWarning(UserWarning):
+    """Part of a file counts for nothing, though it looks as if it should. It names the line."""
+
+
+class Unclear(InputError):
+    """An error that can be put in the language of the line that caused it."""
+
+    def __init__(self, en: str, zh: str = "", language: str = "en") -> None:
+        self.texts = {"en": en, "zh": zh}
+        super().__init__(self.texts[language])
+
+    def in_language(self, language: str) -> str:
+        return self.texts[language]
+
+
+def language_of(text: str) -> str:
+    return "zh" if _CHINESE.search(text) else "en"
 
 
 def narrow(text: str) -> str:
@@ -39,10 +63,15 @@ def closest(word: str, known: Collection[str], cutoff: float = 0.5) -> str | Non
     return matches[0] if matches else None
 
 
-def hint(word: str, known: Collection[str]) -> str:
-    if match := closest(word, known):
-        return f'did you mean "{match}"?'
-    return "use one of: " + ", ".join(name for name in known if name.isascii())
+def hint(word: str, known: Collection[str], language: str = "en") -> str:
+    """Where the known words come in both languages, those of `language` are listed."""
+    folded = {fold(name): name for name in known}
+    if match := closest(word, folded):
+        return (
+            f"是不是“{folded[match]}”？" if language == "zh" else f'did you mean "{folded[match]}"?'
+        )
+    names = [name for name in known if language_of(name) == language] or known
+    return f"请用：{'、'.join(names)}。" if language == "zh" else f"use one of: {', '.join(names)}"
 
 
 def look_up(word: Any, known: Mapping[str, T], what: str) -> T:
@@ -51,7 +80,11 @@ def look_up(word: Any, known: Mapping[str, T], what: str) -> T:
         spelling = word if word in known else fold(word)
         if spelling in known:
             return known[spelling]
-    raise InputError(f"unknown {what} {quote(word)}: {hint(str(word), known)}")
+    raise Unclear(
+        f"unknown {what} {quote(word)}: {hint(str(word), known)}",
+        f"不认识{quote(word)}：{hint(str(word), known, 'zh')}",
+        language_of(str(word)),
+    )
 
 
 def spelled(word: Any, known: Collection[str], what: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from zadan import limits
 from zadan.errors import InputError
-from zadan.text.spelling import quote
+from zadan.text.spelling import Unclear, quote
 
 T = TypeVar("T")
 
@@ -18,7 +18,10 @@ def whole_number(value: Any, what: str, bounds: tuple[int, int] | None = None) -
     if type(value) is not int and not _is_whole(value):
         raise InputError(f"{what} must be a whole number, not {quote(value)}")
     if bounds and not bounds[0] <= value <= bounds[1]:
-        raise InputError(f"{what} must be from {bounds[0]} to {bounds[1]:,}, not {quote(value)}")
+        raise Unclear(
+            f"{what} must be from {bounds[0]} to {bounds[1]:,}, not {quote(value)}",
+            f"这个数要在{bounds[0]}到{bounds[1]}之间，不能是{quote(value)}",
+        )
     return int(value)
 
 

@@ -1,0 +1,133 @@
+"""What `zadan replay` prints."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from zadan.catalog import CLAUSES
+from zadan.cli.console import counted, say
+from zadan.errors import IllegalMove, Misdeal
+from zadan.fairness import Fairness
+from zadan.game.profile_file import describe
+from zadan.records.account import Teller
+from zadan.records.judged import Judged
+from zadan.records.logs import LogFile
+from zadan.records.summary import Problem, Summary
+from zadan.text.spelling import quote
+
+_INDENT = " " * 7
+
+
+def say_account(lines: Iterator[Judged], has_many_files: bool) -> Iterator[Judged]:
+    """Tells each line as it passes. Where games are interleaved, it says when the game changes."""
+    game, teller = None, Teller()
+    for judged in lines:
+        if judged.game is not game:
+            if has_many_files and (game is None or game.file != judged.game.file):
+                say(f"{judged.game.file}:")
+            game, teller = judged.game, Teller(names=judged.game.names)
+            say(_opening(judged, teller) if judged.move is None else f"Game {_called(judged)}:")
+        if played := judged.played:
+            told = f"{judged.number:>5}  {teller.action(played)}"
+            results = " ".join(teller.results(played))
+            say(f"{told}\n{_INDENT}{results}" if results else told)
+        elif judged.refusal:
+            say(f"{judged.number:>5}  Refused, as claimed: {judged.reason()}.")
+        yield judged
+
+
+def _called(judged: Judged) -> str:
+    name = judged.game.name
+    return str(judged.game.number) if name is None else quote(name)
+
+
+def _opening(judged: Judged, teller: Teller) -> str:
+    opening, names = judged.table.opening, judged.game.names
+    players = f"{opening.players} players" + (f" ({', '.join(names)})" if names else "")
+    scores = f" Scores: {', '.join(map(str, opening.scores))}." if opening.scores else ""
+    hammer = teller.say("hammer", who=teller.who(opening.first))
+    return f"Game {_called(judged)}: {players}, {describe(opening.profile)}. {hammer}{scores}"
+
+
+def fault_lines(judged: Judged) -> Iterator[str]:
+    """What, where, which rule, and what to do next."""
+    assert judged.fault
+    game = "" if judged.game.name is None else f"game {_called(judged)}: "
+    yield f"{judged.game.file}:{judged.number}: {game}{judged.reason()}"
+    yield f"  clause {CLAUSES[judged.fault.clause].citation}"
+    if isinstance(judged.fault, IllegalMove):
+        yield f"  legal now: {_legal_now(judged)}"
+    elif isinstance(judged.fault, Misdeal):
+        pile = judged.table.snapshot()["pile"]
+        cards = ", ".join(f"{count} {card}" for card, count in pile.items())
+        which = "one possible" if judged.possible else "the"
+        yield f"  {which} pile before this move: {cards or 'empty'}"
+    if judged.hint:
+        yield f"  {'提示：' if judged.language == 'zh' else 'hint: '}{judged.hint[judged.language]}"
+
+
+def _legal_now(judged: Judged) -> str:
+    moves, names = judged.table.legal_moves(), judged.game.names
+    choices = ", ".join(dict.fromkeys(move.kind + (" EGG" if move.egg else "") for move in moves))
+    if not moves or (seat := moves[0].seat) is None:
+        return choices or "nothing"
+    return f"{choices} ({names[seat] if names else f'seat {seat}'})"
+
+
+def say_verdict(
+    logs: Sequence[LogFile],
+    summary: Summary,
+    faults: list[list[str]],
+    shuffle: Fairness | None,
+    keep_going: bool,
+) -> None:
+    for lines in faults:
+        say("\n".join(lines))
+    name = logs[0].name if len(logs) == 1 else counted(len(logs), "file")
+    judged = f"{name}: {counted(summary.games, 'game')} and {counted(summary.moves, 'move')}"
+    if not summary.errors and summary.last:
+        phase = summary.last.state().get("phase", "it depends on the unnoted cards")
+        say(f"{judged}, all by the rules. Last phase: {phase}.")
+    elif keep_going:
+        say(f"{judged}: {_problems_counted(summary.errors)}.")
+        if summary.by_clause():
+            say("\n".join(_tally(summary)))
+    elif summary.stopped and summary.last:
+        say("The rest was not judged. To judge every game, add --keep-going.")
+    if shuffle:
+        say("\n".join(shuffle.lines()))
+
+
+def _problems_counted(errors: Sequence[Problem]) -> str:
+    counts = {
+        "faulty": sum(error.clause is not None for error in errors),
+        "unreadable": sum(error.is_unreadable for error in errors),
+        "past a limit": sum(error.is_past_limit for error in errors),
+    }
+    return ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
+
+
+def _tally(summary: Summary) -> Iterator[str]:
+    for clause, count in summary.by_clause():
+        yield f"{count:>5,}  {CLAUSES[clause].citation}"
+    if changes := summary.explained_by:
+        readings = [f"{question}={reading}" for question, reading in changes.items()]
+        yield f"No game has a fault if you meant {' and '.join(readings)}."
+        yield f"To judge by that, add: {' '.join(f'--reading {each}' for each in readings)}"
+    else:
+        yield "No other readings were found to explain all of these faults."
+
+
+def as_document(summary: Summary, shuffle: Fairness | None) -> dict[str, Any]:
+    keys = ("file", "game", "line", "clause", "message", "hint")
+    errors = [{key: getattr(error, key) for key in keys} for error in summary.errors]
+    return {
+        "ok": not errors and not (shuffle and shuffle.biased),
+        "games": summary.games,
+        "moves": summary.moves,
+        "state": summary.last and summary.last.state(),
+        "error": errors[0] if errors else None,
+        "errors": errors,
+        "stopped": summary.stopped,
+        "explained_by": summary.explained_by,
+        **({"fairness": shuffle.to_json()} if shuffle else {}),
+    }

@@ -1,0 +1,120 @@
+"""What kind of line of the typed notation this is, under whatever was put round it."""
+
+import re
+from typing import NamedTuple
+
+from zadan.game.titles import QUESTION_WORDS, mentions_a_rule
+from zadan.game.words import CARD_WORDS, MOVE_WORDS
+from zadan.records.compare import FIELDS
+from zadan.records.names import TypedNames
+from zadan.records.parse import OUTCOMES
+from zadan.records.source import UNNOTED
+from zadan.records.typed_words import HEADER_WORDS, TYPED_MOVES, is_number, words_of
+from zadan.text.decorations import Bare, bare
+from zadan.text.spelling import closest, language_of, quote
+
+NOTES = ("title", "clauses")
+FIRST_WORDS = HEADER_WORDS | MOVE_WORDS | {word: word for word in (*NOTES, "expect", *OUTCOMES)}
+
+_COUNT_FIRST = re.compile(r"\d+[\s\",;|]*players\b|[\d二两三四五六七八九十]+ ?[个名位]?(人|玩家)")
+_ROW_NUMBER = re.compile(r"\d+(?:[\s\",;:|]+|(?=[^\x00-\x7f]))(?!号)")
+_COLUMNS = re.compile(
+    r"(no|n|row|line|step|turn|round|time|timestamp|date|seat|player|name|who|move|action|egg|card"
+    r"|draw|drawn|value|note|comment|序号|轮次|时间|座位|玩家|动作|操作|蛋|牌|备注)s?\.?|\d"
+)
+
+
+class TypedLine(NamedTuple):
+    place: int
+    text: Bare
+    words: list[str]
+    keyword: str | None  # of FIRST_WORDS, in English; "move" if it has a seat; None for prose
+    is_plain: bool  # written with no decoration, and with its keyword first
+    has_row_number: bool = False
+
+    @property
+    def language(self) -> str:
+        """That of its keyword: names, cards and comments may be in the other."""
+        if self.keyword == "players":
+            return language_of(self.text.folded[:4])
+        return language_of(next((word for word in self.words if not is_number(word)), ""))
+
+
+def typed_line(
+    place: int, written: str, names: TypedNames | None = None, in_numbered_rows: bool = False
+) -> TypedLine:
+    """A number with no mark after it is a row's only if the deal had one: else it may be a seat."""
+    text = bare(written, names.mover_at if names else None)
+    words, keyword = _read(text, names)
+    if (number := _ROW_NUMBER.match(text.folded)) and not _COUNT_FIRST.match(text.folded):
+        rest = bare(text.written[number.end() :], names.mover_at if names else None)
+        rest_words, rest_keyword = _read(rest, names)
+        if in_numbered_rows or rest_keyword not in (None, "move"):
+            return TypedLine(place, rest, rest_words, rest_keyword, False, has_row_number=True)
+    is_plain = text.written.strip() == written.strip() and not _COUNT_FIRST.match(text.folded)
+    return TypedLine(place, text, words, keyword, is_plain)
+
+
+def _read(text: Bare, names: TypedNames | None) -> tuple[list[str], str | None]:
+    words = words_of(text.folded)
+    if not words or _is_column_heading(words):
+        return [], None
+    if names and (named := names.split_off(text.folded, words[0] not in FIRST_WORDS)):
+        seat, rest = named
+        return [str(seat), *words_of(rest.lstrip(" _-"))], "move"
+    if _COUNT_FIRST.match(text.folded) and is_number(words[0]):
+        return ["players", words[0], *(word for word in words[1:] if word != "players")], "players"
+    if words[0] in QUESTION_WORDS:
+        return ["reading", *words], "reading"
+    kind = TYPED_MOVES.get(words[0])
+    has_seat = is_number(words[0]) or (len(words) > 1 and words[1] in TYPED_MOVES)
+    if kind:
+        return words, "deal" if kind == "deal" else "move"
+    return words, FIRST_WORDS.get(words[0], "move" if has_seat else None)
+
+
+def _is_column_heading(words: list[str]) -> bool:
+    names = [word for word in words if not is_number(word)]
+    return len(names) > 1 and all(map(_COLUMNS.fullmatch, words)) and "players" not in words
+
+
+def is_meant_to_count(line: TypedLine) -> bool:
+    """Above the first header: a move or a setting, perhaps with a slip in it, and so no title."""
+    if not line.words:
+        return False
+    first, *rest = line.words
+    if is_number(first):
+        return bool(rest) and rest[0] in MOVE_WORDS
+    if line.keyword == "players":
+        return line.is_plain and len(rest) == 1
+    has_values = all(is_number(word) or word in CARD_WORDS or word == UNNOTED for word in rest)
+    is_close = closest(first, FIRST_WORDS, cutoff=0.75) is not None
+    return is_close and bool(rest) and (has_values or "=" in line.text.folded)
+
+
+def speaks_of_play(line: TypedLine) -> bool:
+    """Whether a line that is taken for a title looks as if it says something about a game."""
+    words = line.words
+    numbers = sum(is_number(word) and len(word) < 4 for word in words)
+    cards = sum(word in CARD_WORDS for word in words)
+    keywords = {FIRST_WORDS.get(word, word) for word in words} - {"players", *NOTES}
+    return (
+        any(word.strip("()[]'.") in TYPED_MOVES for word in words)
+        or cards + bool(cards and numbers) > 1
+        or mentions_a_rule(words)
+        or bool(numbers and keywords & {*FIRST_WORDS.values(), *FIELDS, "wins"})
+        or (line.keyword not in (None, "move", *NOTES) and len(words) == 2)
+        or (line.keyword == "move" and closest(" ".join(words[1:2]), MOVE_WORDS, 0.7) is not None)
+        or not {"zadan", "move"}.isdisjoint(re.findall(r'"(\w+)" ?:', line.text.folded))
+        or words[-1] == "first"
+    )
+
+
+def taken_for_a_title(line: TypedLine) -> tuple[int, str]:
+    text = quote(line.text.written.strip())
+    if line.language == "zh":
+        return line.place, f"{text}被当作标题，不起作用。如果它应当算数，请改写；否则请在前面加 #"
+    return (
+        line.place,
+        f"{text} is taken for a title. Reword it if it should count, or put # before it",
+    )

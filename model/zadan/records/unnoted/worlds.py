@@ -1,0 +1,102 @@
+"""A world: one state with open cards, and every set of scores with which it fits the record."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from zadan.layout import clone
+from zadan.records.unnoted.lazy import COUNT_FIELDS, OPEN, Scores, Spot, open_cards, table_demand
+from zadan.records.unnoted.supply import EGGS, Demand, Kinds, members, met
+from zadan.rules.pieces import UNLUCKY
+from zadan.rules.state import State
+
+NO_DEMAND = frozenset([0])
+
+
+class World(NamedTuple):
+    state: State  # its own scores are empty
+    # For each set of scores, what may be so of the open cards that have left the table.
+    scores: dict[Scores, frozenset[Demand]]
+
+
+def world_of(known: State) -> World:
+    state = clone(known)
+    state.scores = []
+    for field in COUNT_FIELDS:
+        getattr(state, field).append(0)
+    return World(state, {tuple(known.scores): NO_DEMAND})
+
+
+def plain_state(state: State, scores: Scores) -> State:
+    """A state for the rules. Open cards get their first kind, so its counts may be too high."""
+    plain = clone(state)
+    plain.scores = list(scores)
+    for field in COUNT_FIELDS:
+        getattr(plain, field).pop()
+    for (field, seat), kinds in open_cards(state).items():
+        getattr(plain, field)[seat] = members(kinds)[0]
+    return plain
+
+
+def eggs_in_pile(state: State) -> int:
+    return sum(state.pile) - state.pile[UNLUCKY]
+
+
+def supplied(world: World, added: frozenset[Demand] = NO_DEMAND) -> World:
+    """The world with more open cards used up, less whatever the pile cannot have supplied."""
+    pile, taken = world.state.pile, table_demand(world.state)
+    kept = {
+        demands: frozenset(met(pile, taken, (old + new for old in demands for new in added)))
+        for demands in set(world.scores.values())
+    }
+    scores = {each: left for each, demands in world.scores.items() if (left := kept[demands])}
+    return World(world.state, scores)
+
+
+def settled(world: World, pile: Sequence[int]) -> Iterator[World]:
+    """The worlds with just this pile, in which no card is open any more."""
+    state = world.state
+    gone = [state.pile[kind] - pile[kind] for kind in range(OPEN)]
+    if min(gone) < 0 or gone[UNLUCKY] or sum(gone) != -state.pile[OPEN]:
+        return
+    spots = open_cards(state)
+    for kinds, used in _choices(list(spots.values()), gone):
+        fitting = {each for each in set(world.scores.values()) if met(used, 0, each)}
+        scores = {each: NO_DEMAND for each, demands in world.scores.items() if demands in fitting}
+        yield World(_filled_in(state, dict(zip(spots, kinds, strict=True)), pile, used), scores)
+
+
+def _choices(cards: list[Kinds], counts: list[int]) -> Iterator[tuple[list[int], list[int]]]:
+    """Each way to take these cards from those counts, with what is left."""
+    if not cards:
+        yield [], counts
+        return
+    for kind in members(cards[0]):
+        if counts[kind]:
+            fewer = [count - (each == kind) for each, count in enumerate(counts)]
+            for others, left in _choices(cards[1:], fewer):
+                yield [kind, *others], left
+
+
+def _filled_in(
+    state: State, cards: dict[Spot, int], pile: Sequence[int], used: Sequence[int]
+) -> State:
+    known = clone(state)
+    for (field, seat), kind in cards.items():
+        getattr(known, field)[seat] = kind
+    known.pile = [*pile, 0]
+    known.used = [*map(sum, zip(state.used, used, strict=False)), 0]
+    return known
+
+
+def piles_of(state: State) -> Iterator[list[int]]:
+    """Every pile that is left if the open cards are taken from its counts."""
+
+    def without(pile: list[int], cards: int, kinds: Sequence[int]) -> Iterator[list[int]]:
+        if not cards:
+            yield pile
+        elif sum(pile[kind] for kind in kinds) >= cards:
+            for count in range(min(cards, pile[kinds[0]]) + 1):
+                fewer = [each - count * (kind == kinds[0]) for kind, each in enumerate(pile)]
+                yield from without(fewer, cards - count, kinds[1:])
+
+    return without(state.pile[:OPEN], -state.pile[OPEN], EGGS)
