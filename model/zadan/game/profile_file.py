@@ -3,7 +3,6 @@
 import os
 import re
 import tomllib
-import warnings
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -24,7 +23,7 @@ from zadan.game.profile import (
 from zadan.game.titles import HOUSE_WORDS, NAMED_PROFILES, is_value, mentions_a_rule
 from zadan.text.decoding import is_fence, read_small_file
 from zadan.text.decorations import bare
-from zadan.text.spelling import InputWarning, closest, fold, quote, spelled
+from zadan.text.spelling import closest, fold, quote, spelled, warn_caller
 from zadan.text.values import TOO_DEEP, check_nesting, table_of
 
 NAMED = NAMED_PROFILES
@@ -110,7 +109,7 @@ def _without_title(lines: list[str], file: str) -> list[str]:
         is_kept = _may_be_a_setting(text, words)
         if not is_kept and mentions_a_rule(words):
             doubt = f"{quote(text)} is taken for a title. Put it in a table, or put # before it"
-            warnings.warn(f"{file}:{number}: warning: {doubt}", InputWarning, stacklevel=4)
+            warn_caller(f"{file}:{number}: warning: {doubt}")
         above.append(line if is_kept else "")
     return above + lines[start:]
 

@@ -90,12 +90,15 @@ def read_move(line: Line, *, allow_unnoted: bool = False) -> tuple[Move, list[st
     egg = line.get("egg") if kind in ("propose", "guess") else None
     is_usual = type(seat) is int and (egg is None or type(egg) is str)
     move = move_of(kind, seat, egg) if is_usual else Move(kind, seat, egg)
-    if (written := line.get("draws")) is None:
-        return move, []
-    draws = list_of(written, "draws", _drawn_card)
+    draws = read_draws(line)
     if not allow_unnoted and UNNOTED in draws:
         raise InputError('each card is needed here, so none can be "?". `zadan replay` takes it')
     return move, draws
+
+
+def read_draws(line: Line) -> list[str]:
+    written = line.get("draws")
+    return [] if written is None else list_of(written, "draws", _drawn_card)
 
 
 def _drawn_card(written: Any) -> str:

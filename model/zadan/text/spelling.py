@@ -4,6 +4,7 @@ import difflib
 import json
 import re
 import unicodedata
+import warnings
 from collections.abc import Collection, Mapping
 from typing import Any, TypeVar
 
@@ -23,6 +24,10 @@ _CHINESE = re.compile("[\u4e00-\u9fff]")
 
 class InputWarning(UserWarning):
     """Part of a file counts for nothing, though it looks as if it should. It names the line."""
+
+
+def warn_caller(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=2)
 
 
 class Unclear(InputError):
