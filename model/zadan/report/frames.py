@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 from zadan.game.table import Played
 from zadan.game.words import CARDS
-from zadan.rules.pieces import DEALING, NO_CARD, OVER, RAINBOW, RESPONDING, STUCK
+from zadan.rules.pieces import DEALING, HIDDEN, NO_CARD, OVER, RAINBOW, RESPONDING, STUCK
 from zadan.rules.state import State
 
-_UNBROKEN = (NO_CARD, RAINBOW)  # by another's right guess
+_GUESSES = {"guess-right": "right", "guess-out": "out"}
+_UNBROKEN = (NO_CARD, HIDDEN, RAINBOW)
 
 
 class Seat(NamedTuple):
-    egg: str  # a card, or "no-egg"
-    score: int
+    egg: str  # a card, "no-egg" or "unnoted"
+    score: int | str  # "?" if unnoted cards leave it open
     gain: str  # "+2", "−1" or ""
     says: str  # a `says-` key of spec/report/table.toml, or ""
     marks: str  # class names
@@ -34,8 +35,8 @@ def frames_of(start: State, moves: Sequence[Played]) -> Iterator[Frame]:
         if move.kind in ("deal", "swap"):
             said = {}
         if move.seat is not None:
-            guess = "right" if "guess-right" in clauses else "out"
-            said[move.seat] = guess if move.kind == "guess" else move.kind
+            outcomes = (word for clause, word in _GUESSES.items() if clause in clauses)
+            said[move.seat] = next(outcomes, move.kind)
         said |= {seat: "out" for seat, is_out in enumerate(after.out) if is_out}
         # At a round's end the rules clear the table, but the reader wants to see what was paid.
         is_cleared = move.kind in ("agree", "guess") and after.phase in (DEALING, OVER)
@@ -53,17 +54,20 @@ def _frame(
     seats = []
     for seat, score in enumerate(after.scores):
         egg = NO_CARD if said.get(seat) == "out" else cards.eggs[seat]
-        gain = score - before.scores[seat]
+        gain = 0 if HIDDEN in (score, before.scores[seat]) else score - before.scores[seat]
+        is_beaten = "guess-right" in clauses and said.get(seat) != "right"
         marks = {
             "hammer": after.hammer == seat,
             "unlucky": after.unlucky == seat,
             "face-down": cards.face_down[seat] != NO_CARD,
-            "smashed": ("smash" in clauses and egg == cards.proposal)
-            or ("guess-right" in clauses and said.get(seat) != "right" and egg not in _UNBROKEN),
+            "smashed": egg not in _UNBROKEN
+            and (is_beaten or ("smash" in clauses and egg == cards.proposal)),
         }
         change = f"{gain:+}".replace("-", "−") if gain else ""
         says = _says(before, after, seat, said)
-        seats.append(Seat(_card(egg), score, change, says, _classes(marks)))
+        seats.append(
+            Seat(_card(egg), "?" if score == HIDDEN else score, change, says, _classes(marks))
+        )
     marks = {"overtime": after.overtime and after.phase != OVER, "stuck": after.phase == STUCK}
     return Frame(tuple(seats), _card(cards.proposal), sum(after.pile), _classes(marks))
 
@@ -77,7 +81,7 @@ def _says(before: State, after: State, seat: int, said: dict[int, str]) -> str:
 
 
 def _card(card: int) -> str:
-    return "no-egg" if card == NO_CARD else CARDS[card]
+    return {NO_CARD: "no-egg", HIDDEN: "unnoted"}.get(card) or CARDS[card]
 
 
 def _classes(marks: dict[str, bool]) -> str:
@@ -94,10 +98,10 @@ def with_differences(frame: Frame, other: Frame) -> Frame:
     return frame._replace(seats=seats, marks=marks)
 
 
-def with_refusal(frame: Frame, seat: int | None, says: str) -> Frame:
-    """The table as a refused move leaves it: unchanged, with the seat that tried it marked."""
+def with_badge(frame: Frame, marked: Collection[int], says: str) -> Frame:
+    """The table as a refusal or a fault leaves it: unchanged, with the seats concerned marked."""
     seats = tuple(
-        each._replace(gain="", says=says if number == seat else each.says)
+        each._replace(gain="", says=says if number in marked else each.says)
         for number, each in enumerate(frame.seats)
     )
     return frame._replace(seats=seats)

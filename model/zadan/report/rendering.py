@@ -79,7 +79,11 @@ def _table_words() -> dict[str, Text]:
     says = [key for key in load("report/table") if key.startswith("says-")]
     words = {key.removeprefix("says-"): say(f"table.{key}") for key in says}
     words |= {card: card_name(card) for card in CARDS}
-    return words | {"no-egg": say("table.no-egg"), "": Text("", "")}
+    return words | {
+        "no-egg": say("table.no-egg"),
+        "unnoted": say("table.unnoted"),
+        "": Text("", ""),
+    }
 
 
 def _seat_position(seat: int, players: int) -> str:

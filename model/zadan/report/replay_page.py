@@ -1,78 +1,78 @@
 """The step-through page for any record: `zadan replay --html`."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from zadan.catalog import CLAUSES, Text
+from zadan.catalog import CLAUSES, QUESTIONS, Text
 from zadan.game.profile_file import describe
+from zadan.records.games import GameLabel
 from zadan.records.replay import Judged
-from zadan.report.frames import frames_of, with_refusal
+from zadan.records.summary import Summary
+from zadan.report.frames import frames_of, with_badge
 from zadan.report.rendering import render
+from zadan.report.rule_text import reading_of
+from zadan.report.shown_games import MOST_GAMES, ShownGame, games_to_show
 from zadan.report.stories import Side, Story, opening_told, told
 from zadan.report.wording import say
 
-MOST_GAMES = 200
-MOST_LINES = 10_000
+
+class _Section(NamedTuple):
+    label: GameLabel
+    story: Story
+    last: Judged
+    has_unnoted_cards: bool
+    may_go_on: bool  # with lines that were not judged
 
 
-@dataclass
-class _Game:
-    number: int
-    lines: deque[Judged]  # the last of them, the header included
-    length: int = 0
-
-
-def replay_page(lines: Iterable[Judged], name: str) -> str:
-    """Shows as many games as there is room for, and always the faulty one, which comes first."""
-    shown: list[_Game] = []
-    room, games = MOST_LINES, 0
-    for game in _games(lines):
-        games = game.number
-        if game.lines[-1].fault:
-            shown.insert(0, game)
-        elif len(shown) < MOST_GAMES and len(game.lines) <= room:
-            shown.append(game)
-            room -= len(game.lines)
-    sections = [(game.number, _story(game), game.lines[-1]) for game in shown]
+def replay_page(lines: Iterable[Judged], name: str, summary: Summary) -> str:
+    """`summary` is read only once `lines` has run out."""
+    games = games_to_show(lines)
+    unjudged = [problem for problem in summary.errors if problem.clause is None]
+    cut_short = {(problem.file, problem.game) for problem in unjudged}
+    sections = [
+        _Section(
+            game.label,
+            _story(game),
+            game.lines[-1],
+            any(line.played and "?" in line.played.draws for line in game.lines),
+            summary.stopped or (game.label.file, game.label.name or game.label.number) in cut_short,
+        )
+        for game in games
+    ]
     return render(
-        "replay.html", name=name, sections=sections, games=games, clauses=CLAUSES, describe=describe
+        "replay.html",
+        name=name,
+        summary=summary,
+        sections=sections,
+        has_several_files=len({game.label.file for game in games}) > 1,
+        unjudged=unjudged,
+        most_listed=MOST_GAMES,
+        clauses=CLAUSES,
+        questions=QUESTIONS,
+        describe=describe,
+        reading_of=reading_of,
+        reason_of=_reason,
     )
 
 
-def _games(lines: Iterable[Judged]) -> Iterator[_Game]:
-    game = _Game(0, deque())
-    for line in lines:
-        if line.move is None:
-            if game.lines:
-                yield game
-            game = _Game(game.number + 1, deque(maxlen=MOST_LINES))
-        game.lines.append(line)
-        game.length += 1
-    if game.lines:
-        yield game
-
-
-def _story(game: _Game) -> Story:
+def _story(game: ShownGame) -> Story:
     """The moves that were played, with a step put in for each refusal and for the fault."""
-    table = game.lines[-1].table
+    table, names = game.lines[0].table, game.label.names
     moves = [line.played for line in game.lines if line.played]
-    frames = frames_of(moves[0].before if moves else table.state, moves)
-    upcoming = zip([[opening_told(table.opening)], *map(told, moves)], frames, strict=True)
-    step, frame = next(upcoming)
-    if game.length > MOST_LINES:
-        step = [say("table.resumed", line=game.lines[0].number)]
-    story = Story([step], [Side([frame])])
+    upcoming = frames_of(moves[0].before if moves else table.state, moves)
+    resumed = say("table.resumed", line=game.lines[0].number)
+    steps = [[opening_told(table.opening, names) if game.is_whole else resumed]]
+    frames = [frame := next(upcoming)]
     for line in game.lines:
         if line.played:
-            step, frame = next(upcoming)
-            story.steps.append(step)
-            story.sides[0].frames.append(frame)
-        if error := line.fault or line.refusal:
+            steps.append(told(line.played, names))
+            frames.append(frame := next(upcoming))
+        if line.fault or line.refusal:
             says = "fault" if line.fault else "refused"
-            message = Text(error.message, error.message)
-            story.steps.append([say(f"table.{says}", line=line.number), message])
-            story.sides[0].frames.append(
-                with_refusal(frame, line.move.seat if line.move else None, says)
-            )
-    return story
+            steps.append([say(f"replay.{says}", line=line.number), _reason(line)])
+            frames.append(with_badge(frame, line.seats, says))
+    return Story(steps, [Side(frames)], names)
+
+
+def _reason(line: Judged) -> Text:
+    return Text(line.reason("en"), line.reason("zh"))

@@ -74,8 +74,8 @@ def opening_told(opening: Opening, names: Sequence[str] = ()) -> Text:
     )
 
 
-def told(played: Played) -> list[Text]:
-    return list(map(Text, tell(played, "en"), tell(played, "zh")))
+def told(played: Played, names: Sequence[str] = ()) -> list[Text]:
+    return list(map(Text, tell(played, "en", names), tell(played, "zh", names)))
 
 
 def _shared_part(ends: Sequence[Played]) -> Text:
