@@ -176,3 +176,19 @@ def test_bad_usage_prints_no_rulebook(zadan: Run, arguments: tuple[str, str]) ->
     done = zadan("rulebook", *arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr
+
+
+@pytest.mark.parametrize(
+    ("profile", "causes"),
+    [
+        (RECOMMENDED, []),
+        (load_profile("as-printed"), ["everyone but the holder is out"]),
+        (Profile(deck={"duck": 12}), ["too few cards"]),
+        # The unlucky egg comes back with every reshuffle, and under this reading it ends a draw.
+        (Profile({"unlucky-egg": "no-egg"}, deck={"duck": 2, "unlucky": 1}), []),
+    ],
+)
+def test_rules_that_can_get_stuck_say_so_first(profile: Profile, causes: list[str]) -> None:
+    warnings = re.findall(r"\*\*Warning.*", write_rulebook(profile).markdown.split("\n## ")[0])
+    assert len(warnings) == len(causes)
+    assert all(cause in warning for cause, warning in zip(causes, warnings, strict=True))

@@ -1,11 +1,14 @@
 """The committed report.json stands in for the tools, which take minutes to run."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from zadan.cli.replay import command as replay_command
 from zadan.report.files import report_files
 
 ROOT = Path(__file__).parents[2]
@@ -34,6 +37,43 @@ def files(committed_text):
     return report_files(json.loads(committed_text))
 
 
+@pytest.fixture
+def comparison(document):
+    """What `zadan compare` says of the other payout, put together from the report."""
+    (payout,) = (each for each in document["questions"] if each["id"] == "payout")
+    a = document["profile"] | {"name": "<b>mine</b>"}
+    a["readings"] = a["readings"] | {"payout": "smashed"}
+    holds = {"verdict": "proved", "record": None}
+    fails = {"verdict": "refuted", "record": document["answer"]["record"]}
+    return payout["contrasts"][0] | {
+        "a": a,
+        "b": document["profile"],
+        "differences": [{"kind": "reading", "id": "payout", "a": "smashed", "b": "survivors"}],
+        "players": document["method"]["players"],
+        "same": False,
+        "proof": None,
+        "witness": payout["witnesses"][0]["record"],
+        "claims": [{"id": "legal-move", "a": holds, "b": fails}],
+        "placebo": document["placebo"],
+        "method": document["method"],
+    }
+
+
+@pytest.fixture
+def replay_html(tmp_path, monkeypatch):
+    """The page that `zadan replay --html` writes for these lines."""
+    monkeypatch.chdir(tmp_path)
+
+    def replay(lines, *options, name="game.txt"):
+        text = "\n".join(line if isinstance(line, str) else json.dumps(line) for line in lines)
+        Path(name).write_text(text, encoding="utf-8")
+        arguments = [name, *options, "--quiet", "--html", "out.html"]
+        CliRunner().invoke(replay_command, arguments, catch_exceptions=False)
+        return Path("out.html").read_text(encoding="utf-8")
+
+    return replay
+
+
 @pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import sync_playwright
@@ -48,15 +88,18 @@ def visit(browser, tmp_path):
     contexts, trouble = [], []
     path = tmp_path / "page.html"
 
-    def open_page(html, width=1280, **options):
+    def is_the_page(url):
+        return re.split("[?#]", url)[0] == path.as_uri()
+
+    def open_page(html, width=1280, query="", **options):
         path.write_text(html, encoding="utf-8")
         options = {"locale": "en-GB", "viewport": {"width": width, "height": 900}} | options
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
         page.on("pageerror", trouble.append)
         page.on("console", trouble.append)
-        page.on("request", lambda request: request.url == path.as_uri() or trouble.append(request))
-        page.goto(path.as_uri())
+        page.on("request", lambda request: is_the_page(request.url) or trouble.append(request))
+        page.goto(path.as_uri() + query)
         return page
 
     yield open_page

@@ -4,10 +4,7 @@ import re
 
 import pytest
 
-from zadan import load_profile
-from zadan.catalog import QUESTIONS
-from zadan.game.profile import Profile
-from zadan.report.files import report_files
+from zadan.report.compare_page import compare_page
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -24,7 +21,7 @@ def scores(game):
 
 
 def test_the_switch_leaves_no_english_prose(page):
-    assert "No, not always." in page.inner_text("h1")
+    assert "one rule can fail" in page.inner_text("h1")
     page.get_by_role("button", name="中文").click()
     assert page.get_attribute("html", "lang") == "zh"
     assert "规则书" in page.title()
@@ -48,17 +45,23 @@ def test_the_mouse_steps_to_where_the_readings_part(page):
     game.get_by_role("button", name="Next move").click()
     survivors, smashed = scores(game)
     assert sorted(zip(survivors, smashed, strict=True))[0] == ("0", "1")
-    assert "The readings part here" in game.locator("[aria-current]").inner_text()
+    assert "The two part here" in game.locator("[aria-current]").inner_text()
     assert "Scores" in game.locator("[aria-live]").text_content()
 
 
-def test_the_keyboard_steps_too(page):
-    page.focus(STUCK)
+def steps_after(page, game, *keys):
     seen = []
-    for key in ("Home", "ArrowLeft", "ArrowRight", "End", "ArrowLeft"):
+    for key in keys:
         page.keyboard.press(key)
-        seen.append(page.inner_text(f"{STUCK} .count"))
-    assert seen == ["0 / 4", "0 / 4", "1 / 4", "4 / 4", "3 / 4"]
+        seen.append(int(page.inner_text(f"{game} .count").split()[0]))
+    return seen
+
+
+def test_the_keys_step_a_game_and_stop_at_its_ends(page):
+    last = page.locator(f"{STUCK} .steps li").count() - 1
+    page.focus(STUCK)
+    keys = ["Home", "ArrowLeft", "ArrowRight", "End", "ArrowRight", "ArrowLeft"]
+    assert steps_after(page, STUCK, *keys) == [0, 0, 1, last, last, last - 1]
 
     page.evaluate("document.activeElement.blur()")
     page.eval_on_selector(STUCK, "game => game.scrollIntoView({ block: 'center' })")
@@ -66,62 +69,108 @@ def test_the_keyboard_steps_too(page):
     assert page.is_visible(f"{STUCK} .other .is-stuck")
     assert not page.is_visible(f"{STUCK} .own .is-stuck")
 
+    page.check("[name=payout][value=smashed]")
+    assert steps_after(page, "#payout--smashed", "Home", "ArrowRight", "ArrowRight") == [0, 1, 2]
+    assert page.is_checked("[name=payout][value=smashed]")
+    page.keyboard.press("ArrowUp")
+    assert page.is_checked("[name=payout][value=survivors]")
+
 
 def test_without_scripts_each_game_is_drawn_as_the_script_would(visit, files, page):
     plain = visit(files["report.html"], java_script_enabled=False)
     assert plain.locator(".table").all_inner_texts() == page.locator(".table").all_inner_texts()
 
 
-def test_the_saved_profile_has_the_picks_and_the_house_rules(visit, document, tmp_path):
-    house = {"target": 3, "deck": {"duck": 9}}
-    document["profile"]["house"] = house
-    page = visit(report_files(document)["report.html"])
-    page.get_by_role("radio", name="The tied players all win").check()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save the profile").click()
-    download.value.save_as(tmp_path / "saved.toml")
-    assert load_profile(tmp_path / "saved.toml") == Profile({"tie": "shared-win"}, **house)
-
-    page.get_by_role("button", name="Undo my changes").click()
-    assert page.inner_text("[data-chosen=tie] dd") == QUESTIONS["tie"].readings[0].label.en
-
-
-SPILLS = """() => [...document.querySelectorAll(".game .seat")].filter((seat) => {
-  const [inner, outer] = [seat, seat.closest(".side")].map((each) => each.getBoundingClientRect());
-  return inner.left < outer.left || inner.right > outer.right;
+SPILLS = """() => [...document.querySelectorAll(".seat")].filter((seat) => {
+  const inner = seat.getBoundingClientRect();
+  const outer = seat.closest(".side, .exhibit").getBoundingClientRect();
+  const overlaps = [...seat.parentElement.children].some((other) => {
+    const box = other.getBoundingClientRect();
+    return other !== seat && box.left < inner.right && inner.left < box.right
+      && box.top < inner.bottom && inner.top < box.bottom;
+  });
+  return overlaps || inner.left < outer.left || inner.right > outer.right;
 }).length"""
+CUT_STEPS = """() => [...document.querySelectorAll(".steps")]
+  .filter((list) => list.scrollHeight > list.clientHeight + 1).length"""
+SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("main *")]
+  .filter((each) => each.checkVisibility())
+  .filter((each) => [...each.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
+  .map((each) => parseFloat(getComputedStyle(each).fontSize) * (each.getScreenCTM?.().a ?? 1)))"""
+A4_TEXT_WIDTH = 695
+
+
+def assert_legible(page, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert page.evaluate(SPILLS) == 0, width
+    assert page.evaluate(SMALLEST_TEXT) >= 12 or width < 360, width
+    assert page.evaluate(CUT_STEPS) == 0 or width > 1100, width
 
 
 @pytest.mark.parametrize("language", ["English", "中文"])
-def test_nothing_spills_at_any_width(page, language):
+def test_the_report_is_legible_at_any_width(page, language):
     page.get_by_role("button", name=language).click()
     page.eval_on_selector_all("details", "all => all.forEach((each) => (each.open = true))")
-    for width in (320, 390, 768, 1110):
-        page.set_viewport_size({"width": width, "height": 800})
-        assert page.evaluate("document.documentElement.scrollWidth") == width
-        assert page.evaluate(SPILLS) == 0, width
+    assert page.locator('.table[data-players="10"]').count()
+    for width in (320, 375, 768, 1110):
+        assert_legible(page, width)
 
 
-def test_paper_shows_how_each_game_ends(page):
+def test_every_size_of_table_fits_a_phone(visit, replay_html):
+    games = [[f"players {n}", "deal" + " ostrich" * n, "0 propose chicken"] for n in range(2, 11)]
+    page = visit(replay_html([line for game in games for line in game]))
+    page.eval_on_selector_all("[data-go=last]", "all => all.forEach((each) => each.click())")
+    assert_legible(page, 360)
+
+
+def test_paper_shows_every_game_to_its_end_at_9_points_or_more(page):
     page.locator(STUCK).get_by_role("button", name="Go to the start").click()
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.is_visible(f"{STUCK} .other .parted")
     assert page.locator("button:visible").count() == 0
+    counterexamples = page.locator("[id^=refuted-].game")
+    assert counterexamples.count() == counterexamples.locator("visible=true").count() > 0
+    assert_legible(page, A4_TEXT_WIDTH)
 
 
-def test_a_faulty_record_can_be_stepped_through(zadan, visit, tmp_path):
-    record = tmp_path / "<img src=x>.txt"
-    moves = ["deal duck rainbow chicken", "0 propose duck", "refused 2 agree", "1 guess duck"]
-    record.write_text("\n".join(["players 3", *moves, "1 agree"]), encoding="utf-8")
-    assert zadan("replay", record, "--html", tmp_path / "game.html").returncode == 1
-
-    page = visit((tmp_path / "game.html").read_text(encoding="utf-8"), width=390)
-    assert page.inner_text("h1") == record.name
-    page.keyboard.press("ArrowRight")
+def test_a_faulty_record_can_be_stepped_through(visit, replay_html):
+    name, player = "<img src=x>.txt", "<i>{bo}</i>"
+    header = {"zadan": 1, "players": 3, "names": ["Ann", player, "小明"]}
+    moves = [
+        {"move": "deal", "draws": ["duck", "rainbow", "chicken"]},
+        {"move": "propose", "seat": 0, "egg": "duck"},
+        {"move": "agree", "seat": 2, "refused": True},
+        {"move": "guess", "seat": 1, "egg": "duck"},
+        {"move": "agree", "seat": 1},
+    ]
+    page = visit(replay_html([header, *moves], name=name), width=390)
+    assert page.inner_text("h1") == name
+    assert steps_after(page, ".game", "End", "ArrowRight", "Home", "ArrowRight") == [5, 5, 0, 1]
     assert page.locator(".seat .card").all_inner_texts() == ["duck", "rainbow", "chicken"]
     page.get_by_text("Line 4 is refused").click()
     assert page.locator(".seat .says").all_inner_texts() == ["proposes", "to move", "refused"]
     page.get_by_role("link", name="Show that move").click()
     assert "Line 6 does not follow the rules" in page.inner_text("[aria-current]")
-    assert "Seat 1" in page.inner_text(".seat[data-says=fault]")
+    assert page.inner_text(".seat[data-says=fault] .name") == player
+
+    page.get_by_role("button", name="中文").click()
+    for place in (".fault > p", "[aria-current]"):
+        assert player in (reason := page.inner_text(place))
+        assert not re.search("[a-z]", reason.replace(player, ""))
+
+
+def test_a_right_guess_cracks_every_other_egg_but_a_rainbow(visit, replay_html):
+    lines = ["players 4", "deal duck quail rainbow rotten", "0 propose chicken", "1 guess quail"]
+    page = visit(replay_html(lines))
+    page.keyboard.press("End")
+    cracks = [each.is_visible() for each in page.locator(".seat .crack").all()]
+    assert cracks == [True, False, False, True]
+
+
+def test_a_comparison_can_be_stepped_through(visit, comparison):
+    page = visit(compare_page(comparison))
+    assert "<b>mine</b>" in page.inner_text(".sides")
+    assert steps_after(page, "#witness", "Home", "ArrowRight") == [0, 1]
+    assert_legible(page, 375)

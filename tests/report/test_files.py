@@ -1,5 +1,6 @@
 import json
 import re
+from itertools import combinations, product
 from string import Formatter
 
 import jsonschema
@@ -7,8 +8,8 @@ import pytest
 
 from zadan.catalog import QUESTIONS, SPEC, load
 from zadan.records.replay import replay_record
-from zadan.report import figures
 from zadan.report.files import report_files
+from zadan.report.outline import topics_of
 
 
 def schema(name):
@@ -26,6 +27,10 @@ def records_in(value):
 
 def entry(document, question):
     return next(each for each in document["questions"] if each["id"] == question)
+
+
+def section(text, question):
+    return re.search(rf'id="{question}">.*?(<a id=|</article>|\n## )', text, re.DOTALL)[0]
 
 
 def test_the_report_fits_its_schema(document):
@@ -47,7 +52,12 @@ def test_the_answer_is_that_the_printed_game_gets_stuck(document, files):
     answer = document["answer"]
     assert replay_record(answer["record"]).table.snapshot()["phase"] == "stuck"
     assert answer["stuck_by"] == ["unopposed"]
-    assert "**No, not always.**" in files["report.md"].split("\n## ")[1]
+    assert answer["record"][0]["players"] >= 5
+    opening = files["report.md"].split("\n## ")[1]
+    assert "gives the hammer to the last player who agreed" in opening
+    assert "On the strictest reading" in opening
+    assert re.search(r"% of games with 5 players, and \S+% with 8", opening)
+    assert "2-player" not in opening and "2 players" not in opening
 
 
 @pytest.mark.parametrize(("playable", "words"), [(True, "Yes."), (None, "We could not tell.")])
@@ -55,14 +65,92 @@ def test_the_answer_follows_the_results(document, playable, words):
     document["answer"] |= {"playable_as_printed": playable, "record": None, "stuck_by": []}
     markdown = report_files(document)["report.md"]
     assert f"**{words}**" in markdown
-    assert "No, not always" not in markdown
+    assert "Not always" not in markdown
 
 
-def test_questions_are_ranked_by_how_often_they_change_the_winner(document, files):
-    weights = [each["impact"]["weight"]["value"] for each in document["questions"]]
-    assert weights == sorted(weights, reverse=True)
-    headings = re.findall(r'<a id="(.*)">', files["report.md"])
-    assert headings == [each["id"] for each in document["questions"]]
+def test_a_game_that_is_stuck_for_another_reason_does_not_blame_line_49(document):
+    document["answer"]["stuck_by"] = []
+    opening = report_files(document)["report.md"].split("\n## ")[1]
+    assert "no next step" in opening and "Line 49" not in opening
+
+
+def test_questions_are_ranked_by_their_effect_beside_the_placebo(document, files):
+    ranking = files["report.md"].split("\n## ")[2]
+    placebo, *rows = re.findall(r"^\| ?\d* \| (.*?) \| (\d\.\d\d)", ranking, re.M)
+    assert "Placebo" in placebo[0]
+    sizes = [float(size) for _, size in rows]
+    assert len(sizes) == len(QUESTIONS) and sizes == sorted(sizes, reverse=True)
+    assert "(#payout)" in rows[0][0]
+    assert re.search(r"Games take 2\.\d( to \d\.\d)? times as long", ranking)
+
+
+@pytest.mark.parametrize("name", ["report.html", "report.md"])
+def test_the_pages_need_nothing_of_the_figure_that_measured_noise(document, files, name):
+    del document["sampling"]
+    for question in document["questions"]:
+        del question["impact"]
+    assert report_files(document)[name] == files[name]
+
+
+@pytest.mark.parametrize("name", ["report.html", "report.md"])
+def test_no_clumsy_figures_and_no_unfilled_blanks(files, name):
+    prose = re.sub(r"<(script|style).*?</\1>|<[^>]*>", " ", files[name], flags=re.S)
+    assert not re.findall(r"\b[Aa] (?:8|11|18)-|(?<![\d.])([\d.]+)%?(?:–| to )\1(?![\d.])", prose)
+    assert not re.findall(r"[{}]|not shown", prose)
+
+
+def test_each_share_of_stuck_games_says_under_which_rules(document, files):
+    table = files["report.md"].split("| Share of games that get stuck")[1].split("\n\n")[0]
+    rows = [row.split(" | ") for row in table.splitlines()[2:]]
+    assert [row[0] for row in rows[::2]] == [
+        "| Every reading as printed",
+        "| This profile, but with “The game is stuck”",
+    ]
+    five_players = document["answer"]["stuck_shares"][0]["by_policy"]["sensible"]["value"]
+    assert float(rows[0][2].rstrip("%")) == pytest.approx(100 * five_players, abs=0.5)
+
+
+def test_outside_evidence_stands_beside_its_question_for_and_against(files):
+    payout = section(files["report.md"], "payout")
+    assert "For “The surviving eggs score”:** [An encyclopedia entry](http://cnenc.net/" in payout
+    assert "For “The smashed eggs score”:** [An English translation](http://spotlight" in payout
+    assert "only the opening part" in payout
+    assert "For “One for each player”" in section(files["report.md"], "swap-limit")
+    assert "](http" not in section(files["report.md"], "tie")
+    assert "State the range at the top: 5 to 8 players" in files["report.md"]
+
+
+def test_all_outside_evidence_is_shown(files):
+    for evidence in load("sources")["evidence"]:
+        shown = files["report.html"].count(evidence["text"]["zh"])
+        assert shown == len(evidence.get("findings", [evidence.get("question")]))
+
+
+def test_every_pair_of_readings_is_told_apart_and_no_game_is_shown_twice(document):
+    for topic in topics_of(document):
+        pairs = {
+            frozenset((one.id, other.id))
+            for example in topic.examples
+            for one, other in product(*example.sides)
+        }
+        assert pairs == set(map(frozenset, combinations(topic.question.reading_ids, 2)))
+        stories = [repr(example.story) for example in topic.examples]
+        assert len(set(stories)) == len(stories)
+        for example in topic.examples:
+            assert any(alone for side in example.story.sides for _, alone in side.ending)
+
+
+def test_the_flow_of_play_is_drawn_for_a_real_table(files):
+    diagrams = re.findall(r"\*\*(.*)\*\*.*\n\n```mermaid([^`]*)", files["report.md"])
+    assert len(diagrams) == 2
+    for caption, arrows in diagrams:
+        assert "with 5 to 8 players" in caption and "respond --> respond" in arrows
+
+
+def test_house_rules_are_shown(document):
+    document["profile"]["house"] = {"guess-reward": 2}
+    assert "uses the profile's house rules" in (markdown := report_files(document)["report.md"])
+    assert "Guess reward: 2." in markdown
 
 
 def test_readings_show_the_claims_that_they_break(files):
@@ -70,19 +158,22 @@ def test_readings_show_the_claims_that_they_break(files):
     assert "Breaks: A tie is played out" in line
 
 
-def test_moot_is_told_apart_from_not_found(document):
-    why = {"en": "There is no overtime.", "zh": "没有加赛。"}
-    same = [{"reading": "after-penalty", "because": {"tie": "shared-win"}, "why": why}]
-    entry(document, "lead-check").update(witnesses=[], moot=True, same=same)
-    entry(document, "payout").update(witnesses=[], not_found=["smashed"])
+def test_proved_the_same_is_told_apart_from_unknown(document):
+    same = {
+        "reading": "after-penalty",
+        "against": "round-end",
+        "because": {"tie": "shared-win"},
+        "why": {"en": "There is no overtime.", "zh": "没有加赛。"},
+        "proof": {"players": [2, 3, 4], "invariants": []},
+    }
+    entry(document, "lead-check").update(witnesses=[], moot=True, same=[same])
+    unknown = {"reading": "smashed", "against": "survivors"}
+    entry(document, "payout").update(witnesses=[], unknown=[unknown])
     files = report_files(document)
     for text in (files["report.md"], files["report.html"]):
-        missed, moot = (
-            re.search(rf'id="{each}">.*?(<a id=|</article>|\n## )', text, re.DOTALL)[0]
-            for each in ("payout", "lead-check")
-        )
-        assert "is moot" in moot and why["en"] in moot
-        assert "found no game" in missed and "moot" not in missed
+        missed, moot = section(text, "payout"), section(text, "lead-check")
+        assert "proved the same" in moot and "no overtime" in moot and "covers 2 to 4" in moot
+        assert "is unknown" in missed and "proved" not in missed
 
 
 def test_links_lead_somewhere_and_ids_are_unique(files):
@@ -105,11 +196,3 @@ def test_both_languages_have_the_same_blanks(path):
         if path.stem != "sketches":
             en, zh = ({part[1] for part in Formatter().parse(text[each])} for each in ("en", "zh"))
             assert en - {None} == zh - {None}, key
-
-
-@pytest.mark.parametrize(
-    ("share", "shown"),
-    [(0, "0%"), (0.0002, "<0.1%"), (0.034, "3.4%"), (0.5, "50%"), (0.9999, "99.9%"), (1, "100%")],
-)
-def test_a_share_is_never_rounded_to_never_or_always(share, shown):
-    assert figures.percent(share) == shown

@@ -1,0 +1,58 @@
+import re
+
+import pytest
+
+from zadan.game.profile import RECOMMENDED, Profile
+from zadan.report.compare_page import compare_page
+from zadan.report.stories import story_of_witness
+
+
+def english(page):
+    return " ".join(re.findall(r'<span lang="en">(.*?)</span>', page))
+
+
+def test_two_games_that_differ(comparison):
+    text = english(compare_page(comparison))
+    for words in ("No.", "The smashed eggs score", "times as long", "placebo", "A game under B"):
+        assert words in text
+    assert "A game under A" not in text
+
+
+@pytest.mark.parametrize(
+    ("same", "said", "unsaid"),
+    [(True, "for 5 to 6 players", "Unknown"), (None, "only for these numbers", "Yes")],
+)
+def test_a_proof_is_told_apart_from_unknown(comparison, same, said, unsaid):
+    comparison |= {"same": same, "witness": None, "proof": {"players": [5, 6]}}
+    text = english(compare_page(comparison))
+    assert said in text and unsaid not in text
+
+
+def test_a_house_rule_is_set_against_the_box(comparison):
+    comparison["differences"] = [{"kind": "house", "id": "deck", "a": None, "b": {"duck": 9}}]
+    assert "Deck As in the box duck × 9" in english(compare_page(comparison))
+
+
+def endings(moves, other):
+    story = story_of_witness([{"zadan": 1, "players": 2}, *moves], [RECOMMENDED, other])
+    alone = [[text.en for text, differs in side.ending if differs] for side in story.sides]
+    return story.steps[-1][0].en, *alone
+
+
+DEAL = {"move": "deal", "draws": ["duck", "quail"]}
+
+
+def test_a_guess_that_pays_differently_is_told_without_its_reward():
+    moves = [
+        DEAL,
+        {"move": "propose", "seat": 0, "egg": "duck"},
+        {"move": "guess", "seat": 1, "egg": "quail"},
+    ]
+    action, ours, theirs = endings(moves, Profile(guess_reward=4))
+    assert action == "Seat 1 guesses quail."
+    assert "Scores: 0, 2." in ours and "Scores: 0, 4." in theirs
+
+
+def test_decks_of_one_size_are_told_apart_by_their_cards():
+    _, _, theirs = endings([DEAL], Profile(deck={"duck": 50, "quail": 1}))
+    assert theirs == ["The pile holds duck × 49."]
