@@ -141,7 +141,10 @@ def test_every_condition_holds_for_some_profiles_and_not_for_others() -> None:
     conditions |= {each for table in SPEC["when"].values() for each in table.values()}
     for name in ("clauses", "questions", "rulebook"):
         conditions |= set(re.findall(r"{% (?:el)?if (.*?) %}", str(load(name)).replace("\\", "")))
-    profiles = list(sampled_profiles())
+    lone_cards = [Profile(deck={card: 1}) for card in CARDS]
+    changes = [Profile(dict([name.split("=")])) for name in READINGS]
+    ends = [from_tables({}, {key: each.least}) for key, each in NUMBERS.items()]
+    profiles = [*lone_cards, *changes, *ends, *sampled_profiles()]
     for condition in conditions:
         assert {holds(condition, profile) for profile in profiles} == {True, False}, condition
 
