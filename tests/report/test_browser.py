@@ -45,7 +45,7 @@ def test_the_mouse_steps_to_where_the_readings_part(page):
     game.get_by_role("button", name="Next move").click()
     survivors, smashed = scores(game)
     assert sorted(zip(survivors, smashed, strict=True))[0] == ("0", "1")
-    assert "The two part here" in game.locator("[aria-current]").inner_text()
+    assert "They part here" in game.locator("[aria-current]").inner_text()
     assert "Scores" in game.locator("[aria-live]").text_content()
 
 

@@ -27,7 +27,7 @@ def words(*changes):
         ("moves", (200, 201), (200, 200), "Games take 0.5% more moves."),
         ("skill_edge", (0.45, 0.32), (0.9, 0.8), "Skill pays less."),
         ("stuck", (0, 0.3), (0, 0.2), "More games get stuck."),
-        ("overtime", (0.1, 0.2), (0.2, 0.1), "Share of games that go to overtime: up or down"),
+        ("overtime", (0.1, 0.2), (0.2, 0.1), "Overtime gets commoner or rarer."),
     ],
 )
 def test_the_gist(measure, sensible, counter, gist):
@@ -37,7 +37,7 @@ def test_the_gist(measure, sensible, counter, gist):
 
 def test_where_policies_disagree_each_is_named():
     assert words(change("stuck", (0, 0.04), (0, 0), disagree=True)) == [
-        "More games get stuck, but the two kinds of player disagree."
+        "More games get stuck. The two kinds of player disagree on how much."
         " Sensible players: 4.0% of games get stuck, up from 0%. Card counters: no clear change."
     ]
 

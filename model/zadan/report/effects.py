@@ -1,6 +1,7 @@
 """What a change of rules does to play, in a designer's words: for the pages and the terminal."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import isclose
 from typing import Any, NamedTuple
 
 from zadan.catalog import Text, load
@@ -10,13 +11,13 @@ from zadan.report.wording import listed, say
 Entry = Mapping[str, Any]
 
 _TIMES_FROM = 1.5  # "1.5 times as long", but "40% longer"
-_ALIKE = 0.1  # ratios this close tell the reader the same thing
+_ALIKE = 0.15  # ratios this close tell the reader the same thing
 
 
 class Effect(NamedTuple):
     gist: Text  # "Games take 2.4 times as long"
     figures: list[Text]  # a sentence for each policy
-    disagree: bool
+    disagreement: Text | None
 
 
 class MeasureRow(NamedTuple):
@@ -30,23 +31,20 @@ def effects_of(changes: Sequence[Entry]) -> list[Effect]:
         Effect(
             _gist(change),
             [_figure(change["measure"], each) for each in change["by_policy"]],
-            change["disagree"],
+            _disagreement(change),
         )
-        for change in changes
-        if not _repeats_the_rounds(change, changes)
+        for place, change in enumerate(changes)
+        if not _repeats(change, changes[:place])
     ]
 
 
 def effects_in_words(changes: Sequence[Entry]) -> list[Text]:
     """A short paragraph for each."""
-    return [
-        say(
-            "effects.disputed-sentence" if effect.disagree else "effects.sentence",
-            gist=effect.gist,
-            figures=listed(effect.figures, "space", "space"),
-        )
-        for effect in effects_of(changes)
-    ]
+    paragraphs = []
+    for gist, details, disagreement in effects_of(changes):
+        sentences = listed(filter(None, [disagreement, *details]), "space", "space")
+        paragraphs.append(say("effects.sentence", gist=gist, figures=sentences))
+    return paragraphs
 
 
 def measure_tables(effects: Sequence[Entry]) -> Iterator[tuple[Text, list[MeasureRow]]]:
@@ -80,18 +78,24 @@ def _who(measure: str, policy: str) -> Text:
 
 
 def _ratios(change: Entry) -> list[float]:
-    return [
-        each["b"] / each["a"] for each in change["by_policy"] if each["direction"] and each["a"]
-    ]
+    """Of a count. A game that is stuck from the start is taken to last as long as one deal."""
+    moved = (each for each in change["by_policy"] if each["direction"])
+    return [max(each["b"], 1) / max(each["a"], 1) for each in moved]
+
+
+def _way(change: Entry) -> str:
+    directions = {each["direction"] for each in change["by_policy"]}
+    return "either" if {1, -1} <= directions else "up" if 1 in directions else "down"
+
+
+def _disagreement(change: Entry) -> Text | None:
+    key = "effects.disagree-on-way" if _way(change) == "either" else "effects.disagree-on-size"
+    return say(key) if change["disagree"] else None
 
 
 def _gist(change: Entry) -> Text:
-    measure, ratios = change["measure"], _ratios(change)
-    directions = {each["direction"] for each in change["by_policy"]} - {0}
-    if len(directions) != 1 or (_is_count(measure) and not ratios):
-        return say("effects.either-way", measure=say(f"effects.{measure}"))
-    way = "up" if directions == {1} else "down"
-    if not _is_count(measure):
+    measure, way, ratios = change["measure"], _way(change), _ratios(change)
+    if way == "either" or not _is_count(measure):
         return say(f"effects.{measure}-{way}")
     if max(ratios) >= _TIMES_FROM:
         return say(f"effects.{measure}-times", ratio=figures.span(ratios, figures.mean))
@@ -108,9 +112,9 @@ def _figure(measure: str, entry: Entry) -> Text:
     return say(f"effects.{way}", who=who, a=a, b=say(f"effects.{measure}-unit", value=b))
 
 
-def _repeats_the_rounds(change: Entry, changes: Sequence[Entry]) -> bool:
-    rounds = next((_ratios(each) for each in changes if each["measure"] == "rounds"), [])
-    moves = _ratios(change) if change["measure"] == "moves" else []
-    if not moves or len(moves) != len(rounds):
+def _repeats(change: Entry, earlier: Sequence[Entry]) -> bool:
+    """Whether this is the length of games again, counted another way."""
+    lengths = [_ratios(each) for each in (*earlier, change) if _is_count(each["measure"])]
+    if not _is_count(change["measure"]) or len(lengths) < 2 or len(lengths[0]) != len(lengths[1]):
         return False
-    return all(abs(m - r) <= _ALIKE * abs(r - 1) for m, r in zip(moves, rounds, strict=True))
+    return all(isclose(a, b, rel_tol=_ALIKE) for a, b in zip(*lengths, strict=True))

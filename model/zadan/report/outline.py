@@ -97,6 +97,15 @@ def alternatives_of(entry: Document) -> list[Alternative]:
     ]
 
 
+def stopping_readings(document: Document) -> Iterator[tuple[Reading, list[Document]]]:
+    """Each reading that stops the printed game and is not the profile's, with its `effects`."""
+    printed = load_profile("as-printed").readings
+    for entry in document["questions"]:
+        for each in entry["contrasts"] if entry["id"] in document["answer"]["stuck_by"] else ():
+            if each["reading"] == printed[entry["id"]]:
+                yield reading_of(entry["id"], each["reading"]), each["effects"]
+
+
 def cited_lines(lines: Sequence[int]) -> Text:
     return say("questions.line" if len(lines) == 1 else "questions.lines", lines=listed(lines))
 

@@ -8,7 +8,7 @@ from zadan.game.profile import Profile
 from zadan.game.profile_file import NAMED, describe, load_profile
 from zadan.graphs.results import Arrow
 from zadan.report.figures import grouped, percent, span
-from zadan.report.outline import Document
+from zadan.report.outline import Document, stopping_readings
 from zadan.report.rule_text import reading_of
 from zadan.report.wording import say
 
@@ -44,10 +44,8 @@ def stuck_shares(document: Document) -> Iterator[tuple[Text, dict[Text, list[str
     }
     if own != printed:
         shares[_name(own)] = _stuck(document["baseline"], "value")
-    for entry in document["questions"]:
-        for contrast in entry["contrasts"] if entry["id"] in document["answer"]["stuck_by"] else ():
-            label = reading_of(entry["id"], contrast["reading"]).label
-            shares[say("promises.changed", reading=label)] = _stuck(contrast["effects"], "b")
+    for reading, effects in stopping_readings(document):
+        shares[say("promises.changed", reading=reading.label)] = _stuck(effects, "b")
     for name, found in shares.items():
         rows: dict[Text, list[str]] = {}
         for policy, share in found:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from zadan.catalog import QUESTIONS, Question, Text, load
 from zadan.report.figures import grouped, mean, percent, span
-from zadan.report.outline import Document, alternatives_of
+from zadan.report.outline import Document, alternatives_of, stopping_readings
 from zadan.report.wording import listed, say
 
 
@@ -42,6 +42,7 @@ def answer_of(document: Document) -> Answer:
     if any(share["value"] for each in tables for share in each["by_policy"].values()):
         players = span(each["players"] for each in tables)
         shares = [say("answer.stuck-shares", players=players), *_stuck_shares(tables)]
+        shares += _stuck_by_one_reading(document)
     return Answer(say(f"answer.{verdict}"), reasons or [generic], shares, outlook)
 
 
@@ -119,3 +120,9 @@ def _stuck_shares(tables: list[Document]) -> Iterator[Text]:
             last=last,
             most=ends[1]["players"],
         )
+
+
+def _stuck_by_one_reading(document: Document) -> Iterator[Text]:
+    for _, effects in stopping_readings(document):
+        shares = (each["b"] for each in effects if each["measure"] == "stuck")
+        yield say("answer.stuck-alone", shares=span(shares, percent))
