@@ -105,7 +105,7 @@ def _write_page(
     from zadan.report.replay_page import replay_page
 
     name = Path(logs[0].name).name + (f" +{len(logs) - 1}" if logs[1:] else "")
-    page = replay_page(lines, name)
+    page = replay_page(lines, name, summary)
     if keep_going or not any(error.is_unreadable for error in summary.errors):
         write_files({path: page})
 

@@ -1,12 +1,13 @@
 """The step-through page for any record: `zadan replay --html`."""
 
 from collections.abc import Iterable
+from pathlib import PurePath
 from typing import NamedTuple
 
 from zadan.catalog import CLAUSES, QUESTIONS, Text
 from zadan.game.profile_file import describe
-from zadan.records.games import GameLabel
-from zadan.records.replay import Judged
+from zadan.records.judged import Judged
+from zadan.records.source import UNNOTED, GameLabel
 from zadan.records.summary import Summary
 from zadan.report.frames import frames_of, with_badge
 from zadan.report.rendering import render
@@ -28,14 +29,14 @@ def replay_page(lines: Iterable[Judged], name: str, summary: Summary) -> str:
     """`summary` is read only once `lines` has run out."""
     games = games_to_show(lines)
     unjudged = [problem for problem in summary.errors if problem.clause is None]
-    cut_short = {(problem.file, problem.game) for problem in unjudged}
+    cut_short = {(problem.file, str(problem.game)) for problem in unjudged}
     sections = [
         _Section(
             game.label,
             _story(game),
             game.lines[-1],
-            any(line.played and "?" in line.played.draws for line in game.lines),
-            summary.stopped or (game.label.file, game.label.name or game.label.number) in cut_short,
+            any(line.played and UNNOTED in line.played.draws for line in game.lines),
+            summary.stopped or _place(game.label) in cut_short,
         )
         for game in games
     ]
@@ -44,7 +45,7 @@ def replay_page(lines: Iterable[Judged], name: str, summary: Summary) -> str:
         name=name,
         summary=summary,
         sections=sections,
-        has_several_files=len({game.label.file for game in games}) > 1,
+        has_several_files=any(PurePath(game.label.file).name != name for game in games),
         unjudged=unjudged,
         most_listed=MOST_GAMES,
         clauses=CLAUSES,
@@ -53,6 +54,10 @@ def replay_page(lines: Iterable[Judged], name: str, summary: Summary) -> str:
         reading_of=reading_of,
         reason_of=_reason,
     )
+
+
+def _place(game: GameLabel) -> tuple[str, str]:
+    return game.file, str(game.number if game.name is None else game.name)
 
 
 def _story(game: ShownGame) -> Story:

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from zadan.records.games import GameLabel
-from zadan.records.replay import Judged
+from zadan.records.judged import Judged
+from zadan.records.source import GameLabel
 
 MOST_GAMES = 200
 MOST_LINES = 10_000

@@ -9,11 +9,11 @@ from zadan.game.lines import Record
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.table import Played, Table, stacked_dealer
-from zadan.records.account import tell
+from zadan.records.account import Teller, tell
 from zadan.records.compare import compared_fields
 from zadan.records.replay import replay_record
 from zadan.report.frames import Frame, frames_of, with_differences
-from zadan.report.wording import card_name, cards_in_words, listed, say, seat_name
+from zadan.report.wording import card_name, cards_in_words, listed, say
 from zadan.rules.pieces import NOBODY, OVER, STUCK, UNLUCKY
 
 
@@ -69,7 +69,7 @@ def opening_told(opening: Opening, names: Sequence[str] = ()) -> Text:
     return say(
         "table.opening-scores" if any(opening.scores or ()) else "table.opening",
         players=opening.players,
-        first=seat_name(opening.first, names),
+        first=Text(*(Teller(each, names).who(opening.first) for each in ("en", "zh"))),
         scores=listed(opening.scores or ()),
     )
 

@@ -1,6 +1,6 @@
 """Sentences in both languages at once, from `spec/report/`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from zadan.catalog import Text, load
 from zadan.game.house_rules import HouseRule, HouseValue
@@ -30,10 +30,6 @@ def listed(items: Iterable[object], last: str = "comma", between: str = "comma")
         return say(f"table.{last}")[language].join(filter(None, [start, *words[-1:]]))
 
     return Text(joined("en"), joined("zh"))
-
-
-def seat_name(seat: int, names: Sequence[str] = ()) -> Text:
-    return Text(names[seat], names[seat]) if names else say("table.seat", seat=seat)
 
 
 def card_name(card: str) -> Text:
