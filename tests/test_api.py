@@ -223,3 +223,15 @@ def test_a_refusal_can_be_said_in_chinese_and_with_names():
         game.play("1 propose duck")
     assert raised.value.reason("zh", None) == "1号不能提议鸭蛋：0号拿着锤子，必须先提议"
     assert raised.value.reason("en", ["{A}", "Bo"]).startswith("Bo cannot propose duck: {A} holds")
+
+
+def test_a_game_keeps_the_names_of_its_record_and_fills_in_unnoted_cards():
+    header = {"zadan": 1, "players": 2, "first": 0, "game": "a", "names": ["Ann", "Bo"]}
+    moves = [
+        {"move": "deal", "draws": ["duck", "?"]},
+        {"move": "propose", "seat": "Ann", "egg": "duck"},
+        {"move": "guess", "seat": "Bo", "egg": "rotten", "state": {"scores": [0, 2]}},
+    ]
+    with pytest.warns(UserWarning, match="filled in"):
+        record = Game.from_record([header, *moves]).copy().record()
+    assert record[:2] == [header, {"move": "deal", "draws": ["duck", "rotten"]}]

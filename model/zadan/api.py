@@ -6,11 +6,11 @@ from copy import copy
 from operator import index
 from pathlib import Path
 from random import Random
-from typing import Self, SupportsIndex
+from typing import SupportsIndex
 
 from zadan.errors import InputError
 from zadan.game.imagining import MoveWithDraws, imagine
-from zadan.game.lines import Record, header_line, move_line
+from zadan.game.lines import Line, Record, header_line, move_line
 from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
@@ -20,12 +20,15 @@ from zadan.game.table import Table, advance, fair_draw
 from zadan.game.words import read_card
 from zadan.layout import clone
 from zadan.output import write_files
+from zadan.records.filling_in import filled_in
 from zadan.records.games import read_games
 from zadan.records.notation import to_json_lines
 from zadan.records.parse import read_move
 from zadan.records.replay import replay_record
-from zadan.records.typed_words import move_of, words_of
+from zadan.records.source import UNNOTED
+from zadan.records.typed_words import typed_move, words_of
 from zadan.rules.state import State
+from zadan.text.spelling import warn_caller
 from zadan.text.values import list_of, whole_number
 
 
@@ -44,26 +47,31 @@ class Game:
         if not isinstance(profile, Profile):
             profile = load_profile(profile)
         opening = Opening(players, profile, first, None if scores is None else tuple(scores))
+        self._labels: Line = {}  # of the record that it came from
         self._start(opening, opening.state(), [], _random(seed))
 
     def _start(
         self, opening: Opening, state: State, moves: Iterable[MoveWithDraws], random: Random
-    ) -> Self:
+    ) -> None:
         # No other object has this state, so moves are played on it in place, which is quicker.
         self._opening, self._state, self._moves = opening, clone(state), list(moves)
         self._random = random
-        return self
 
     @classmethod
     def from_record(cls, record: Record, *, seed: int | None = None) -> "Game":
         """The game at the record's end. Raises a `RuleError` if the record breaks a rule."""
-        replayed = replay_record(record)
+        replayed = replay_record(record, warn=warn_caller)
         if replayed.fault:
             replayed.fault.add_note(f"at line {replayed.fault_line} of the record")
             raise replayed.fault
+        if any(UNNOTED in played.draws for played in replayed.moves):
+            warn_caller('record: warning: each "?" was filled in with a card that fits')
+            replayed = replay_record(filled_in(record))
+        game, label = cls(replayed.opening.players), replayed.last.game
+        game._labels = {"game": label.name, "names": list(label.names) or None}
         moves = [(played.move, played.draws) for played in replayed.moves]
-        game = cls(replayed.opening.players)
-        return game._start(replayed.opening, replayed.table.state, moves, _random(seed))
+        game._start(replayed.opening, replayed.table.state, moves, _random(seed))
+        return game
 
     def legal_moves(self) -> list[Move]:
         """Empty once the game is over or stuck."""
@@ -75,7 +83,7 @@ class Game:
         Raises `IllegalMove` or `Misdeal` and changes nothing, or `InputError` if it is no move.
         """
         if isinstance(move, str):
-            move, typed_draws = read_move(move_of(words_of(move)))
+            move, typed_draws = read_move(typed_move(words_of(move)))
             if typed_draws and draws is not None:
                 raise InputError("give the draws in the text or as `draws`, not both")
             draws = typed_draws or draws
@@ -101,12 +109,13 @@ class Game:
 
     def record(self) -> Record:
         """The game so far: a header, and a line for each move."""
-        return [header_line(self._opening), *(move_line(*each) for each in self._moves)]
+        labels = {key: copy(value) for key, value in self._labels.items() if value is not None}
+        return [header_line(self._opening) | labels, *(move_line(*each) for each in self._moves)]
 
     def copy(self, *, seed: int | None = None) -> "Game":
         """A game that goes on apart from this one. With no `seed` it would draw the same cards."""
         random = copy(self._random) if seed is None else _random(seed)
-        return object.__new__(type(self))._start(self._opening, self._state, self._moves, random)
+        return self._fork(self._state, self._moves, random)
 
     __copy__ = copy
 
@@ -114,7 +123,13 @@ class Game:
         """A copy in which the cards that the seat has not been shown are drawn afresh, fairly."""
         random = _random(seed)
         world = imagine(self._opening, tuple(self._moves), self._seat(seat), random)
-        return object.__new__(type(self))._start(self._opening, world.state, world.moves, random)
+        return self._fork(world.state, world.moves, random)
+
+    def _fork(self, state: State, moves: Iterable[MoveWithDraws], random: Random) -> "Game":
+        other = object.__new__(type(self))
+        other._labels = self._labels
+        other._start(self._opening, state, moves, random)
+        return other
 
     def _seat(self, seat: int) -> int:
         return whole_number(seat, "a seat", (0, self._opening.players - 1))
@@ -130,7 +145,7 @@ def _random(seed: int | None) -> Random:
 
 def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
     """Each game of a file, in JSON or the typed notation. `Game.from_record` judges one."""
-    for game in read_games(path):
+    for game in read_games(path, warn_caller):
         yield [source.line for source in game]
 
 
