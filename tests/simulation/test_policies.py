@@ -84,7 +84,7 @@ def test_the_better_policy_wins_more_than_its_share(profile, players, better, wo
 
 def test_the_stakes_follow_the_payout():
     for profile, named, other in ((RECOMMENDED, 0, 1), (load_profile("as-printed"), 1, 0)):
-        [stakes] = learn_stakes(to_rules(profile, 5))
+        [stakes] = learn_stakes(profile)
         pay = stakes["at_smash"][DUCK]
         assert list(pay[[DUCK, CHICKEN, RAINBOW, ROTTEN, UNLUCKY]]) == [named, other, 1, 0, 0]
         assert list(stakes["at_rivals_guess"]) == [0, 0, 0, 0, 1, 0, 0]

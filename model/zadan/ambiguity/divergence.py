@@ -3,10 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
+from zadan.errors import InputError
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.table import Played, Table, stacked_dealer
 from zadan.records.compare import compared_fields
+from zadan.search.playthrough import DeadEnd
 
 
 class Divergence:
@@ -17,7 +19,10 @@ class Divergence:
 
     def __init__(self, other: Profile, opening: Opening) -> None:
         self.opening = opening
-        self.other_table = Table(replace(opening, profile=other))
+        try:
+            self.other_table = Table(replace(opening, profile=other))
+        except InputError:  # an opening score has reached the other target
+            raise DeadEnd from None
         self.other_move: Played | None = None  # with the same cards, as far as they fit
         self.fields: tuple[str, ...] = ()  # the compared fields that differ after it
         self.is_reached = False

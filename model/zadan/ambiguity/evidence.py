@@ -1,84 +1,133 @@
 """Running every tool that the report draws on, side by side."""
 
 from concurrent.futures import Executor
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 from zadan.ambiguity.changes import Change, changes_to
-from zadan.ambiguity.impact import POLICY, Impact, measure_impact
-from zadan.ambiguity.witnesses import Witness, find_witness, mootness
+from zadan.ambiguity.decisions import Decision
+from zadan.ambiguity.effects import Effects, effects_of, placebo_of
+from zadan.ambiguity.flows import Flow, StuckGame, flow_of, stuck_game
+from zadan.ambiguity.impact import Impact, measure_impact
+from zadan.ambiguity.questions import TwoReadings, causes_of_sameness, decide_questions
+from zadan.ambiguity.sampling import SEED, Samples, affordable_games, sample
 from zadan.catalog import QUESTIONS
+from zadan.claims.draws import CARD_TO_DRAW
 from zadan.game.profile import RECOMMENDED, Profile
 from zadan.game.profile_file import load_profile
 from zadan.graphs.exploration import explore
-from zadan.graphs.results import Exploration
+from zadan.graphs.results import Exploration, Limits
 from zadan.progress import Progress
 from zadan.prover.caveat_games import Limit, refute_limits
 from zadan.prover.proof import prove
 from zadan.prover.results import Proof
-from zadan.prover.scope import Scope
+from zadan.prover.scope import Scope, includes
 from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS
 from zadan.simulation.batch import Series
 from zadan.simulation.estimates import Estimate
+from zadan.simulation.measures import WEAKER
 from zadan.simulation.summary import simulate
 
-PROOF_PLAYERS = tuple(range(FEWEST_SEATS, MOST_SEATS + 1))
-SEARCH_PLAYERS = 2
-_IMPACT_PLAYERS = (3, 5, 9)
-_IMPACT_GAMES = 8_000
-_STUCK_PLAYERS = (2, 3, 5)
-_STUCK_GAMES = 10_000
+REAL_TABLES = (5, 6, 7, 8)
+EVERY_TABLE = tuple(range(FEWEST_SEATS, MOST_SEATS + 1))
+
+_MOVES_IN_ALL = 130_000_000
+_MOST_STATES = 100_000  # of each graph. Only house rules come near it.
 _SEARCHING = "searching every position"
 
 
 @dataclass(frozen=True)
+class StuckShares:
+    players: int
+    games: int
+    by_policy: dict[str, Estimate]
+
+
+@dataclass(frozen=True)
 class Evidence:
-    profile: Profile  # without its house rules
-    witnesses: dict[Change, Witness | None]  # for each change that is not moot
+    """Every profile here has the house rules of `profile`."""
+
+    profile: Profile
+    printed: Profile
+    decisions: dict[TwoReadings, Decision]
+    causes: dict[TwoReadings, dict[str, str]]  # for each pair that is the same game
+    samples: Samples
+    placebo: Estimate
+    effects: dict[Change, Effects]
     impact: Impact
-    stuck_as_printed: dict[int, Estimate]  # by players
-    scope: Scope
+    stuck_game: StuckGame | None  # as printed
+    stuck_shares: tuple[StuckShares, ...]  # as printed
+    flows: tuple[Flow, ...]
     proof: Proof
     limits: tuple[Limit, ...]
-    searches: dict[Profile, Exploration]
+    searches: tuple[Exploration, ...]
 
 
 def gather(profile: Profile, executor: Executor, progress: Progress) -> Evidence:
-    """The report is about the game in the box, so house rules are left out."""
-    profile = Profile(profile.readings)
-    scope = Scope(PROOF_PLAYERS, profile, tuple(QUESTIONS))
-    searched = [load_profile("as-printed"), RECOMMENDED, profile]
-    searched += (change.to(profile) for change in changes_to(profile))
+    printed, recommended = (
+        replace(profile, readings=each.readings)
+        for each in (load_profile("as-printed"), RECOMMENDED)
+    )
+    changed = {change: change.to(profile) for change in changes_to(profile)}
+    sampled = [profile, *changed.values()]
+    scope = Scope(EVERY_TABLE, profile, tuple(QUESTIONS))
 
-    witnesses = _find_witnesses(profile, executor, progress)
-    # The searches are one task, so that one process compiles them while the others go on.
+    # The first two compile. Each is one task, so that one process does so while the others go on.
     progress(_SEARCHING, 0, 1)
-    searches = executor.submit(_search, list(dict.fromkeys(searched)))
+    searches = executor.submit(_search, list(dict.fromkeys([printed, recommended, profile])))
+    affordable = executor.submit(affordable_games, sampled, REAL_TABLES, _MOVES_IN_ALL)
     limits = executor.submit(refute_limits, scope)
+    stuck = executor.submit(stuck_game, printed, REAL_TABLES[0])
     proof = prove(scope, executor=executor, progress=progress)
-    impact = measure_impact(profile, _IMPACT_PLAYERS, _IMPACT_GAMES, executor, progress)
-    stuck = {players: _stuck_share(players, executor) for players in _STUCK_PLAYERS}
-    explorations = searches.result()
+    explorations, games = searches.result(), affordable.result()
     progress(_SEARCHING, 1, 1)
-    return Evidence(profile, witnesses, impact, stuck, scope, proof, limits.result(), explorations)
+
+    flows = [
+        executor.submit(flow_of, each, REAL_TABLES, is_proved(proof, CARD_TO_DRAW.id, each))
+        for each in dict.fromkeys([printed, profile])
+    ]
+    shares = [executor.submit(_stuck_shares, printed, count, 4 * games) for count in REAL_TABLES]
+    decisions = decide_questions(profile, EVERY_TABLE, executor, progress)
+    causes = {
+        key: executor.submit(causes_of_sameness, key.question, decision)
+        for key, decision in decisions.items()
+        if decision.same
+    }
+    impact = measure_impact(profile, REAL_TABLES, games // 4, executor, progress)
+    samples = sample(sampled, REAL_TABLES, games, executor, progress)
+    placebo = placebo_of(samples)
+    return Evidence(
+        profile,
+        printed,
+        decisions,
+        {key: each.result() for key, each in causes.items()},
+        samples,
+        placebo,
+        {key: effects_of(samples, profile, other, placebo) for key, other in changed.items()},
+        impact,
+        stuck.result(),
+        tuple(each.result() for each in shares),
+        tuple(each.result() for each in flows),
+        proof,
+        limits.result(),
+        explorations,
+    )
 
 
-def _find_witnesses(
-    profile: Profile, executor: Executor, progress: Progress
-) -> dict[Change, Witness | None]:
-    changes = [change for change in changes_to(profile) if not mootness(profile, *change)]
-    found = executor.map(partial(find_witness, profile), *zip(*changes, strict=True))
-    witnesses = {}
-    for change, witness in zip(changes, found, strict=True):
-        witnesses[change] = witness
-        progress("finding games on which readings part", len(witnesses), len(changes))
-    return witnesses
+def is_proved(proof: Proof, claim: str, profile: Profile) -> bool:
+    """For one of the profiles that the proof is about."""
+    [outcome] = (each for each in proof.claims if each.id == claim)
+    excepted = [each.readings for each in outcome.refutations]
+    excepted += (each.readings for each in outcome.doubts)
+    return not outcome.never_true and not any(
+        includes(readings, profile.readings) for readings in excepted
+    )
 
 
-def _search(profiles: list[Profile]) -> dict[Profile, Exploration]:
-    return {profile: explore(SEARCH_PLAYERS, profile) for profile in profiles}
+def _search(profiles: list[Profile]) -> tuple[Exploration, ...]:
+    return tuple(explore(FEWEST_SEATS, each, limits=Limits(_MOST_STATES)) for each in profiles)
 
 
-def _stuck_share(players: int, executor: Executor) -> Estimate:
-    series = Series(load_profile("as-printed"), (POLICY,) * players, seed=0)
-    return simulate(series, _STUCK_GAMES, executor).stuck_share
+def _stuck_shares(profile: Profile, players: int, games: int) -> StuckShares:
+    series = {policy: Series(profile, (policy,) * players, SEED) for policy in WEAKER}
+    shares = {policy: simulate(each, games).stuck_share for policy, each in series.items()}
+    return StuckShares(players, games, shares)

@@ -1,47 +1,94 @@
 """Searching for a short, plain game on which two profiles diverge."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from operator import ne
 
 from zadan.ambiguity.divergence import Divergence
-from zadan.game.profile import Profile
+from zadan.ambiguity.sameness import Lead
+from zadan.game.opening import Opening
+from zadan.game.profile import Profile, to_rules
 from zadan.game.words import CARDS
+from zadan.prover.imitation import Imitator
 from zadan.rules.finish import target
-from zadan.rules.pieces import KINDS, MOST_SEATS, is_ordinary
+from zadan.rules.pieces import FEWEST_SEATS, KINDS, is_ordinary
 from zadan.search.drafts import Draft, Intent
 from zadan.search.edits import simpler_games
 from zadan.search.finder import Finder, random_opening
 from zadan.search.playthrough import Playthrough
 
-MOVES_TO_FIND = 150_000
-MOVES_TO_SHRINK = 60_000
-_NATURAL_TABLE = 3
-_TABLES = (3, 3, 4, 4, MOST_SEATS)  # the full table empties the pile soonest
-_LENGTHS = (8, 16, 24)
+MOVES_TO_SHRINK = 20_000
+_QUICKEST_ROUND = 3  # a deal, a proposal and a right guess
 _ORDINARY = [CARDS[card] for card in range(KINDS) if is_ordinary(card)]
 # How many further moves are worth a difference that shows in this field rather than in the winner.
 _OBSCURITY = {"winners": 0, "phase": 1, "scores": 1, "hammer": 1, "eggs": 2, "legal": 3}
 _MOST_OBSCURE = 4
 
 
-def search_divergence(profile: Profile, other: Profile) -> Playthrough[Divergence] | None:
-    """None if the games that were tried show no difference, which is no proof that none exists."""
-    finder = Finder(partial(Divergence, other), _effort, _edits)
+class WitnessSearch:
+    """It finds nothing if the games that it tries show no difference, which proves nothing."""
 
-    def start(tables: tuple[int, ...]) -> Draft:
-        players = finder.random.choice(tables)
-        return Draft(
-            random_opening(players, profile, finder.random, scores=players < MOST_SEATS), ()
+    def __init__(self, profile: Profile, other: Profile, tables: Sequence[int]) -> None:
+        self.profile, self.other, self.tables = profile, other, sorted(tables)
+        # Two players make a game unlike any other, so they are the last resort.
+        self.tables = (
+            self.tables if len(tables) == 1 else [n for n in self.tables if n > FEWEST_SEATS]
         )
+        self.finder = Finder(partial(Divergence, other), _effort, self._edits)
+        self.random = self.finder.random
 
-    found = finder.sample(partial(start, _TABLES), _LENGTHS, MOVES_TO_FIND)
-    if found is None:
-        return None
-    found = finder.shrunk(found, MOVES_TO_SHRINK)
-    table = _NATURAL_TABLE if found.opening.players < MOST_SEATS // 2 else MOST_SEATS
-    return finder.smallest(found, partial(start, (table,)), MOVES_TO_SHRINK)
+    def at_random(self, moves: int) -> Playthrough[Divergence] | None:
+        """Mostly at the smallest tables. The largest empties the pile soonest."""
+        tables, a_round = [*self.tables[:2] * 2, self.tables[-1]], self.tables[0] + 1
+        lengths = (2 * a_round, 4 * a_round, max(6 * a_round, self._through_the_pile(tables[-1])))
+        return self.finder.sample(partial(self._any_start, tables), lengths, moves)
+
+    def from_lead(self, lead: Lead, moves: int) -> Playthrough[Divergence] | None:
+        """Play towards the state in which a proof failed, from scores like its own."""
+        state, players = lead.state, len(lead.state.scores)
+        top = target(to_rules(self._with_lower_target(players), players)) - 1
+
+        def start() -> Draft:
+            scores = tuple(
+                min(max(each - self.random.randint(0, 1), 0), top) for each in state.scores
+            )
+            first = self.random.choice((state.opener, state.hammer)) % players
+            return Draft(Opening(players, self.profile, first, scores), ())
+
+        imitator = partial(Imitator, self.random, *lead)
+        return self.finder.sample(start, (2 * players, 6 * players), moves, imitator)
+
+    def shortened(self, game: Playthrough[Divergence]) -> Playthrough[Divergence]:
+        game = self.finder.shrunk(game, MOVES_TO_SHRINK)
+        table = self.tables[-1] if self._empties_the_pile(game) else self.tables[0]
+        return self.finder.smallest(game, partial(self._any_start, [table]), MOVES_TO_SHRINK)
+
+    def _any_start(self, tables: Sequence[int]) -> Draft:
+        players = self.random.choice(tables)
+        scores = players < self.tables[-1] or self.random.random() < 0.5
+        opening = random_opening(
+            players, self._with_lower_target(players), self.random, scores=scores
+        )
+        return Draft(replace(opening, profile=self.profile), ())
+
+    def _with_lower_target(self, players: int) -> Profile:
+        return min(self.profile, self.other, key=lambda each: target(to_rules(each, players)))
+
+    def _deck_size(self) -> int:
+        return sum(to_rules(self.profile, self.tables[0]).deck)
+
+    def _empties_the_pile(self, game: Playthrough[Divergence]) -> bool:
+        return sum(len(played.draws) for played in game.moves) >= self._deck_size()
+
+    def _through_the_pile(self, players: int) -> int:
+        return _QUICKEST_ROUND * (self._deck_size() // players + 3)
+
+    def _edits(self, game: Playthrough[Divergence]) -> Iterator[Draft]:
+        edited = simpler_games(game.draft(), opening_scores=True)
+        yield from (each for each in edited if each.opening.players in self.tables)
+        if not self._empties_the_pile(game):  # or else no choice of cards is the plainer one
+            yield from _with_other_scores_and_eggs(game.draft())
 
 
 def _effort(game: Playthrough[Divergence]) -> tuple[int, ...]:
@@ -62,12 +109,8 @@ def _effort(game: Playthrough[Divergence]) -> tuple[int, ...]:
     )
 
 
-def _edits(game: Playthrough[Divergence]) -> Iterator[Draft]:
-    opening, intents, _ = draft = game.draft()
-    edited = simpler_games(draft, opening_scores=True)
-    yield from (each for each in edited if each.opening.players >= _NATURAL_TABLE)
-    if opening.players > _NATURAL_TABLE + 1:
-        return  # most of the deck is dealt, so no choice of cards is plainer than another
+def _with_other_scores_and_eggs(game: Draft) -> Iterator[Draft]:
+    opening, intents, _ = game
     scores, top = opening.scores or (0,) * opening.players, target(opening.rules) - 1
     for seat in range(opening.players):
         for score in (max(top - 1, 0), top):

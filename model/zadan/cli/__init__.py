@@ -13,6 +13,7 @@ from zadan.cli.standard_streams import prepare_streams, settle_streams
 
 VERBS = (
     "report",
+    "compare",
     "rulebook",
     "check",
     "replay",

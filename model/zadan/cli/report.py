@@ -8,7 +8,7 @@ import click
 from zadan.cli.console import Exit, say, say_json, show_progress, warn
 from zadan.cli.options import jobs_option, json_option, profile_options
 from zadan.game.profile import Profile
-from zadan.output import prepare_folder, write_files
+from zadan.output import prepare_folder, write_into
 
 
 @click.command("report")
@@ -29,8 +29,8 @@ def command(
 ) -> Exit:
     """Write the report on what the rulebook leaves open.
 
-    It shows a game for each reading, ranks the questions by what they do to play, and says what is
-    proved. It takes a minute or two.
+    It tells each two readings apart by a game, or proves them the same. It ranks the questions by
+    what they do to play at 5 to 8 players, and says what is proved. It takes a minute or two.
 
     \b
     Example:
@@ -39,10 +39,9 @@ def command(
     from zadan.report.own_copy import read_own_copy
 
     own_copy = None if rulebook is None else read_own_copy(rulebook)
-    prepare_folder(out)
+    prepare_folder(out, "report.html", "report.md", "report.json")
 
     from zadan.ambiguity.evidence import gather
-    from zadan.report import wording
     from zadan.report.document import document_of
     from zadan.report.files import report_files
     from zadan.report.margins import cautions
@@ -50,14 +49,11 @@ def command(
 
     for caution in cautions(own_copy) if own_copy else ():
         warn(f"{rulebook}: warning: {caution.en}")
-    if profile.target or profile.deck:
-        warn(f"warning: {wording.say('answer.house').en}")
 
     with show_progress() as progress, open_executor(jobs) as executor:
         evidence = gather(profile, executor, progress)
-    document = document_of(evidence, profile, own_copy)
-    files = {out / name: text for name, text in report_files(document).items()}
-    write_files(files)
+    document = document_of(evidence, own_copy)
+    files = write_into(out, report_files(document))
     if as_json:
         say_json(document)
     else:
@@ -70,15 +66,14 @@ def _say_answer(document: dict[str, Any]) -> None:
     from textwrap import fill
 
     from zadan.report import wording
-    from zadan.report.figures import percent
-    from zadan.report.summaries import answer_of
+    from zadan.report.summaries import answer_of, headlines
 
     answer = answer_of(document)
     say(f"{wording.say('answer.heading').en} {answer.verdict.en}")
-    say(fill(" ".join(text.en for text in (*answer.reasons, *answer.outlook)), 80))
-    say("\nThe questions that most often change the winner:")
-    for entry in document["questions"]:
-        if entry["id"] in document["answer"]["weightiest"]:
-            share = percent(entry["impact"]["weight"]["value"])
-            say(f"{share:>6}  {entry['title']['en']} ({entry['id']})")
+    for texts in ((*answer.reasons, *answer.shares), answer.outlook):
+        say(fill(" ".join(text.en for text in texts), 80) + "\n")
+    for headline in headlines(document):
+        say(f"{headline.question.title.en} ({headline.question.id})")
+        words = f"{headline.condition.en} {headline.gist.en}"
+        say(fill(words, 80, initial_indent="  ", subsequent_indent="  "))
     say()

@@ -55,7 +55,7 @@ def make_plan(series: Series, fingerprints: bool) -> NDArray[np.void]:
     rules = to_rules(series.profile, series.players)
     plan = np.zeros(1, PLAN)
     plan["rules"] = to_array(rules)
-    plan["stakes"] = learn_stakes(rules)
+    plan["stakes"] = learn_stakes(series.profile)
     plan["policies"][0, : series.players] = [POLICIES.index(name) for name in series.policies]
     plan["max_moves"] = series.max_moves
     plan["wants_fingerprint"] = fingerprints

@@ -49,13 +49,13 @@ def infer_appeal(beliefs: Beliefs, view: State, rules: Rules, stakes: Stakes) ->
 
 
 @jitable
-def infer_own_egg(beliefs: Beliefs, view: State, stakes: Stakes) -> None:
+def infer_own_egg(beliefs: Beliefs, view: State, stakes: Stakes, takes_hints: bool) -> None:
     """The holder saw this seat's egg, so its proposal is evidence about that egg: Bayes' rule."""
     for egg in range(KINDS):
         total = 0.0
         for proposal in range(PROPOSALS):
             total += beliefs.appeal[proposal] * stakes.liking[proposal, egg]
-        likelihood = stakes.liking[view.proposal, egg] / total
+        likelihood = stakes.liking[view.proposal, egg] / total if takes_hints else 1.0
         beliefs.own_egg[egg] = beliefs.unseen[egg] * likelihood
     scale_to_one(beliefs.own_egg)
 

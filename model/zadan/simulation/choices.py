@@ -11,6 +11,7 @@ from zadan.rules.pieces import AGREE, CHICKEN, GUESS, KINDS, NO_CARD, PROPOSE, P
 from zadan.rules.state import Rules, State
 from zadan.simulation.beliefs import Beliefs, infer_appeal, infer_own_egg, infer_unseen
 from zadan.simulation.chance import Key, below, branch, fraction
+from zadan.simulation.policies import CASUAL, COUNTER
 from zadan.simulation.stakes import PROPOSALS, Stakes
 
 MoveAndCard = tuple[int, int]
@@ -47,13 +48,13 @@ def choose_at_random(game: State, rules: Rules, key: Key) -> MoveAndCard:
 
 @jitable
 def choose_sensibly(
-    view: State, rules: Rules, stakes: Stakes, beliefs: Beliefs, counts_cards: bool, key: Key
+    view: State, rules: Rules, stakes: Stakes, beliefs: Beliefs, policy: int, key: Key
 ) -> MoveAndCard:
-    infer_unseen(beliefs, view, rules, counts_cards)
+    infer_unseen(beliefs, view, rules, policy == COUNTER)
     infer_appeal(beliefs, view, rules, stakes)
     if view.phase == PROPOSING:
         return PROPOSE, choose_proposal(stakes, beliefs, key)
-    infer_own_egg(beliefs, view, stakes)
+    infer_own_egg(beliefs, view, stakes, policy != CASUAL)
     return choose_response(view, rules, stakes, beliefs, key)
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 _UPPER_TAIL = 0.975
-_DIGITS = 6  # so that the last bits of a library's arithmetic never reach a report
+DIGITS = 6  # so that the last bits of a library's arithmetic never reach a report
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,22 @@ def mean(sample: Sample) -> Estimate:
         return Estimate(value, -math.inf, math.inf)
     variance = (count * sample.squares - sample.total**2) / (count * (count - 1))
     margin = float(stdtrit(count - 1, _UPPER_TAIL)) * math.sqrt(variance / count)
-    return _rounded(value, value - margin, value + margin)
+    return rounded(value, value - margin, value + margin)
+
+
+def mean_difference(differences: NDArray[np.float64], error: float = 0.05) -> Estimate:
+    """Of paired games. The interval misses the truth with about this chance.
+
+    The spread counts a few pairs more, which differ by one either way, so that a difference which
+    was never seen has an interval too (after Agresti and Min).
+    """
+    from scipy.special import stdtrit
+
+    count, value = len(differences), float(differences.mean())
+    deviates = float(stdtrit(count - 1, 1 - error / 2))
+    squares = float(np.square(differences - value).sum()) + deviates**2
+    margin = deviates * math.sqrt(squares / (count * (count - 1)))
+    return rounded(value, value - margin, value + margin)
 
 
 def share(sample: Sample) -> Estimate:
@@ -77,8 +92,8 @@ def _wilson(value: float, trials: float) -> Estimate:
     prior = NormalDist().inv_cdf(_UPPER_TAIL) ** 2 / trials
     centre = (value + prior / 2) / (1 + prior)
     margin = math.sqrt(prior * value * (1 - value) + prior**2 / 4) / (1 + prior)
-    return _rounded(value, centre - margin, centre + margin)
+    return rounded(value, centre - margin, centre + margin)
 
 
-def _rounded(*numbers: float) -> Estimate:
-    return Estimate(*(round(number, _DIGITS) + 0.0 for number in numbers))  # no "-0.0"
+def rounded(*numbers: float) -> Estimate:
+    return Estimate(*(round(number, DIGITS) + 0.0 for number in numbers))  # no "-0.0"

@@ -27,7 +27,7 @@ from zadan.simulation.chance import Key, branch
 from zadan.simulation.choices import MoveAndCard, choose_at_random, choose_sensibly
 from zadan.simulation.dealer import fair_card, name_draw, scripted_card
 from zadan.simulation.fingerprint import add_move
-from zadan.simulation.policies import COUNTER, RANDOM
+from zadan.simulation.policies import RANDOM
 
 OUTCOME = np.dtype(
     [
@@ -35,6 +35,7 @@ OUTCOME = np.dtype(
         ("moves", np.int64),
         ("rounds", np.int64),  # that were begun
         ("unopposed", np.int64),  # rounds
+        ("right_guesses", np.int64),
         ("winners", np.uint8, (MOST_SEATS,)),
         ("overtime", np.bool_),
         ("stuck", np.bool_),
@@ -71,7 +72,7 @@ def play_game(plan: Any, states: Any, key: Key, script: NDArray[np.int8], outcom
 def play_round(plan: Any, states: Any, key: Key, script: NDArray[np.int8], outcome: Any) -> None:
     game, rules = states[_GAME], plan.rules
     cards_key, choices_key = branch(key, 0), branch(key, 1)
-    game.cited[clause.UNOPPOSED] = False
+    game.cited[clause.UNOPPOSED] = game.cited[clause.GUESS_RIGHT] = False
     move, card = DEAL, NO_CARD
     while True:
         take_step(game, rules, move, wide(game.turn), card)
@@ -89,6 +90,7 @@ def play_round(plan: Any, states: Any, key: Key, script: NDArray[np.int8], outco
             move, card = choose(plan, states, branch(choices_key, game.turn))
     outcome.rounds += 1
     outcome.unopposed += game.cited[clause.UNOPPOSED]
+    outcome.right_guesses += game.cited[clause.GUESS_RIGHT]
 
 
 @jitable
@@ -112,6 +114,4 @@ def choose(plan: Any, states: Any, key: Key) -> MoveAndCard:
         return choose_at_random(states[_GAME], plan.rules, key)
     states[_VIEW] = states[_GAME]
     hide_from(states[_VIEW], seat)
-    return choose_sensibly(
-        states[_VIEW], plan.rules, plan.stakes, plan.beliefs, policy == COUNTER, key
-    )
+    return choose_sensibly(states[_VIEW], plan.rules, plan.stakes, plan.beliefs, policy, key)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from zadan.errors import InputError
 from zadan.text.spelling import spelled
 
-POLICIES = ("random", "sensible", "counter")
-RANDOM, SENSIBLE, COUNTER = range(len(POLICIES))
+POLICIES = ("random", "sensible", "counter", "casual")
+RANDOM, SENSIBLE, COUNTER, CASUAL = range(len(POLICIES))
 
 
 def seat_policies(names: Sequence[str], players: int) -> tuple[str, ...]:

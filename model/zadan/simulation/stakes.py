@@ -1,14 +1,26 @@
 """What each egg stands to gain. A policy learns it by trying the rules, so it suits any profile."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from zadan import limits
+from zadan.game.profile import Profile, to_rules
 from zadan.layout import blank
-from zadan.rules.pieces import AGREE, CHICKEN, DUCK, GUESS, KINDS, NO_CARD, OSTRICH, PROPOSE
+from zadan.rules.pieces import (
+    AGREE,
+    CHICKEN,
+    DUCK,
+    FEWEST_SEATS,
+    GUESS,
+    KINDS,
+    NO_CARD,
+    OSTRICH,
+    PROPOSE,
+)
 from zadan.rules.round import take_step
 from zadan.rules.setup import set_up
 from zadan.rules.state import Rules, State
@@ -34,8 +46,9 @@ _HOLDER, _RESPONDER = 0, 1
 _OPENING_SCORE = limits.TARGET // 2  # too far from 0 and from the target for either to matter
 
 
-def learn_stakes(rules: Rules) -> NDArray[np.void]:
-    duel = replace(rules, players=2, house_target=limits.TARGET)
+@lru_cache(maxsize=64)
+def learn_stakes(profile: Profile) -> NDArray[np.void]:
+    duel = to_rules(replace(profile, target=limits.TARGET), FEWEST_SEATS)
     stakes = np.zeros(1, STAKES)
     for egg in range(KINDS):
         for proposal in range(PROPOSALS):

@@ -1,0 +1,41 @@
+"""Any two profiles, side by side."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+
+from zadan.ambiguity.decisions import Decision, Pair, decide
+from zadan.ambiguity.effects import Effects, effects_of, placebo_of
+from zadan.ambiguity.sampling import Samples, affordable_games, sample
+from zadan.progress import Progress
+from zadan.prover.proof import prove
+from zadan.prover.results import Proof
+from zadan.prover.scope import Scope
+from zadan.simulation.estimates import Estimate
+
+_MOVES_IN_ALL = 40_000_000
+
+
+@dataclass(frozen=True)
+class Comparison:
+    decision: Decision
+    proofs: tuple[Proof, Proof]  # of the claims, under each
+    samples: Samples
+    placebo: Estimate
+    effects: Effects
+
+
+def compare(
+    pair: Pair, players: Sequence[int], executor: Executor, progress: Progress
+) -> Comparison:
+    # One process compiles the simulation while the others go on.
+    affordable = executor.submit(affordable_games, pair, players, _MOVES_IN_ALL)
+    [decision] = decide([pair], players, executor, progress)
+    proofs = {
+        profile: prove(Scope(tuple(players), profile), executor=executor, progress=progress)
+        for profile in dict.fromkeys(pair)
+    }
+    samples = sample(pair, players, affordable.result(), executor, progress)
+    placebo = placebo_of(samples)
+    effects = effects_of(samples, *pair, placebo)
+    return Comparison(decision, (proofs[pair.a], proofs[pair.b]), samples, placebo, effects)

@@ -1,0 +1,100 @@
+"""Whether two profiles are the same game: a witness that they are not, or a proof that they are."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from zadan.ambiguity.sameness import Sameness, prove_same
+from zadan.ambiguity.witness_search import WitnessSearch
+from zadan.ambiguity.witnesses import Witness, witness_of
+from zadan.game.profile import Profile
+from zadan.progress import Progress
+from zadan.prover.scope import Scope
+from zadan.workers import stream
+
+# Effort, in moves played.
+_FIRST_SEARCH = 12_000
+_FROM_A_LEAD = 1_500
+_LAST_SEARCH = 60_000
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Pair(NamedTuple):
+    a: Profile  # a witness plays to its end under this one
+    b: Profile  # a proof rests on invariants of this one
+
+
+@dataclass
+class Decision:
+    pair: Pair
+    players: tuple[int, ...]
+    witness: Witness | None = None
+    proofs: dict[int, Sameness] = field(default_factory=dict)  # by table, where one was tried
+
+    @property
+    def proved(self) -> list[int]:
+        return [count for count, proof in sorted(self.proofs.items()) if proof.is_proved]
+
+    @property
+    def open_tables(self) -> list[int]:
+        return [] if self.witness else [each for each in self.players if each not in self.proved]
+
+    @property
+    def same(self) -> bool | None:
+        return False if self.witness else None if self.open_tables else True
+
+    @property
+    def invariants(self) -> list[str]:
+        """All that the proof assumed at any table."""
+        return list(dict.fromkeys(i for each in self.proved for i in self.proofs[each].invariants))
+
+
+def decide(
+    pairs: Iterable[Pair], players: Sequence[int], executor: Executor, progress: Progress
+) -> list[Decision]:
+    """Cheap means come first: random play, then a proof. Each failed proof guides a new search."""
+    decisions = [Decision(pair, tuple(players)) for pair in pairs]
+
+    def run(title: str, task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        results = []
+        for result in stream(executor, task, items):
+            results.append(result)
+            progress(title, len(results), len(items))
+        return results
+
+    def search(title: str, moves: int) -> None:
+        left = [each for each in decisions if each.open_tables]
+        for decision, witness in zip(left, run(title, partial(_search, moves), left), strict=True):
+            decision.witness = witness
+
+    def prove(title: str, thorough: bool) -> None:
+        # A task is one table, so that its pairs share their invariants.
+        tables = {n: [each for each in decisions if n in each.open_tables] for n in players[::-1]}
+        tasks = [(n, [each.pair for each in left]) for n, left in tables.items() if left]
+        for proofs in run(title, partial(_prove, thorough), tasks):
+            for decision, proof in zip(tables[proofs[0].players], proofs, strict=True):
+                decision.proofs[proof.players] = proof
+
+    search("looking for games on which the rules part", _FIRST_SEARCH)
+    prove("proving the rules the same, by table", thorough=False)
+    search("following the solver's leads", _LAST_SEARCH)
+    prove("proving them the same from every invariant", thorough=True)
+    return decisions
+
+
+def _search(moves: int, decision: Decision) -> Witness | None:
+    tables = decision.open_tables
+    search = WitnessSearch(*decision.pair, tables)
+    leads = decision.proofs[tables[0]].leads if decision.proofs else ()
+    led = (search.from_lead(lead, _FROM_A_LEAD) for lead in leads)
+    game = next(filter(None, led), None) or search.at_random(moves)
+    return game and witness_of(search.shortened(game))
+
+
+def _prove(thorough: bool, task: tuple[int, Sequence[Pair]]) -> list[Sameness]:
+    players, pairs = task
+    return [prove_same(Scope((players,), pair.b), pair.a, thorough=thorough) for pair in pairs]

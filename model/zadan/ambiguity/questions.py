@@ -1,0 +1,66 @@
+"""For each open question, each pair of its readings: told apart by a game, or proved the same."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
+
+from zadan.ambiguity.changes import Change, changes_to
+from zadan.ambiguity.decisions import Decision, Pair, decide
+from zadan.ambiguity.witness_search import WitnessSearch
+from zadan.catalog import QUESTIONS
+from zadan.game.profile import RECOMMENDED, Profile, changed_readings
+from zadan.progress import Progress
+
+_MOVES_FOR_A_CAUSE = 3_000
+
+
+class TwoReadings(NamedTuple):
+    question: str
+    reading: str
+    against: str
+
+    def under(self, profile: Profile) -> Pair:
+        return Pair(*(Change(self.question, each).to(profile) for each in self[1:]))
+
+
+def decide_questions(
+    profile: Profile, players: Sequence[int], executor: Executor, progress: Progress
+) -> dict[TwoReadings, Decision]:
+    """The pairs that have the profile's own reading come first."""
+
+    def decided(keys: Sequence[TwoReadings]) -> dict[TwoReadings, Decision]:
+        pairs = [key.under(profile) for key in keys]
+        return dict(zip(keys, decide(pairs, players, executor, progress), strict=True))
+
+    own = [TwoReadings(*each, profile.readings[each.question]) for each in changes_to(profile)]
+    decisions = decided(own)
+    others = []
+    for first, second in combinations(own, 2):
+        if first.question == second.question:
+            key = second._replace(against=first.reading)
+            if decisions[first].same and decisions[second].same:  # as the profile, so as each other
+                decisions[key] = replace(decisions[second], pair=key.under(profile))
+            else:
+                others.append(key)
+    return decisions | decided(others)
+
+
+def causes_of_sameness(question: str, decision: Decision) -> dict[str, str]:
+    """Readings of other questions that make the two the same. It may be a house rule instead."""
+    readings = decision.pair.b.readings
+    for moot in QUESTIONS[question].moot:
+        if readings[moot.question] == moot.reading:
+            return {moot.question: moot.reading}
+    return dict(_needed_readings(question, decision))
+
+
+def _needed_readings(question: str, decision: Decision) -> Iterator[tuple[str, str]]:
+    """Those for which a game shows that the two would differ under the recommended reading."""
+    for other, reading in changed_readings(decision.pair.b).items():
+        if other != question:
+            usual = Change(other, RECOMMENDED.readings[other])
+            search = WitnessSearch(*map(usual.to, decision.pair), decision.players)
+            if search.at_random(_MOVES_FOR_A_CAUSE):
+                yield other, reading
