@@ -29,8 +29,12 @@ def test_a_proof_is_told_apart_from_unknown(comparison, same, said, unsaid):
 
 
 def test_a_house_rule_is_set_against_the_box(comparison):
-    comparison["differences"] = [{"kind": "house", "id": "deck", "a": None, "b": {"duck": 9}}]
-    assert "Deck As in the box duck × 9" in english(compare_page(comparison))
+    comparison["differences"] = [
+        {"kind": "house", "id": "deck", "a": None, "b": {"duck": 9}},
+        {"kind": "house", "id": "guess-penalty", "a": 0, "b": None},
+    ]
+    text = english(compare_page(comparison))
+    assert "Deck As in the box duck × 9 Guess penalty 0 1, as in the box" in text
 
 
 def endings(moves, other):

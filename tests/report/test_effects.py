@@ -48,6 +48,11 @@ def test_moves_are_mentioned_only_if_they_say_more_than_the_rounds():
     assert len(words(rounds, change("moves", (100, 150), (100, 200)))) == 2
 
 
+def test_games_that_are_shorter_for_getting_stuck_say_so():
+    _, length = words(change("stuck", (0, 0.5), (0, 0.5)), change("rounds", (20, 10), (20, 10)))
+    assert length.endswith("A stuck game counts as far as it got.")
+
+
 def test_a_small_change_is_not_rounded_away():
     (sentence,) = words(change("first_seat_wins", (0.171, 0.174), (0.2, 0.2)))
     assert "17.4% of games, up from 17.1%" in sentence

@@ -81,7 +81,7 @@ def test_questions_are_ranked_by_their_effect_beside_the_placebo(document, files
     sizes = [float(size) for _, size in rows]
     assert len(sizes) == len(QUESTIONS) and sizes == sorted(sizes, reverse=True)
     assert "(#payout)" in rows[0][0]
-    assert re.search(r"Games take 2\.\d( to \d\.\d)? times as long", ranking)
+    assert re.search(r"Games take (\d\.\d to )?2\.\d times as long", ranking)
 
 
 @pytest.mark.parametrize("name", ["report.html", "report.md"])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from zadan.catalog import QUESTIONS, Text
 from zadan.claims.prose import CLAIM_PROSE
-from zadan.game.house_rules import HOUSE_RULES
+from zadan.game.house_rules import HOUSE_RULES, HouseRule
 from zadan.report.effects import effects_of
 from zadan.report.outline import Document, profile_of
 from zadan.report.rendering import render
@@ -35,6 +35,14 @@ def _differences(document: Document) -> Iterator[list[Text]]:
         if each["kind"] == "reading":
             yield [QUESTIONS[key].title, *(reading_of(key, value).label for value in values)]
         else:
-            box = say("compare.as-in-the-box")
-            words = (box if value is None else house_value(value) for value in values)
-            yield [house_rule_name(HOUSE_RULES[key]), *words]
+            rule = HOUSE_RULES[key]
+            words = (_in_the_box(rule) if value is None else house_value(value) for value in values)
+            yield [house_rule_name(rule), *words]
+
+
+def _in_the_box(rule: HouseRule) -> Text:
+    """With its value, where that is one that a house could set too."""
+    unset = rule.setting.unset
+    if isinstance(unset, int) and unset >= rule.setting.least:
+        return say("compare.value-in-the-box", value=unset)
+    return say("compare.as-in-the-box")

@@ -27,15 +27,14 @@ class MeasureRow(NamedTuple):
 
 def effects_of(changes: Sequence[Entry]) -> list[Effect]:
     """From the `changes` of a comparison, in their order."""
-    return [
-        Effect(
-            _gist(change),
-            [_figure(change["measure"], each) for each in change["by_policy"]],
-            _disagreement(change),
-        )
-        for place, change in enumerate(changes)
-        if not _repeats(change, changes[:place])
-    ]
+    stuck = [say("effects.stuck-games-count") for each in changes if each["measure"] == "stuck"]
+    effects = []
+    for place, change in enumerate(changes):
+        details = [_figure(change["measure"], each) for each in change["by_policy"]]
+        details += stuck if _is_count(change["measure"]) else []
+        if not _repeats(change, changes[:place]):
+            effects.append(Effect(_gist(change), details, _disagreement(change)))
+    return effects
 
 
 def effects_in_words(changes: Sequence[Entry]) -> list[Text]:

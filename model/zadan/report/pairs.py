@@ -13,6 +13,8 @@ from zadan.report.wording import listed, say
 
 Entry = Mapping[str, Any]
 
+_SIDES = ("against", "reading")
+
 
 class Example(NamedTuple):
     id: str
@@ -23,18 +25,18 @@ class Example(NamedTuple):
 
 
 def examples_of(entry: Entry, profile: Profile) -> list[Example]:
-    """Readings that part from a third on the same game, and in the same way, share an example."""
-    alike: dict[str, list[Entry]] = {}
+    """Two readings that part from the third on one game, and in one way, share an example."""
+    alike: dict[str, tuple[Story, list[Entry]]] = {}
     for witness in entry["witnesses"]:
-        header, *moves = witness["record"]
-        game = witness["against"], header | {"readings": None}, moves
-        alike.setdefault(repr(game), []).append(witness)
-    return [_example(entry, profile, witnesses) for witnesses in alike.values()]
+        profiles = [profile.with_readings({entry["id"]: witness[side]}) for side in _SIDES]
+        story = story_of_witness(witness["record"], profiles)
+        alike.setdefault(repr(story), (story, []))[1].append(witness)
+    return [_example(entry, *each) for each in alike.values()]
 
 
 def unshown_pairs(entry: Entry) -> Iterator[list[Text]]:
     def sentence(key: str, pair: Entry) -> Text:
-        one, other = (reading_of(entry["id"], pair[side]).label for side in ("against", "reading"))
+        one, other = (reading_of(entry["id"], pair[side]).label for side in _SIDES)
         return say(key, one=one, other=other)
 
     yield from ([sentence("questions.same", each), *why_the_same(each)] for each in entry["same"])
@@ -50,18 +52,17 @@ def why_the_same(same: Entry) -> list[Text]:
     return [*causes, Text(**same["why"]), scope]
 
 
-def _example(entry: Entry, profile: Profile, witnesses: list[Entry]) -> Example:
+def _example(entry: Entry, story: Story, witnesses: list[Entry]) -> Example:
     question, first = entry["id"], witnesses[0]
-    pair = [first["against"], first["reading"]]
-    against = reading_of(question, first["against"])
-    others = [reading_of(question, each["reading"]) for each in witnesses]
-    labels = (say("questions.quoted", words=each.label) for each in others)
-    return Example(
-        id="--".join([question, *(each for each in pair if each != entry["reading"])]),
-        title=say("questions.versus", one=against.label, others=listed(labels, "slash", "slash")),
-        sides=([against], others),
-        record=first["record"],
-        story=story_of_witness(
-            first["record"], [profile.with_readings({question: each}) for each in pair]
-        ),
+    ones, others = (
+        list(dict.fromkeys(reading_of(question, each[side]) for each in witnesses))
+        for side in _SIDES
     )
+    pair = (first[side] for side in _SIDES if first[side] != entry["reading"])
+    title = say("questions.versus", ones=_quoted(ones), others=_quoted(others))
+    return Example("--".join([question, *pair]), title, (ones, others), first["record"], story)
+
+
+def _quoted(readings: list[Reading]) -> Text:
+    labels = (say("questions.quoted", words=each.label) for each in readings)
+    return listed(labels, "slash", "slash")
