@@ -60,7 +60,7 @@ def test_the_answer_is_that_the_printed_game_gets_stuck(document, files):
     assert "2-player" not in opening and "2 players" not in opening
 
 
-@pytest.mark.parametrize(("playable", "words"), [(True, "Yes."), (None, "We could not tell.")])
+@pytest.mark.parametrize(("playable", "words"), [(True, "Yes."), (None, "That is unknown.")])
 def test_the_answer_follows_the_results(document, playable, words):
     document["answer"] |= {"playable_as_printed": playable, "record": None, "stuck_by": []}
     markdown = report_files(document)["report.md"]

@@ -8,7 +8,7 @@ from zadan.cli.console import counted, table_lines
 from zadan.game.lines import Record
 from zadan.prover.scope import ranges
 from zadan.records.notation import to_notation
-from zadan.report.effects import effects_in_words
+from zadan.report.effect_words import effects_in_words
 from zadan.report.figures import effect_range
 from zadan.report.outline import Document
 from zadan.report.wording import say

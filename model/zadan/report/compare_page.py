@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from zadan.catalog import QUESTIONS, Text
 from zadan.claims.prose import CLAIM_PROSE
 from zadan.game.house_rules import HOUSE_RULES, HouseRule
-from zadan.report.effects import effects_of
+from zadan.report.effect_words import effects_of
 from zadan.report.outline import Document, profile_of
 from zadan.report.rendering import render
 from zadan.report.rule_text import reading_of

@@ -6,8 +6,6 @@ from math import ceil, floor
 from zadan.catalog import Text
 from zadan.report.wording import say
 
-Estimate = Mapping[str, float]  # value, low and high
-
 
 def percent(share: float) -> str:
     """Rounding never makes "sometimes" look like "never", or "nearly always" like "always"."""
@@ -52,11 +50,11 @@ def signed_range(low: float, high: float) -> Text:
     return span(_outwards(low, high, digits), lambda end: _signed(end, digits))
 
 
-def effect_size(estimate: Estimate) -> str:
+def effect_size(estimate: Mapping[str, float]) -> str:
     return f"{max(estimate['value'], 0):.2f}"
 
 
-def effect_range(estimate: Estimate) -> Text:
+def effect_range(estimate: Mapping[str, float]) -> Text:
     """The size, and its interval unless that is a single point."""
     low, high = _outwards(max(estimate["low"], 0), max(estimate["high"], 0), 2)
     value, ends = effect_size(estimate), span((low, high), "{:.2f}".format)

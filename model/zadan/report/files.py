@@ -38,7 +38,7 @@ def _values(document: Document) -> dict[str, Any]:
         "topic_of": topic_of,
         "headlines": list(summaries.headlines(document)),
         "findings": findings,
-        "searches": list(searches.telling_searches(document)),
+        "searches": list(searches.dead_ends(document)),
         "stuck_shares": list(searches.stuck_shares(document)),
         "proof_scope": summaries.proof_scope(document),
         "usual_length": summaries.usual_length(document),

@@ -7,7 +7,7 @@ from zadan.catalog import CLAUSES, QUESTIONS, Question, Reading, Text
 from zadan.claims.prose import CLAIM_PROSE
 from zadan.game.profile import Profile, from_tables
 from zadan.game.profile_file import load_profile
-from zadan.report.effects import Effect, effects_of
+from zadan.report.effect_words import Effect, effects_of
 from zadan.report.pairs import Example, examples_of, unshown_pairs, why_the_same
 from zadan.report.rule_text import reading_of, worded
 from zadan.report.sources import Citation, citations_on

@@ -14,7 +14,7 @@ from zadan.catalog import Text, load
 from zadan.game.words import CARDS
 from zadan.records.notation import to_notation
 from zadan.report import figures
-from zadan.report.effects import measure_tables
+from zadan.report.effect_words import measure_tables
 from zadan.report.rule_text import worded
 from zadan.report.stories import story_of_record
 from zadan.report.wording import card_name, listed, say

@@ -9,7 +9,6 @@ from zadan.game.profile_file import NAMED, describe, load_profile
 from zadan.graphs.results import Arrow
 from zadan.report.figures import grouped, percent, span
 from zadan.report.outline import Document, stopping_readings
-from zadan.report.rule_text import reading_of
 from zadan.report.wording import say
 
 
@@ -19,16 +18,16 @@ class Diagram(NamedTuple):
     is_closed: bool  # proved to have no other arrow
 
 
-def telling_searches(document: Document) -> Iterator[tuple[Text, str, Text | str]]:
-    """The named profiles, this one, and each single change to it that alters its verdict."""
-    own = Profile(document["profile"]["readings"])
-    searches = {Profile(each["readings"]): each for each in document["searches"]}
-    for profile, search in searches.items():
-        if profile == own or describe(profile) in NAMED:
-            yield _name(profile), *_counts(search)
-        elif search["deadlocks"]["verdict"] != searches[own]["deadlocks"]["verdict"]:
-            (change,) = profile.readings.items() - own.readings.items()
-            yield say("promises.changed", reading=reading_of(*change).label), *_counts(search)
+def dead_ends(document: Document) -> Iterator[tuple[Text, str, Text | str]]:
+    """Rules, positions and dead ends. A search that was cut short gives only lower bounds."""
+    for search in document["searches"]:
+        deadlocks, bound = search["deadlocks"], "" if search["complete"] else "≥ "
+        words: dict[str, Text | str] = {
+            "none": say("promises.none"),
+            "found": bound + grouped(deadlocks["count"]),
+        }
+        found = words.get(deadlocks["verdict"], say("promises.unknown"))
+        yield _name(Profile(search["readings"])), bound + grouped(search["states"]), found
 
 
 def stuck_shares(document: Document) -> Iterator[tuple[Text, dict[Text, list[str]]]]:
@@ -68,14 +67,3 @@ def _stuck(measured: list[Document], key: str) -> list[tuple[str, float]]:
 def _name(profile: Profile) -> Text:
     name = describe(profile)
     return say(f"promises.{name if name in NAMED else 'profile'}")
-
-
-def _counts(search: Document) -> tuple[str, Text | str]:
-    """Positions and dead ends. A search that was cut short gives only lower bounds."""
-    deadlocks, bound = search["deadlocks"], "" if search["complete"] else "≥ "
-    words: dict[str, Text | str] = {
-        "none": say("promises.none"),
-        "found": bound + grouped(deadlocks["count"]),
-    }
-    dead_ends = words.get(deadlocks["verdict"], say("promises.unknown"))
-    return bound + grouped(search["states"]), dead_ends

@@ -34,7 +34,7 @@ def games_to_show(lines: Iterable[Judged]) -> list[ShownGame]:
         if game := first.get(line.game):
             game.lines.append(line)
         else:
-            game = recent[line.game] = recent.pop(line.game, None) or ShownGame(line.game)
+            game = recent[line.game] = recent.pop(line.game, ShownGame(line.game))
             recent_lines += len(game.lines) < MOST_LINES
             game.lines.append(line)
             while recent_lines > 2 * MOST_LINES:

@@ -9,7 +9,7 @@ from zadan.report.outline import Document, alternatives_of, stopping_readings
 from zadan.report.wording import listed, say
 
 
-class Answer(NamedTuple):
+class ShortAnswer(NamedTuple):
     verdict: Text
     reasons: list[Text]
     shares: list[Text]
@@ -29,11 +29,11 @@ class MethodNote(NamedTuple):
     text: Text
 
 
-def answer_of(document: Document) -> Answer:
+def answer_of(document: Document) -> ShortAnswer:
     answer = document["answer"]
     verdict = {False: "no", True: "yes", None: "unsure"}[answer["playable_as_printed"]]
     reasons = [say(f"answer.{key}-why") for key in _explained(answer)]
-    generic = say(f"answer.{verdict}-why", players=document["searches"][0]["players"])
+    reasons = reasons or [say(f"answer.{verdict}-why")]
     outlook = [say("answer.open", questions=len(document["questions"]))]
     if verdict == "no" and answer["recommended_is_playable"]:
         outlook.append(say("answer.cured", **proof_scope(document)))
@@ -43,7 +43,7 @@ def answer_of(document: Document) -> Answer:
         players = span(each["players"] for each in tables)
         shares = [say("answer.stuck-shares", players=players), *_stuck_shares(tables)]
         shares += _stuck_by_one_reading(document)
-    return Answer(say(f"answer.{verdict}"), reasons or [generic], shares, outlook)
+    return ShortAnswer(say(f"answer.{verdict}"), reasons, shares, outlook)
 
 
 def headlines(document: Document) -> Iterator[Headline]:

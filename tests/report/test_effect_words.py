@@ -3,7 +3,7 @@
 import pytest
 
 from zadan.report import figures
-from zadan.report.effects import effects_in_words
+from zadan.report.effect_words import effects_in_words
 
 
 def change(measure, sensible, counter, disagree=False):
