@@ -8,7 +8,7 @@ from zadan.catalog import Text, load
 from zadan.report import figures
 from zadan.report.wording import listed, say
 
-Measured = Mapping[str, Any]  # one of a comparison's `changes` or `effects`, or a part of one
+MeasureEntry = Mapping[str, Any]  # one of a comparison's `changes` or `effects`, or a part of one
 
 _TIMES_FROM = 1.5  # "1.5 times as long", but "40% longer"
 _ALIKE = 0.15  # ratios this close tell the reader the same thing
@@ -25,7 +25,7 @@ class MeasureRow(NamedTuple):
     cells: list[tuple[str, str, Text]]  # by table size: before, after, the difference's interval
 
 
-def effects_of(changes: Sequence[Measured]) -> list[Effect]:
+def effects_of(changes: Sequence[MeasureEntry]) -> list[Effect]:
     """From the `changes` of a comparison, in their order."""
     stuck = [say("effects.stuck-games-count") for each in changes if each["measure"] == "stuck"]
     effects = []
@@ -37,7 +37,7 @@ def effects_of(changes: Sequence[Measured]) -> list[Effect]:
     return effects
 
 
-def effects_in_words(changes: Sequence[Measured]) -> list[Text]:
+def effects_in_words(changes: Sequence[MeasureEntry]) -> list[Text]:
     """A short paragraph for each."""
     paragraphs = []
     for gist, details, disagreement in effects_of(changes):
@@ -46,9 +46,9 @@ def effects_in_words(changes: Sequence[Measured]) -> list[Text]:
     return paragraphs
 
 
-def measure_tables(effects: Sequence[Measured]) -> Iterator[tuple[Text, list[MeasureRow]]]:
+def measure_tables(effects: Sequence[MeasureEntry]) -> Iterator[tuple[Text, list[MeasureRow]]]:
     """Each measure that is not 0 throughout, with a row for each policy."""
-    grouped: dict[str, dict[str, list[Measured]]] = {}
+    grouped: dict[str, dict[str, list[MeasureEntry]]] = {}
     for each in effects:
         grouped.setdefault(each["measure"], {}).setdefault(each["policy"], []).append(each)
     for measure, policies in grouped.items():
@@ -60,7 +60,7 @@ def measure_tables(effects: Sequence[Measured]) -> Iterator[tuple[Text, list[Mea
             yield say(f"effects.{measure}"), rows
 
 
-def _cell(entry: Measured) -> tuple[str, str, Text]:
+def _cell(entry: MeasureEntry) -> tuple[str, str, Text]:
     is_count = _is_count(entry["measure"])
     shown = figures.mean if is_count else figures.percent
     low, high = (end * (1 if is_count else 100) for end in entry["interval"])
@@ -76,23 +76,23 @@ def _who(measure: str, policy: str) -> Text:
     return say(f"effects.{'one' if measure == 'skill_edge' else 'all'}-{policy}")
 
 
-def _ratios(change: Measured) -> list[float]:
+def _ratios(change: MeasureEntry) -> list[float]:
     """Of a count. A game that is stuck from the start is taken to last as long as one deal."""
     moved = (each for each in change["by_policy"] if each["direction"])
     return [max(each["b"], 1) / max(each["a"], 1) for each in moved]
 
 
-def _way(change: Measured) -> str:
+def _way(change: MeasureEntry) -> str:
     directions = {each["direction"] for each in change["by_policy"]}
     return "either" if {1, -1} <= directions else "up" if 1 in directions else "down"
 
 
-def _disagreement(change: Measured) -> Text | None:
+def _disagreement(change: MeasureEntry) -> Text | None:
     key = "effects.disagree-on-way" if _way(change) == "either" else "effects.disagree-on-size"
     return say(key) if change["disagree"] else None
 
 
-def _gist(change: Measured) -> Text:
+def _gist(change: MeasureEntry) -> Text:
     measure, way, ratios = change["measure"], _way(change), _ratios(change)
     if way == "either" or not _is_count(measure):
         return say(f"effects.{measure}-{way}")
@@ -102,7 +102,7 @@ def _gist(change: Measured) -> Text:
     return say(f"effects.{measure}-{way}", ratio=figures.span(percents, figures.rounded))
 
 
-def _figure(measure: str, entry: Measured) -> Text:
+def _figure(measure: str, entry: MeasureEntry) -> Text:
     who = _who(measure, entry["policy"])
     if not entry["direction"]:
         return say("effects.level", who=who)
@@ -111,7 +111,7 @@ def _figure(measure: str, entry: Measured) -> Text:
     return say(f"effects.{way}", who=who, a=a, b=say(f"effects.{measure}-unit", value=b))
 
 
-def _repeats(change: Measured, earlier: Sequence[Measured]) -> bool:
+def _repeats(change: MeasureEntry, earlier: Sequence[MeasureEntry]) -> bool:
     """Whether this is the length of games again, counted another way."""
     lengths = [_ratios(each) for each in (*earlier, change) if _is_count(each["measure"])]
     if not _is_count(change["measure"]) or len(lengths) < 2 or len(lengths[0]) != len(lengths[1]):

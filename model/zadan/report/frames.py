@@ -12,7 +12,7 @@ _GUESSES = {"guess-right": "right", "guess-out": "out"}
 _UNBROKEN = (NO_CARD, HIDDEN, RAINBOW)
 
 
-class Seat(NamedTuple):
+class DrawnSeat(NamedTuple):
     egg: str  # a card, "no-egg" or "unnoted"
     score: int | str  # "?" if unnoted cards leave it open
     gain: str  # "+2", "−1" or ""
@@ -21,7 +21,7 @@ class Seat(NamedTuple):
 
 
 class Frame(NamedTuple):
-    seats: tuple[Seat, ...]
+    seats: tuple[DrawnSeat, ...]
     proposal: str
     pile: int
     marks: str
@@ -66,7 +66,7 @@ def _frame(
         change = f"{gain:+}".replace("-", "−") if gain else ""
         says = _says(before, after, seat, said)
         seats.append(
-            Seat(_card(egg), "?" if score == HIDDEN else score, change, says, _classes(marks))
+            DrawnSeat(_card(egg), "?" if score == HIDDEN else score, change, says, _classes(marks))
         )
     marks = {"overtime": after.overtime and after.phase != OVER, "stuck": after.phase == STUCK}
     return Frame(tuple(seats), _card(cards.proposal), sum(after.pile), _classes(marks))

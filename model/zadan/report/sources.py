@@ -6,20 +6,20 @@ from zadan.catalog import Reading, Text, load
 from zadan.report.rule_text import reading_of
 
 
-class Source(NamedTuple):
+class Publication(NamedTuple):
     url: str
     name: Text
     about: Text
 
 
 class Citation(NamedTuple):
-    source: Source
+    source: Publication
     text: Text
     supports: Reading | None  # None beside a finding
 
 
 SOURCES = {
-    entry["id"]: Source(entry["url"], Text(**entry["name"]), Text(**entry["about"]))
+    entry["id"]: Publication(entry["url"], Text(**entry["name"]), Text(**entry["about"]))
     for entry in load("sources")["source"]
 }
 
