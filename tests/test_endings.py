@@ -52,15 +52,37 @@ def test_a_dead_worker_is_a_breakdown():
         executor.submit(signal.raise_signal, signal.SIGKILL).result()
 
 
+def within(mebibytes):
+    return lambda: resource.setrlimit(resource.RLIMIT_AS, (mebibytes * 2**20,) * 2)
+
+
 @on_linux
-@pytest.mark.parametrize("mebibytes", [100, 250, 330])
-def test_too_little_memory_is_no_verdict(zadan, mebibytes):
-    limit = (mebibytes * 2**20,) * 2
-    done = zadan(
-        "explore", "--players", 4, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, limit)
-    )
+@pytest.mark.parametrize(
+    ("words", "mebibytes"),
+    [
+        ("prove --players 2 --jobs 1", 40),
+        ("prove --players 5 --jobs 2", 90),
+        ("explore --players 4", 100),
+        ("explore --players 4", 280),
+        ("simulate --players 3 --games 10", 340),  # OpenBLAS would try again for ever
+    ],
+)
+def test_too_little_memory_is_no_verdict(zadan, words, mebibytes):
+    done = zadan(*words.split(), preexec_fn=within(mebibytes), timeout=120)
     assert done.returncode == 3
     assert "memory" in done.stdout + done.stderr
+
+
+@on_linux
+@pytest.mark.parametrize(("taken", "status"), [(0, -signal.SIGSEGV), (150, 3)])
+def test_a_native_fault_is_put_down_to_memory_only_if_that_is_short(taken, status):
+    program = (
+        "import ctypes, zadan.resources.shortage as s; s.prepare_for_shortage();"
+        f"taken = bytes({taken} << 20); ctypes.string_at(8, 8)"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", program], preexec_fn=within(200)).returncode == status
+    )
 
 
 @on_linux

@@ -4,12 +4,15 @@ import gc
 import os
 import signal
 import sys
+import warnings
 from _thread import interrupt_main
 from threading import Timer
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from zadan.cli.endings import status_of
 from zadan.cli.standard_streams import prepare_streams, settle_streams
+from zadan.resources.shortage import prepare_for_shortage
+from zadan.text.spelling import InputWarning, printable
 
 VERBS = (
     "report",
@@ -30,11 +33,13 @@ def main() -> NoReturn:
     prepare_streams()
     # Being told to stop cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _show_input_warnings()
     sys.unraisablehook = _repeat_lost_interrupt
     # Nothing here does linear algebra, and idle BLAS threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Numba loads a great many objects that live to the end. Searching them for cycles is waste.
     gc.set_threshold(50_000)
+    prepare_for_shortage()
     status = status_of(_run)
     settle_streams()
     gc.freeze()
@@ -45,6 +50,19 @@ def _run() -> int:
     from zadan.cli.verbs import run  # here, so that a missing library is explained
 
     return run()
+
+
+def _show_input_warnings() -> None:
+    """They name the user's file and line, and have no use for ours."""
+    usual = warnings.formatwarning
+
+    def plainly(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> str:
+        if issubclass(category, InputWarning):
+            return f"{printable(str(message))}\n"
+        return usual(message, category, *place, **more)
+
+    warnings.formatwarning = plainly  # type: ignore[assignment]
+    warnings.simplefilter("default", InputWarning)
 
 
 def _repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:

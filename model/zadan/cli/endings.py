@@ -11,6 +11,7 @@ from contextlib import suppress
 
 from zadan.cli.console import Exit, warn
 from zadan.errors import Breakdown, NoVerdict, ZadanError
+from zadan.resources import shortage
 
 # How libraries say it, when they do not raise MemoryError.
 _NO_MEMORY = (
@@ -42,8 +43,7 @@ def ending_of(error: BaseException) -> tuple[Exit, str]:
     if isinstance(error, NoVerdict):
         return Exit.NO_VERDICT, str(error)
     if any(map(_is_lack_of_memory, _chain(error))):
-        advice = "Allow more, or ask for less: fewer players, states or --jobs"
-        return Exit.NO_VERDICT, f"out of memory, so there is no verdict. {advice}"
+        return Exit.NO_VERDICT, shortage.MESSAGE
     if isinstance(error, ZadanError):
         return Exit.CRASHED if isinstance(error, Breakdown) else Exit.BAD_INPUT, str(error)
     if isinstance(error, ModuleNotFoundError):
@@ -53,6 +53,8 @@ def ending_of(error: BaseException) -> tuple[Exit, str]:
             return Exit.BAD_INPUT, advice
     if isinstance(error, OSError) and error.errno:
         return Exit.BAD_INPUT, f"{error.filename or 'zadan'}: {error.strerror}"
+    if shortage.is_short_of_memory():
+        return Exit.NO_VERDICT, shortage.MESSAGE
     return Exit.CRASHED, _crash_text(error)
 
 

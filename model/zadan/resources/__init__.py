@@ -38,6 +38,10 @@ def default_jobs() -> int:
     return max(1, min(usable_cores(), usable_memory() // _BYTES_A_JOB))
 
 
+def is_under_ulimit() -> bool:
+    return sys.platform != "win32" and any(_ulimits())
+
+
 def memory_kills() -> int:
     """How many processes of this cgroup Linux has killed for want of memory."""
     for folder in _cgroups("memory"):
@@ -53,18 +57,23 @@ def _memory_limits() -> Iterator[tuple[int, int]]:
     if sys.platform == "win32":
         yield _windows_memory()
         return
-    import resource
-
     page = os.sysconf("SC_PAGE_SIZE")
     mapped, resident, _, _, _, data, _ = _numbers(_PROC / "statm") or [0] * 7
     yield os.sysconf("SC_PHYS_PAGES") * page, resident * page
     for folder in _cgroups("memory"):
         for name in ("memory.max", "memory.high", "memory.limit_in_bytes"):
             yield from ((limit, resident * page) for limit in _numbers(folder / name))
-    for kind, used in ((resource.RLIMIT_AS, mapped), (resource.RLIMIT_DATA, data)):
-        limit, _ = resource.getrlimit(kind)
-        if limit != resource.RLIM_INFINITY:
+    for limit, used in zip(_ulimits(), (mapped, data), strict=True):
+        if limit is not None:
             yield limit, used * page
+
+
+def _ulimits() -> list[int | None]:
+    """Of `-v` and `-d`."""
+    import resource
+
+    limits = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+    return [None if limit == resource.RLIM_INFINITY else limit for limit in limits]
 
 
 def _windows_memory() -> tuple[int, int]:
