@@ -15,7 +15,7 @@ from time import perf_counter
 from zadan.catalog import QUESTIONS
 from zadan.game.profile import RECOMMENDED
 from zadan.oracle.judge import REQUIRED_FIELDS
-from zadan.oracle.plan.games import plan
+from zadan.oracle.plan.scripted_games import plan
 from zadan.oracle.run import LEAST_REQUESTS, USUAL_REQUESTS
 
 ZADAN = [sys.executable, "-m", "zadan"]

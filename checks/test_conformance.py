@@ -2,20 +2,21 @@
 
 import shlex
 import sys
+import warnings
 
 import pytest
 
 from zadan.cli.conform_output import failure_text, readings_text
-from zadan.errors import InputError
 from zadan.game.profile_file import describe, profile_text
 from zadan.oracle import conform
+from zadan.oracle.links import is_url
 
 
 @pytest.fixture
 def engine(pytestconfig, profile, tmp_path):
-    """Its name, its command, and the number of requests, which is small for our own."""
-    if command := pytestconfig.getoption("engine"):
-        return "the engine", shlex.split(command), None
+    """Its name, its command or URL, and the number of requests, which is small for our own."""
+    if command := pytestconfig.getoption("zadan_engine"):
+        return "the engine", command if is_url(command) else shlex.split(command), None
     file = tmp_path / "profile.toml"
     file.write_text(profile_text(profile), encoding="utf-8")
     return "zadan serve", [sys.executable, "-m", "zadan", "serve", "--profile", file], 4_000
@@ -23,13 +24,12 @@ def engine(pytestconfig, profile, tmp_path):
 
 def test_the_engine_conforms(engine, profile, verdict):
     name, command, requests = engine
-    try:
-        result = conform(command, profile, requests=requests)
-    except InputError as error:
-        raise pytest.fail.Exception(str(error), pytrace=False) from None
+    result = conform(command, profile, requests=requests)
 
     scope = f"2-10 players, {describe(profile)}, {result.games:,} games"
     verdict(f"{name} conforms", "steered games", scope, "passed" if result.ok else "FAILED")
+    for warning in result.warnings:
+        warnings.warn(warning, stacklevel=1)
     reasons = [failure_text(failure) for failure in result.failures]
     if result.explained_by:
         reasons.append(f"Your engine is right if you meant {readings_text(result.explained_by)}.")

@@ -8,9 +8,10 @@ import pytest
 from plain import Plain
 
 from zadan import InputError
-from zadan.oracle import conform, conformance
-from zadan.oracle.run import LEAST_REQUESTS
+from zadan.oracle import conform
 from zadan.records.replay import judge_record
+
+ONE_LAP = 9_000  # requests: each kind of game, at each size of table
 
 
 def headers_of(failure):
@@ -30,7 +31,7 @@ def misanswered_lines(engine, record):
 
 
 def test_a_right_engine_passes_with_five_fields():
-    result = conform(Plain, requests=LEAST_REQUESTS)
+    result = conform(Plain, requests=ONE_LAP)
     assert result.ok
     assert result.explained_by == {}
     assert result.indistinguishable == {}
@@ -42,7 +43,7 @@ def test_a_right_engine_passes_with_five_fields():
 @pytest.mark.parametrize("name", planted.FAULTS)
 def test_a_planted_fault(name, schemas):
     engine = planted.FAULTS[name]
-    result = conform(engine, requests=LEAST_REQUESTS)
+    result = conform(engine, requests=ONE_LAP)
 
     [failure] = result.failures
     assert result.explained_by is None
@@ -172,14 +173,6 @@ def test_a_crash_that_follows_a_known_failure_is_not_excused():
     assert not conform(Fragile, requests=3_000, known_failures=["score-floor"]).ok
 
 
-def test_a_slow_run_is_cut_short_and_says_so(monkeypatch):
-    monkeypatch.setattr(conformance, "_RUN_BY", 0)
-    result = conform(Plain)
-    assert result.ok
-    assert result.cut_short
-    assert LEAST_REQUESTS <= result.requests < 2 * LEAST_REQUESTS
-
-
 def test_known_failures():
     excused = conform(planted.ScoreBelowZero, requests=1_000, known_failures=["score-floor"])
     assert excused.ok
@@ -201,6 +194,7 @@ def test_known_failures():
         {"players": []},
         {"players": [11]},
         {"requests": 0},
+        {"time_limit": 0},
         {"timeout": float("nan")},
         {"known_failures": ["no-such-clause"]},
     ],

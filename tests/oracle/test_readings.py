@@ -9,12 +9,17 @@ from zadan import Profile, load_profile
 from zadan.catalog import QUESTIONS
 from zadan.game.profile import RECOMMENDED, Overrides, changed_readings
 from zadan.oracle import conform
+from zadan.oracle.engine import Features
 from zadan.oracle.judge import REQUIRED_FIELDS
 from zadan.oracle.server import ReferenceEngine
 from zadan.records.profile_sets import EVERY_PROFILE, by_reading, nearest
 
 
 class FiveFields(ReferenceEngine):
+    def __init__(self, overrides):
+        super().__init__(overrides)
+        self.features = Features()
+
     def state_of(self, table):
         state = table.snapshot()
         return {field: state[field] for field in REQUIRED_FIELDS}

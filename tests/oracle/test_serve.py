@@ -4,8 +4,7 @@ import json
 import pytest
 
 from zadan import limits
-from zadan.game.profile import Overrides
-from zadan.oracle.server import serve
+from zadan.oracle.server import ReferenceEngine, serve
 from zadan.records.compare import FIELDS
 
 HEADER = b'{"id": 1, "zadan": 1, "players": 2}'
@@ -17,7 +16,7 @@ AGREE = b'{"id": 4, "move": "agree", "seat": 1}'
 @pytest.fixture
 def answers(schemas):
     def to(*lines):
-        found = list(serve(io.BytesIO(b"\n".join(lines) + b"\n"), Overrides()))
+        found = list(serve(io.BytesIO(b"\n".join(lines) + b"\n"), ReferenceEngine()))
         assert len(found) == len(lines)
         for answer in found:
             schemas["answer"].validate(json.loads(json.dumps(answer, allow_nan=False)))

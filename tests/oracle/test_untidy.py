@@ -11,15 +11,15 @@ import psutil
 import pytest
 
 from zadan import InputError
-from zadan.oracle import conform, conformance, wire
+from zadan.oracle import conform, shrink
+from zadan.oracle.links import link
 
 
 @pytest.fixture
 def impatient(monkeypatch):
     """Silence is certain in these tests, so there is no need to wait long, or to shrink."""
-    monkeypatch.setattr(wire, "SECONDS_TO_START", 2)
-    monkeypatch.setattr(conformance, "_SHRINK_BY", 0)
-    monkeypatch.setattr(conformance, "_LEAST_TO_SHRINK", 0)
+    monkeypatch.setattr(link, "SECONDS_TO_WARM_UP", 2)
+    monkeypatch.setattr(shrink, "_MOVES", 1)
 
 
 @pytest.mark.parametrize(
@@ -105,8 +105,6 @@ def test_no_child_outlives_an_interruption(program, tmp_path, stop):
         [*command, *program("untidy", "hang", file)],
         stderr=subprocess.PIPE,
         text=True,
-        # A test that runs in the background inherits an ignored Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as zadan:
         while zadan.poll() is None and not (file.exists() and file.read_text().endswith("\n")):
             time.sleep(0.05)

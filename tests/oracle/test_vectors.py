@@ -44,7 +44,7 @@ def test_they_are_compact_full_and_valid(folder, files, schemas):
     assert sum(path.stat().st_size for path in folder.iterdir()) < 1.5 * 2**20
     assert len(files) == 9
     for line in (line for lines in files.values() for line in lines):
-        assert line["state"].keys() == FIELDS.keys()
+        assert line["state"].keys() == FIELDS.keys() - {"seen"}
         assert "misdeal" not in line
         schemas["record"].validate(line)
 

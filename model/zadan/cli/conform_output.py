@@ -2,11 +2,11 @@
 
 import json
 import shlex
+import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
-from xml.etree import ElementTree
 
 from zadan.catalog import CLAUSES
 from zadan.cli.console import counted
@@ -16,10 +16,11 @@ from zadan.game.profile_file import describe
 from zadan.oracle.results import Conformance, Failure
 from zadan.records.notation import to_notation
 from zadan.records.parse import read_header
-from zadan.report.rule_text import worded
 from zadan.text.spelling import printable
 
 _MOST_LINES_SHOWN = 40
+_UNSHOWN = {"state", "game"}
+_CUT_SHORT = "the time limit was reached before the test was over"
 _NO_RULE = "this breaks the engine protocol, and no rule of the game"
 _FIXED = "it is listed as a known failure, but no longer fails. Take it off the list"
 
@@ -29,29 +30,55 @@ class Saved(NamedTuple):
     profile: Path | None
     engine_words: str  # how a command that runs a record again ends
 
-    def rerun(self, path: Path) -> str:
+    def rerun(self, failure: Failure, path: Path) -> str:
+        if failure.needs_whole_run:
+            return shlex.join(["zadan", *sys.argv[1:]])
         return f"zadan conform --record {shlex.quote(str(path))} {self.engine_words}"
 
 
 def failure_text(failure: Failure) -> str:
     message, *details = failure.message.split("\n")
-    clause = CLAUSES.get(failure.clause)
-    profile = read_header(failure.record[0]).profile
-    rule = f"clause {clause.citation}: {worded(clause.text, profile).en}" if clause else _NO_RULE
-    lines = [*details, *_wrapped(rule), "game:", *(f"  {line}" for line in _game(failure.record))]
+    lines = [*details, *_wrapped(_rule(failure))]
+    if not _is_of_the_shuffle(failure):
+        lines += ["game:", *(f"  {line}" for line in _game(failure.record))]
     return "\n  ".join([message, *lines])
 
 
+def _rule(failure: Failure) -> str:
+    from zadan.report.rule_text import worded  # Jinja would slow a run that passes
+
+    if failure.clause not in CLAUSES:
+        return _NO_RULE
+    table = failure.record[-1].get("game")
+    *_, header = (line for line in failure.record if "zadan" in line and line.get("game") == table)
+    clause = CLAUSES[failure.clause]
+    return f"clause {clause.citation}: {worded(clause.text, read_header(header).profile).en}"
+
+
+def _is_of_the_shuffle(failure: Failure) -> bool:
+    return failure.needs_whole_run and failure.clause == "draw"
+
+
 def _game(record: Record) -> list[str]:
-    requests = ({key: line[key] for key in line if key != "state"} for line in record)
-    lines = to_notation(requests).splitlines()
+    """Where there are several tables, each line starts with the name of its own."""
+    width = max(len(line.get("game", "")) for line in record)
+    lines = [
+        (f"{line['game']:{width}}  " if width else "") + text
+        for line in record
+        for text in to_notation([{key: line[key] for key in line.keys() - _UNSHOWN}]).splitlines()
+    ]
     hidden = len(lines) - _MOST_LINES_SHOWN
     return lines if hidden <= 1 else [lines[0], f"({hidden} more lines)", *lines[hidden + 1 :]]
 
 
 def _saved_failures(result: Conformance, saved: Saved) -> Iterator[tuple[Failure, str]]:
     for failure, path in zip(result.failures, saved.records, strict=True):
-        yield failure, f"{path}: {failure_text(failure)}\n  run it again: {saved.rerun(path)}"
+        lines = [f"{path}: {failure_text(failure)}", f"run it again: {saved.rerun(failure, path)}"]
+        if _is_of_the_shuffle(failure):
+            lines.append(f"judge its games: zadan replay --fairness {shlex.quote(str(path))}")
+        elif result.fairness and failure.clause in CLAUSES and not failure.needs_whole_run:
+            lines.append(f"step through it: zadan replay {shlex.quote(str(path))}")
+        yield failure, "\n  ".join(lines)
 
 
 def as_text(
@@ -62,11 +89,14 @@ def as_text(
     parts += [f"{clause}: {_FIXED}" for clause in result.no_longer_failing]
     if result.explained_by:
         parts.append("\n".join(_explanation(result.explained_by, saved, profile)))
-    verdict = "PASS" if result.ok else "FAIL"
+    is_failed = result.failures or result.no_longer_failing
+    verdict = "FAIL" if is_failed else "PASS" if result.ok else "UNKNOWN"
     found = [counted(len(result.failures), "failure")] if result.failures else []
     found += [counted(len(result.known_failures), "known failure")] if result.known_failures else []
     done = f"{counted(result.requests, 'request')} in {counted(result.games, 'game')}"
     summary = [*_coverage(result)] if is_full_run and result.exercised else []
+    if result.cut_short:
+        summary.append(f"Not finished: {_CUT_SHORT}.")
     summary.append(f"{verdict}: {', '.join([*found, done])} ({scope})")
     return "\n\n".join([*parts, "\n".join(summary)])
 
@@ -86,6 +116,7 @@ def _coverage(result: Conformance) -> Iterator[str]:
     alike = (f"{key}={each}" for key, others in result.indistinguishable.items() for each in others)
     lists: dict[str, Iterable[str]] = {
         f"Clauses exercised ({len(result.exercised)} of {len(CLAUSES)})": result.exercised,
+        "Features tested": result.features,
         "Not exercised": result.not_exercised,
         "Could not be checked without views": result.unchecked,
         "Fields not reported": result.unreported_fields,
@@ -94,8 +125,8 @@ def _coverage(result: Conformance) -> Iterator[str]:
     for title, names in lists.items():
         if listed := ", ".join(names):
             yield from _wrapped(f"{title}: {listed}")
-    if result.cut_short:
-        yield "Time ran short, so the run was cut. --requests sets a length that is always reached."
+    if result.fairness and not result.fairness.biased:
+        yield from result.fairness.lines()
 
 
 def _wrapped(text: str) -> list[str]:
@@ -105,17 +136,21 @@ def _wrapped(text: str) -> list[str]:
 def as_document(result: Conformance, saved: Saved, scope: str) -> dict[str, Any]:
     document = {"ok": result.ok, "scope": scope, **vars(result)}
     document["failures"] = [
-        {**vars(failure), "file": str(path), "command": saved.rerun(path)}
+        {**vars(failure), "file": str(path), "command": saved.rerun(failure, path)}
         for failure, path in zip(result.failures, saved.records, strict=True)
     ]
     document["known_failures"] = [vars(failure) for failure in result.known_failures]
+    if fairness := document.pop("fairness"):
+        document["fairness"] = fairness.to_json()
     document["profile_file"] = saved.profile and str(saved.profile)
     # An engine's own values are quoted, and NaN is not JSON.
     return dict(json.loads(json.dumps(document), parse_constant=str))
 
 
-def as_junit(result: Conformance, saved: Saved) -> str:
-    """One case for each failure, and one for each other clause."""
+def as_junit(result: Conformance, saved: Saved, seconds: float) -> str:
+    """One case for each failure, and one for each other clause. They share the time equally."""
+    from xml.etree import ElementTree
+
     cases = [
         (failure.clause, "failure", failure.message, text)
         for failure, text in _saved_failures(result, saved)
@@ -125,21 +160,27 @@ def as_junit(result: Conformance, saved: Saved) -> str:
         (failure.clause, "skipped", f"known failure: {failure.message}", "")
         for failure in result.known_failures
     ]
+    if result.cut_short:
+        cases.append(("time-limit", "error", _CUT_SHORT, ""))
     for clause in [each for each in CLAUSES if each not in {case[0] for case in cases}]:
         why = "the engine reports no views" if clause in result.unchecked else "not exercised"
-        cases.append((clause, "" if clause in result.exercised else "skipped", why, ""))
+        why = _CUT_SHORT if result.cut_short else why
+        has_passed = clause in result.exercised and not result.cut_short
+        cases.append((clause, "" if has_passed else "skipped", why, ""))
 
     outcomes = [case[1] for case in cases]
     counts = {
         "tests": str(len(cases)),
         "failures": str(outcomes.count("failure")),
-        "errors": "0",
+        "errors": str(outcomes.count("error")),
         "skipped": str(outcomes.count("skipped")),
+        "time": f"{seconds:.3f}",
     }
     root = ElementTree.Element("testsuites", counts)
     suite = ElementTree.SubElement(root, "testsuite", counts, name="zadan conform")
     for clause, outcome, message, text in cases:
         case = ElementTree.SubElement(suite, "testcase", classname="zadan.conform", name=clause)
+        case.set("time", f"{seconds / len(cases):.3f}")
         if outcome:
             ElementTree.SubElement(case, outcome, message=printable(message)).text = printable(text)
     ElementTree.indent(root)

@@ -9,7 +9,7 @@ from zadan.cli.console import Exit, counted, say, say_json, show_progress
 from zadan.cli.options import json_option, player_counts_option, profile_options
 from zadan.game.profile import Profile
 from zadan.game.profile_file import describe
-from zadan.output import prepare_folder, write_files
+from zadan.output import prepare_folder, write_into
 
 
 @click.command(short_help="Write games with full states, for testing with no Python.")
@@ -31,7 +31,7 @@ def command(
     """
     from zadan.oracle.vectors import make_suite
 
-    prepare_folder(out)
+    prepare_folder(out, "index.json", "players-[0-9][0-9].jsonl")
     with show_progress() as progress:
         suite = make_suite(profile, player_counts, seed, progress)
 
@@ -48,14 +48,14 @@ def command(
         },
     }
     files = {
-        out / name: "".join(
+        name: "".join(
             json.dumps(line, separators=(",", ":")) + "\n"
             for game in each
             for line in game.record()
         )
         for name, each in suite.files.items()
     }
-    write_files({**files, out / "index.json": json.dumps(index, indent=1) + "\n"})
+    write_into(out, {**files, "index.json": json.dumps(index, indent=1) + "\n"})
 
     if as_json:
         say_json({"ok": True, **index})

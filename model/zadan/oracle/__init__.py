@@ -1,7 +1,8 @@
 """Testing other engines against the model, and being one.
 
-`plan` makes the games, `session` plays them on an engine, and `judge` checks each answer. Of what
-a `run` finds, `explain` asks which readings would fit, and `shrink` makes short records.
+`plan` makes the games, a `session` plays them over one of the `links`, and `judge` checks each
+answer. Of what a `run` finds, `explain` asks which readings would fit, and `shrink` makes short
+records.
 """
 
 from typing import TYPE_CHECKING, Any

@@ -1,36 +1,34 @@
 """Testing an engine against a profile, from the first request to the verdict."""
 
-import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from time import monotonic
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from zadan.catalog import CLAUSE_IDS
 from zadan.errors import InputError
+from zadan.game.opening import Opening
 from zadan.game.profile import RECOMMENDED, Profile
 from zadan.oracle import leaks
-from zadan.oracle.engine import Engine, Link, ObjectLink
 from zadan.oracle.explain import Explanation, explain
-from zadan.oracle.failures import failures_of, to_failure
+from zadan.oracle.failures import failure_of_trend, failures_of, to_failure
 from zadan.oracle.known import read_clause
-from zadan.oracle.readings import look_alikes
+from zadan.oracle.leaks.twin_games import TwinJudge
+from zadan.oracle.links import EngineSource, link_to
+from zadan.oracle.links.link import Patience, TimeUp
+from zadan.oracle.own_cards import ignores_draws
+from zadan.oracle.resend import resend
 from zadan.oracle.results import Conformance, Failure
-from zadan.oracle.run import Campaign, Run, run_plan
-from zadan.oracle.script import Script
+from zadan.oracle.run import Campaign, Run, Trend
+from zadan.oracle.saved import sendable
 from zadan.oracle.session import Session
-from zadan.oracle.shrink import Shrunk
+from zadan.oracle.shrink import unshrunk
+from zadan.oracle.transcript import Transcript
 from zadan.progress import Progress, silent
 from zadan.records.compare import FIELDS
 from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS
-from zadan.text.spelling import quote
 from zadan.text.values import whole_number
 
-EngineSource = Sequence[str | os.PathLike[str]] | Callable[[], Engine]
-
 TIMEOUT = 5.0
-# Seconds after the start, by which each stage drops what is optional.
-_RUN_BY, _EXPLAIN_BY, _SHRINK_BY = 15, 31, 39
-_LEAST_TO_SHRINK = 3
+_REQUESTS_TO_RECUR = 4_000  # a record is sent over and over to an engine that deals
 
 
 def conform(
@@ -43,46 +41,59 @@ def conform(
     timeout: float = TIMEOUT,
     known_failures: Iterable[str] = (),
     progress: Progress = silent,
+    time_limit: float | None = None,
 ) -> Conformance:
-    """Test a command, or the `Engine` that a class or a function makes.
+    """Test a command, a URL, or the `Engine` that a class or a function makes.
 
-    `requests` fixes the length of the run. Left out, it is cut short for a slow engine.
-    `timeout` is the seconds that a command has for one answer. `known_failures` lists clauses.
+    `requests` is the length of the run. `timeout` is the seconds that a command or a server has for
+    one answer, and `time_limit` those for the whole test. `known_failures` lists clauses.
     """
-    scope = _scope(players, seed, requests)
+    campaign = _campaign(players, seed, requests)
     known = [read_clause(clause) for clause in known_failures]
-    began = monotonic()
-    with _session(engine, timeout) as session:
-
-        def try_readings(other: Profile) -> Run:
-            def report(_task: str, done: int, total: int | None = None, /) -> None:
-                progress("trying other readings", done, total)
-
-            deadline = min(began + _EXPLAIN_BY, monotonic() + _RUN_BY)
-            return run_plan(session, other, scope, report, deadline=deadline, until_found=True)
-
-        run = run_plan(session, profile, scope, progress, deadline=began + _RUN_BY)
+    opening = Opening(campaign.player_counts[0], profile)
+    with _session(engine, timeout, time_limit) as session:
+        run = _greeted(session, opening, campaign)
+        if not run.broke_down:
+            run.play(progress)
         if run.broke_down:
             known = []  # the run has ended early: to excuse it would pass an untested engine
-        explanation = explain(run, try_readings) if run.findings else Explanation({}, run)
-        deadline = max(began + _SHRINK_BY, monotonic() + _LEAST_TO_SHRINK)
-        changes = explanation.changes if explanation else {}
-        failures = failures_of(run, session, changes, known, deadline, progress)
-    return _conformance(run, session, failures, explanation, known)
+        elif run.discrepancies and not session.features.deals:
+            with suppress(TimeUp):
+                if ignored := ignores_draws(session, opening):
+                    trend = Trend(ignored[0], [ignored[1]])
+                    return _conformance(run, [failure_of_trend(trend, False, ())], None, ())
+
+        explanation = explain(run, lambda other: _other_run(run, other, progress))
+        failures = failures_of(run, explanation.changes if explanation else {}, known, progress)
+    trends = (explanation.run if explanation else run).trends
+    failures += [failure_of_trend(each, session.features.deals, known) for each in trends]
+    return _conformance(run, failures, explanation, known)
 
 
-def rerun(engine: EngineSource, games: Sequence[Script], timeout: float = TIMEOUT) -> Conformance:
+def rerun(
+    engine: EngineSource, saved: Transcript, timeout: float, time_limit: float | None
+) -> Conformance:
     """Play just these games, in one process, as far as the first fault."""
-    with _session(engine, timeout) as session:
-        finding = session.play_all(games)
-    run = Run(games[-1].opening.profile, session.coverage, findings=[finding] if finding else [])
-    if finding is None:
-        return _conformance(run, session, [], Explanation({}, run), ())
-    failure = to_failure(Shrunk(finding.fault, finding.earlier, finding.games), (), ())
-    return _conformance(run, session, [failure], None, ())
+    opening = saved.games[-1].opening
+    with _session(engine, timeout, time_limit) as session:
+        run = _greeted(session, opening, Campaign([opening.players], 0, None))
+        found = run.discrepancies[0] if run.broke_down else None
+        saved = sendable(saved, session) if found is None else saved
+        session.restart()
+        twins, start = TwinJudge(session, is_sparing=False), 0
+        tries = max(_REQUESTS_TO_RECUR // len(saved.order), 1) if session.features.deals else 1
+        with suppress(TimeUp):
+            for _ in range(tries):
+                start = len(session.history)
+                if found := found or next(resend(session, saved, twins), None):
+                    break
+    if found is None:
+        return _conformance(run, [], Explanation({}, run), ())
+    shrunk = unshrunk(found, found.history.transcript(start))
+    return _conformance(run, [to_failure(shrunk, session.features.deals)], None, ())
 
 
-def _scope(players: Iterable[int], seed: int, requests: int | None) -> Campaign:
+def _campaign(players: Iterable[int], seed: int, requests: int | None) -> Campaign:
     counts = sorted({whole_number(each, "players", (FEWEST_SEATS, MOST_SEATS)) for each in players})
     if not counts:
         raise InputError("players must list at least one number of players")
@@ -92,60 +103,70 @@ def _scope(players: Iterable[int], seed: int, requests: int | None) -> Campaign:
 
 
 @contextmanager
-def _session(engine: EngineSource, timeout: float) -> Iterator[Session]:
-    if not timeout > 0:
-        raise InputError(f"the timeout must be more than 0 seconds, not {timeout}")
-    if not callable(engine) and (
-        isinstance(engine, str) or not isinstance(engine, Sequence) or not engine
-    ):
-        raise InputError(
-            'an engine is a list of words, such as ["node", "engine.mjs"],'
-            f" or a class or function that makes an Engine, not {quote(engine)}"
-        )
-
-    def start(seconds: float) -> Link:
-        if callable(engine):
-            return ObjectLink(engine)
-        from zadan.oracle.wire import Wire  # psutil would slow `zadan --help`
-
-        return Wire([os.fspath(word) for word in engine], seconds)
-
-    session = Session(start, timeout)
+def _session(engine: EngineSource, timeout: float, time_limit: float | None) -> Iterator[Session]:
+    patience = Patience(timeout, time_limit)
+    session = Session(link_to(engine, patience), patience)
     try:
         yield session
     finally:
         session.restart()
 
 
+def _greeted(session: Session, opening: Opening, campaign: Campaign) -> Run:
+    """A run of the kind that the engine's features call for."""
+    found = None
+    with suppress(TimeUp):
+        found = session.greet(opening)
+    kind = Run
+    if session.features.deals:
+        from zadan.oracle.dealt_run import DealtRun
+
+        kind = DealtRun
+    run = kind(session, opening.profile, campaign)
+    run.coverage = session.coverage
+    if found:
+        run.add(found)
+    return run
+
+
+def _other_run(first: Run, profile: Profile, progress: Progress) -> Run:
+    def report(_task: str, done: int, total: int | None = None, /) -> None:
+        progress("trying other readings", done, total)
+
+    run = type(first)(first.session, profile, first.campaign)
+    run.play(report, until_found=True)
+    return run
+
+
 def _conformance(
-    run: Run,
-    session: Session,
-    failures: Sequence[Failure],
-    explanation: Explanation | None,
-    known: Collection[str],
+    run: Run, failures: Sequence[Failure], explanation: Explanation | None, known: Collection[str]
 ) -> Conformance:
-    coverage = run.coverage
-    passed = explanation.run if explanation else None
-    unchecked = () if "views" in coverage.fields else (leaks.CLAUSE,)
+    session, coverage, last = run.session, run.coverage, explanation.run if explanation else run
+    is_cut_short = session.patience.ran_out
+    passed = None if is_cut_short or last.trends else explanation
+    # Drawing an egg cites the clause on hidden eggs, but only `seen` and `views` test it.
+    clauses = coverage.clauses.copy()
+    is_hiding_checked = not coverage.fields.isdisjoint({"seen", "views"})
+    clauses[leaks.CLAUSE] = coverage.secrets + clauses[leaks.CLAUSE] * ("seen" in coverage.fields)
+    unchecked = () if is_hiding_checked else (leaks.CLAUSE,)
     still_failing = {clause for failure in failures for clause in failure.known_as}
     return Conformance(
         failures=tuple(failure for failure in failures if not failure.known_as),
-        explained_by=explanation.changes if explanation else None,
-        indistinguishable=(
-            look_alikes(passed.profile, passed.first_games, passed.coverage.fields)
-            if passed and passed.first_games
-            else {}
-        ),
+        explained_by=passed.changes if passed else None,
+        indistinguishable=passed.run.look_alikes() if passed else {},
         known_failures=tuple(failure for failure in failures if failure.known_as),
-        no_longer_failing=tuple(sorted(set(known) - still_failing)),
+        no_longer_failing=() if is_cut_short else tuple(sorted(set(known) - still_failing)),
         games=coverage.games,
         requests=coverage.requests,
-        exercised={each: coverage.clauses[each] for each in CLAUSE_IDS if coverage.clauses[each]},
+        exercised={each: clauses[each] for each in CLAUSE_IDS if clauses[each]},
         not_exercised=tuple(
-            each for each in CLAUSE_IDS if not coverage.clauses[each] and each not in unchecked
+            each for each in CLAUSE_IDS if not clauses[each] and each not in unchecked
         ),
         unchecked=unchecked,
         unreported_fields=tuple(each for each in (*FIELDS, "views") if each not in coverage.fields),
-        cut_short=(passed or run).cut_short,
-        first_log_line=session.first_log_line,
+        cut_short=is_cut_short,
+        first_log_line=session.link.first_log_line,
+        features=session.features.names,
+        fairness=last.fairness,
+        warnings=tuple(dict.fromkeys(session.warnings)),
     )

@@ -1,15 +1,9 @@
-"""An engine under test, whether it is a program or a Python object."""
+"""An engine under test, and the features that it may list."""
 
-import json
-import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, Literal, Protocol
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple, Protocol
 
-from zadan.game.lines import Line
-from zadan.text.spelling import quote
-
-Symptom = Literal["crash", "hang", "no flush", "no newline", "flood", "wrong id", "not JSON"]
-SILENCES = ("hang", "no flush", "no newline")
+from zadan.text.spelling import closest, quote
 
 
 class Engine(Protocol):
@@ -18,62 +12,30 @@ class Engine(Protocol):
     def answer(self, request: dict[str, Any], /) -> Mapping[str, Any]: ...
 
 
-class Breakdown(Exception):
-    """The engine can no longer be talked to."""
+class Features(NamedTuple):
+    deals: bool = False
+    tables: bool = False
+    openings: bool = False
+    any_seat: bool = False
 
-    def __init__(self, symptom: Symptom, message: str) -> None:
-        super().__init__(message)
-        self.symptom = symptom
-
-
-class Link(Protocol):
-    """One life of an engine, from its start to its end."""
-
-    first_log_line: str | None
-
-    def ask(self, requests: Sequence[Line]) -> Iterator[Line]:
-        """One answer for each request, or `Breakdown`."""
-
-    def close(self) -> None: ...
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(name for name, is_listed in zip(FEATURES, self, strict=True) if is_listed)
 
 
-class ObjectLink:
-    first_log_line: str | None = None
-
-    def __init__(self, make_engine: Callable[[], Engine]) -> None:
-        self.make_engine = make_engine
-        self.engine: Engine | None = None
-
-    def ask(self, requests: Sequence[Line]) -> Iterator[Line]:
-        for request in requests:
-            try:
-                if self.engine is None:
-                    self.engine = self.make_engine()
-                answer = self.engine.answer(dict(request))
-            except (Exception, SystemExit) as error:
-                trace = "".join(traceback.format_exception(error, limit=-3)).rstrip()
-                raise Breakdown("crash", f"the engine crashed:\n{trace}") from error
-            yield check_id(_as_json(answer), request)
-
-    def close(self) -> None:
-        self.engine = None
+FEATURES = tuple(field.replace("_", "-") for field in Features._fields)
+NO_FEATURES = Features()
 
 
-def _as_json(answer: Any) -> Line:
-    """A copy, since the engine may go on to change the lists that it handed out."""
-    try:
-        copy: Line = json.loads(json.dumps({**answer}))
-    except (TypeError, ValueError, RecursionError) as error:
-        raise Breakdown("not JSON", f"the answer is not a JSON object: {error}") from error
-    return copy
+def read_features(listed: Any) -> Features:
+    return Features(*(isinstance(listed, list) and name in listed for name in FEATURES))
 
 
-def check_id(answer: Line, request: Line) -> Line:
-    if answer.get("id") == request["id"]:
-        return answer
-    given = f"the id {quote(answer['id'])}" if "id" in answer else "no id"
-    message = (
-        f"the answer to the request with id {request['id']} has {given}."
-        " Answer each request once, in order, and repeat its id"
-    )
-    raise Breakdown("wrong id", message)
+def doubts_about(listed: Any) -> Iterator[str]:
+    """An unknown feature is ignored, but one that is misspelled would go untested unawares."""
+    if listed and not isinstance(listed, list):
+        yield f'"features" is ignored: it must be a list such as ["deals"], not {quote(listed)}'
+        return
+    for name in (listed or ())[:20]:
+        if name not in FEATURES and (match := closest(str(name), FEATURES, cutoff=0.85)):
+            yield f'the feature {quote(name)} is ignored: did you mean "{match}"?'

@@ -5,13 +5,12 @@ from typing import Any, NamedTuple
 
 from zadan.errors import InputError
 from zadan.game.lines import Line
-from zadan.game.snapshot import snapshot
 from zadan.game.table import Played
 from zadan.oracle import topics
-from zadan.oracle.engine import Symptom
+from zadan.oracle.links.link import LinkError, Symptom
 from zadan.oracle.script import Exchange
 from zadan.records.blame import causes_first, clause_behind
-from zadan.records.compare import Difference, compared_fields, differences
+from zadan.records.compare import Difference, compared_fields, differences, expected_state
 from zadan.rules.state import Rules
 from zadan.text.spelling import quote
 
@@ -51,16 +50,26 @@ def judge(steps: Sequence[Exchange], index: int, answer: Line, rules: Rules) -> 
     try:
         found = _differences(step, answer, rules)
     except InputError as error:
-        message = f"the answer is malformed: {error.message}"
-        return Fault(PROTOCOL, message, frozenset({PROTOCOL}), actual=answer.get("state"))
+        return malformed(error.message, answer.get("state"))
     return _wrong_state(step, found, rules) if found else None
+
+
+def fault_of(error: LinkError, steps: Sequence[Exchange]) -> Fault:
+    """The engine broke down at the last of these steps."""
+    is_of_a_rule = error.symptom in ("crash", "hang") and len(steps) > 1
+    clause = _clause_in_play(steps) if is_of_a_rule else PROTOCOL
+    return Fault(clause, str(error), frozenset({error.symptom}), symptom=error.symptom)
+
+
+def malformed(why: str, actual: Any) -> Fault:
+    return Fault(PROTOCOL, f"the answer is malformed: {why}", frozenset({PROTOCOL}), actual=actual)
 
 
 def name_of(step: Exchange) -> str:
     return "the header" if step.move is None else f'"{step.move}"'
 
 
-def clause_in_play(steps: Sequence[Exchange]) -> str:
+def _clause_in_play(steps: Sequence[Exchange]) -> str:
     """The rule that an engine most likely stumbled over, if it cannot play the last step."""
     step = steps[-1]
     if step.move is None:
@@ -77,7 +86,7 @@ def _differences(step: Exchange, answer: Line, rules: Rules) -> list[Difference]
     state = answer.get("state")
     if not isinstance(state, dict):
         raise InputError(f'"state" must be an object, not {quote(state)}')
-    expected = snapshot(step.after, rules)
+    expected = expected_state(step.after, rules, state)
     for field in REQUIRED_FIELDS:
         if field not in state and field in compared_fields(expected["phase"]):
             raise InputError(f'the state has no "{field}", which every engine must report')
@@ -99,7 +108,7 @@ def _wrong_outcome(steps: Sequence[Exchange], answer: Line) -> Fault:
     }[outcome]
     if outcome != "accepted":
         did += f": {quote(answer[outcome], 200)}"
-    clause = clause_in_play(steps)
+    clause = _clause_in_play(steps)
     if step.outcome == "accepted" and step.draws:
         clause = _clause_of_lost_draw(steps, outcome) or clause
     message = f"{name_of(step)} should be {should}, but the engine {did}"

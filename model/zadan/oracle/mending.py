@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from zadan.game.move import Move
 from zadan.game.table import Table, stacked_dealer
-from zadan.oracle.script import Exchange, Script, is_unsettled, script_of, take
+from zadan.oracle.script import Script, is_unsettled, script_of, take
 from zadan.search.drafts import Draft, Intent, moves_for
 
 
@@ -21,26 +22,28 @@ def mended(original: Script, draft: Draft) -> Script:
     """The edited game, with what the model answers to each request."""
     opening, kept = draft.opening, draft.unchanged if draft.opening == original.opening else 0
     steps = list(original.steps[: kept + 1] if kept else script_of(opening, ()).steps)
-    table = Table(opening, steps[-1].after)
+    table, game = Table(opening, steps[-1].after), Script(opening, steps, original.table)
     for intent in draft.intents[kept:]:
-        for step in _requests(intent, table):
+        fewer = len(intent.before.eggs) - opening.players if intent.move.kind == "deal" else 0
+        for move in moves_like(intent, table):
+            draws = intent.draws[fewer:] if intent.is_probe else stacked_dealer(intent.draws)
+            step = take(table, move, draws)
             if is_unsettled(step, table.rules):
-                return Script(opening, steps)
+                return game
             steps.append(step)
             if step.outcome == "misdeal":
-                return Script(opening, steps)
-    return Script(opening, steps)
+                return game
+    return game
 
 
-def _requests(intent: Intent, table: Table) -> Iterator[Exchange]:
-    move, old = intent.move, intent.before
+def moves_like(intent: Intent, table: Table) -> Iterator[Move]:
+    """A probe stays the same request, from the seat that is now as far from the holder."""
+    move, old, players = intent.move, intent.before, table.rules.players
     if not intent.is_probe:
-        for each in moves_for(intent, table):
-            yield take(table, each, stacked_dealer(intent.draws))
-        return
-    # The same request, from the seat that is now as far from the holder.
-    if move.seat is not None:
-        seat = (move.seat - old.hammer + table.state.hammer) % table.rules.players
-        move = replace(move, seat=seat)
-    fewer = len(old.eggs) - table.rules.players if move.kind == "deal" else 0
-    yield take(table, move, intent.draws[fewer:])
+        yield from moves_for(intent, table)
+    elif move.seat is None or move.seat < 0:
+        yield move
+    elif move.seat >= len(old.eggs):
+        yield replace(move, seat=players)
+    else:
+        yield replace(move, seat=(move.seat - old.hammer + table.state.hammer) % players)

@@ -1,6 +1,6 @@
 """Which profiles could have given an engine's answers."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -33,8 +33,9 @@ def consistent_with(profiles: ProfileSet, game: Script, answers: Sequence[Line])
     return fitting.profiles
 
 
-def tells_apart(game: Script, other: Profile, fields: Collection[str]) -> bool:
-    """Whether an engine that reports `fields` answers this game otherwise under `other`."""
+def tells_apart(game: Script, changes: Mapping[str, str], fields: Collection[str]) -> bool:
+    """Whether an engine that reports `fields` answers this game otherwise under other readings."""
+    other = game.opening.profile.with_readings(changes)
     rules, table = game.opening.rules, Table(replace(game.opening, profile=other))
     for step in game.steps[1:]:
         assert step.move is not None
@@ -61,8 +62,8 @@ def look_alikes(
     for question in QUESTIONS.values():
         is_moot = question.is_moot_under(profile.readings)
         for reading in question.reading_ids:
-            other = profile.with_readings({question.id: reading})
-            if other == profile:
+            other = {question.id: reading}
+            if reading == profile.readings[question.id]:
                 continue
             if is_moot or not any(tells_apart(game, other, fields) for game in games):
                 found.setdefault(question.id, []).append(reading)

@@ -1,112 +1,108 @@
-"""One run of the plan, and its findings sorted by cause."""
+"""One run of the plan on an engine."""
 
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
-from time import monotonic
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import TYPE_CHECKING, NamedTuple
 
 from zadan.game.profile import Profile
-from zadan.oracle.plan.games import plan
+from zadan.oracle.discrepancies import with_another
+from zadan.oracle.judge import Fault
+from zadan.oracle.leaks.twin_games import TwinJudge
+from zadan.oracle.links.link import TimeUp
+from zadan.oracle.prepared import PreparedSitting
+from zadan.oracle.schedule import play_trials
 from zadan.oracle.script import Script
-from zadan.oracle.session import Coverage, Discrepancy, Session
+from zadan.oracle.session import Coverage, Discrepancy, Session, Trial
+from zadan.oracle.stored_plan import StoredPlan
 from zadan.progress import Progress
 
-LEAST_REQUESTS = 9_000  # about one lap of the plan: sent however slow the engine is
+if TYPE_CHECKING:
+    from zadan.fairness import Fairness
+
 USUAL_REQUESTS = 40_000
-_REQUESTS_KEPT = 20_000
-_REQUESTS_A_PROCESS = 100_000  # bounds the history that is kept
-_KEPT_ALIKE = 3
+# Other readings are sought that would give the same answers to so many of the first requests.
+REQUESTS_COMPARED = 20_000
 
 
-class Campaign(NamedTuple):
+@dataclass(frozen=True)
+class Campaign:
+    """What is the same in each run of one test."""
+
     player_counts: Sequence[int]
     seed: int
-    requests: int | None  # None: the usual number, if there is time
+    requests: int | None  # None: the usual number
 
 
-class Cause(NamedTuple):
-    """Findings that seem to have one cause."""
+class Trend(NamedTuple):
+    """A fault that only many games show. It is not shrunk, and no reading excuses it."""
 
-    shortest: Discrepancy
-    runners_up: Sequence[Discrepancy]
-    earliest: Discrepancy
-    clauses: frozenset[str]
+    fault: Fault
+    games: Sequence[Script]
 
 
-@dataclass
 class Run:
-    profile: Profile
-    coverage: Coverage
-    first_games: list[Script] = field(default_factory=list)
-    findings: list[Discrepancy] = field(default_factory=list)  # in the order found
-    cut_short: bool = False
-    broke_down: bool = False
+    """The games are ours, cards and all."""
 
-    def add(self, finding: Discrepancy) -> None:
-        """Of findings that are alike, only the first and the shortest few are kept."""
-        self.findings.append(finding)
-        self.broke_down |= finding.broke_down
-        alike = [each for each in self.findings if _kind(each) == _kind(finding)]
-        if len(alike) > _KEPT_ALIKE + 1:
-            longest = max(alike[1:], key=length_of)
-            self.findings = [each for each in self.findings if each is not longest]
+    usual_requests = USUAL_REQUESTS
 
-    def causes(self) -> Iterator[Cause]:
-        """The findings that point most sharply come first, and claim those that share a topic."""
-        left = self.findings
-        while left:
-            sharpest = min(left, key=_vagueness)
-            topics = sharpest.fault.topics
-            same = [each for each in left if each.fault.topics & topics]
-            left = [each for each in left if not each.fault.topics & topics]
-            runners_up = [each for each in sorted(same, key=_vagueness) if each is not sharpest]
-            clauses = frozenset(each.fault.clause for each in same)
-            yield Cause(sharpest, runners_up[:_KEPT_ALIKE], same[0], clauses)
+    def __init__(self, session: Session, profile: Profile, campaign: Campaign) -> None:
+        self.session, self.profile, self.campaign = session, profile, campaign
+        self.coverage = Coverage()
+        self.twin_judge = TwinJudge(session, campaign.seed)
+        self.discrepancies: list[Discrepancy] = []  # in the order found
+        self.trends: list[Trend] = []
+        self.fairness: Fairness | None = None
+        self.broke_down = False
+        self.planned = 0  # requests
+        self._plan: StoredPlan | None = None
+        self._games_compared = 0
 
+    def add(self, found: Discrepancy) -> None:
+        self.discrepancies = with_another(self.discrepancies, found)
+        self.broke_down |= found.broke_down
 
-def _kind(finding: Discrepancy) -> Hashable:
-    return finding.fault.clause, finding.fault.topics, finding.fault.expected == "misdeal"
+    def play(self, progress: Progress, *, until_found: bool = False) -> None:
+        """Its length is counted in requests. Only the user's time limit can cut it short."""
+        total = self.campaign.requests or self.usual_requests
 
+        def goes_on(_: Trial) -> bool:
+            progress("requests", min(self._done, total), total)
+            return self._done < total and not (until_found and self.discrepancies)
 
-def _vagueness(finding: Discrepancy) -> tuple[int, bool, int]:
-    """A game that could really be played says more than one with impossible draws."""
-    return len(finding.fault.topics), finding.fault.expected == "misdeal", length_of(finding)
+        self.session.coverage = self.coverage
+        with suppress(TimeUp):
+            trials = takewhile(goes_on, self._trials())
+            for found in play_trials(self.session, trials, self.campaign.seed):
+                self.add(found)
+        self.session.coverage = Coverage()
+        self._conclude()
 
+    def look_alikes(self) -> dict[str, list[str]]:
+        """By question, the other readings that would have given the same answers."""
+        if self._plan is None or not self._games_compared:
+            return {}
+        return self._plan.look_alikes(self._games_compared, self.coverage.fields)
 
-def length_of(finding: Discrepancy) -> int:
-    return sum(step.outcome == "accepted" for step in finding.games[-1].steps)
+    @property
+    def _done(self) -> int:
+        """A game that fails counts in full, and a twin only if the engine has views."""
+        return max(self.planned, self.coverage.requests - self.twin_judge.extra_requests)
 
+    def _trials(self) -> Iterator[Trial]:
+        session, campaign = self.session, self.campaign
+        self._plan = StoredPlan(
+            self.profile, campaign.player_counts, campaign.seed, session.features
+        )
+        for game, twins in self._plan:
+            # At several tables, what the engine once got right is no promise.
+            passed = set() if session.features.tables else session.passed
+            sittings = [(PreparedSitting(twin, passed), secret) for twin, secret in twins]
+            yield self.twin_judge.trial(PreparedSitting(game, passed), sittings)
+            self._games_compared += self.planned < REQUESTS_COMPARED
+            self.planned += len(game.steps)
 
-def run_plan(
-    session: Session,
-    profile: Profile,
-    scope: Campaign,
-    progress: Progress,
-    *,
-    deadline: float,
-    until_found: bool = False,
-) -> Run:
-    """A run of no given length stops at the deadline, once it has the least that will do."""
-    run = Run(profile, Coverage())
-    session.coverage = run.coverage
-    total = scope.requests or USUAL_REQUESTS
-    planned = 0
-    for trial in plan(profile, scope.player_counts, scope.seed):
-        if planned < _REQUESTS_KEPT:
-            run.first_games.append(trial.game)
-        if session.asked > _REQUESTS_A_PROCESS:
-            session.restart()
-        finding = session.play(trial.game, trial.twins)
-        if finding:
-            run.add(finding)
-        planned += len(trial.game.steps)
-        # A game that fails counts in full, and twins count only if they were played.
-        done = max(planned, run.coverage.requests)
-        progress("requests", min(done, total), total)
-        if done >= total or (finding and (until_found or finding.broke_down)):
-            break
-        if scope.requests is None and planned >= LEAST_REQUESTS and monotonic() > deadline:
-            run.cut_short = True
-            break
-    session.coverage = Coverage()
-    return run
+    def _conclude(self) -> None:
+        if self._plan:
+            self._plan.store()

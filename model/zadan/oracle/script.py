@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from zadan.errors import IllegalMove, Misdeal
-from zadan.game.lines import FORMAT_VERSION, Line, Record, header_line, move_line
+from zadan.game.lines import Line, Record, header_line, move_line
 from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.snapshot import snapshot
@@ -14,13 +14,13 @@ from zadan.rules.pieces import DRAWING, KINDS, STUCK, UNLUCKY
 from zadan.rules.pile import call_for_cards, draw
 from zadan.rules.state import Rules, State
 
-Outcome = Literal["accepted", "refused", "misdeal"]
+AnswerKind = Literal["accepted", "refused", "misdeal"]
 
 
 class Exchange(NamedTuple):
     move: Move | None  # None for the header
     draws: tuple[str, ...]
-    outcome: Outcome
+    outcome: AnswerKind
     clauses: tuple[str, ...]  # those applied, or the one that says no
     before: State
     after: State
@@ -30,26 +30,24 @@ class Exchange(NamedTuple):
 class Script(NamedTuple):
     opening: Opening
     steps: Sequence[Exchange]  # the header comes first, and a misdeal can only come last
+    table: str | None = None  # its name, where an engine has several games open
 
     def cut(self, length: int) -> "Script":
-        return Script(self.opening, self.steps[:length])
+        return self._replace(steps=self.steps[:length])
 
     def table_before(self, step: Exchange) -> Table:
         return Table(self.opening, step.before)
 
     def request(self, step: Exchange) -> Line:
-        """The step as it goes over the wire, where a header has no profile."""
-        if step.move is not None:
-            return move_line(step.move, step.draws)
-        opening = self.opening
-        return {"zadan": FORMAT_VERSION, "players": opening.players, "first": opening.first}
+        """The step as a record has it, with no claims."""
+        return header_line(self.opening) if step.move is None else move_line(step.move, step.draws)
 
     def record(self) -> Record:
         """The requests, with what the model answers to each."""
-        return [self._line(step) for step in self.steps]
+        return [self.line(step) for step in self.steps]
 
-    def _line(self, step: Exchange) -> Line:
-        line = header_line(self.opening) if step.move is None else self.request(step)
+    def line(self, step: Exchange) -> Line:
+        line = self.request(step)
         if step.outcome != "accepted":
             line[step.outcome] = True
         if step.outcome != "misdeal":
@@ -66,7 +64,7 @@ def take(table: Table, move: Move, draws: Sequence[str] | Dealer = ()) -> Exchan
     try:
         played = table.play(move, draws)
     except (IllegalMove, Misdeal) as error:
-        outcome: Outcome = "misdeal" if isinstance(error, Misdeal) else "refused"
+        outcome: AnswerKind = "misdeal" if isinstance(error, Misdeal) else "refused"
         given = () if callable(draws) else tuple(draws)
         return Exchange(
             move, given, outcome, (error.clause,), table.state, table.state, error.message

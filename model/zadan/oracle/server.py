@@ -3,23 +3,35 @@
 import json
 import math
 from collections.abc import Iterator
+from random import Random
 from typing import BinaryIO
 
 from zadan import limits
 from zadan.errors import InputError, Misdeal
 from zadan.game.lines import Line
 from zadan.game.profile import NO_OVERRIDES, Overrides
-from zadan.game.table import Table
+from zadan.game.table import Table, fair_dealer
+from zadan.oracle.engine import Features
 from zadan.records.parse import is_header, read_header, read_move, tidy
+from zadan.text.spelling import quote
 from zadan.text.values import TOO_DEEP, check_nesting
+
+_MOST_TABLES = 1_000  # past that, the one that has been idle longest is forgotten
 
 
 class ReferenceEngine:
-    """Answers the engine protocol, with every field. A line that is no request changes nothing."""
+    """Answers the engine protocol, with every field. A line that is no request changes nothing.
 
-    def __init__(self, overrides: Overrides = NO_OVERRIDES) -> None:
+    Given a source of chance, it deals for itself.
+    """
+
+    def __init__(self, overrides: Overrides = NO_OVERRIDES, chance: Random | None = None) -> None:
         self.overrides = overrides
-        self.table: Table | None = None
+        self.dealer = chance and fair_dealer(chance)
+        self.features = Features(chance is not None, tables=True, openings=True, any_seat=True)
+        self._tables: dict[str | None, Table] = {}
+        self._latest: str | None = None  # the name on the last header
+        self._has_names = False
 
     def answer(self, request: Line) -> Line:
         try:
@@ -29,32 +41,53 @@ class ReferenceEngine:
             answer = {"error": error.message}
         return {"id": request.get("id"), **answer}
 
-    def _answer(self, request: Line) -> Line:
-        if is_header(request):
-            self.table = Table(read_header(request, self.overrides))
-            return {"state": self.state_of(self.table)}
-        table = self.table
-        if table is None:
-            raise InputError('there is no game. Send a header: {"zadan": 1, "players": 3}')
+    def state_of(self, table: Table) -> Line:
+        views = [table.view(seat) for seat in range(table.rules.players)]
+        return {**table.snapshot(), "seen": [view["eggs"] for view in views], "views": views}
 
+    def _answer(self, request: Line) -> Line:
+        name = None if request.get("game") is None else str(request["game"])
+        if is_header(request):
+            return self._start(name, Table(read_header(request, self.overrides)))
+        # As in a file, the key means nothing until a header has it.
+        name = name if self._has_names and name is not None else self._latest
+        if name not in self._tables:
+            called = "" if name is None else f" {quote(name)}"
+            raise InputError(
+                f'there is no game{called}. Send a header: {{"zadan": 1, "players": 3}}'
+            )
+        self._tables[name] = self._tables.pop(name)
+        try:
+            return self._play(self._tables[name], request)
+        except Misdeal as misdeal:
+            del self._tables[name]
+            return {"misdeal": str(misdeal)}
+
+    def _start(self, name: str | None, table: Table) -> Line:
+        self._tables.pop(name, None)
+        self._tables[name], self._latest = table, name
+        self._has_names |= name is not None
+        if len(self._tables) > _MOST_TABLES:
+            del self._tables[next(iter(self._tables))]
+        listed = {"features": list(self.features.names)} if name is None else {}
+        return {"state": self.state_of(table), **listed}
+
+    def _play(self, table: Table, request: Line) -> Line:
         move, _ = read_move({**request, "draws": None})
         if refusal := table.refusal(move):
             return {"refused": str(refusal), "state": self.state_of(table)}
-        try:
+        if not self.dealer:
             table.play(*read_move(request))
-        except Misdeal as misdeal:
-            self.table = None
-            return {"misdeal": str(misdeal)}
-        return {"state": self.state_of(table)}
-
-    def state_of(self, table: Table) -> Line:
-        views = [table.view(seat) for seat in range(table.rules.players)]
-        return {**table.snapshot(), "views": views}
+            return {"state": self.state_of(table)}
+        if request.get("draws"):
+            raise InputError('this engine deals for itself, so a request has no "draws"')
+        draws = table.play(move, self.dealer).draws
+        drawn = {"draws": list(draws)} if move.kind in ("deal", "swap") else {}
+        return {"state": self.state_of(table), **drawn}
 
 
-def serve(requests: BinaryIO, overrides: Overrides) -> Iterator[Line]:
+def serve(requests: BinaryIO, engine: ReferenceEngine) -> Iterator[Line]:
     """One answer for each line, whatever is on it."""
-    engine = ReferenceEngine(overrides)
     while line := requests.readline(limits.LINE_LENGTH + 1):
         try:
             _skip_if_too_long(line, requests)

@@ -1,31 +1,59 @@
-"""Playing scripts on an engine, and remembering all that its process has been asked."""
+"""Playing games on an engine, and remembering all that it has been asked since it started."""
 
+import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
-from time import monotonic
 from typing import NamedTuple
 
 from zadan.game.lines import Line
-from zadan.oracle import leaks
-from zadan.oracle.engine import Breakdown, Link
-from zadan.oracle.judge import PROTOCOL, Fault, clause_in_play, judge
-from zadan.oracle.plan.twins import secret_between
-from zadan.oracle.script import Exchange, Script
+from zadan.game.opening import Opening
+from zadan.oracle.dealt import DealtSitting, following
+from zadan.oracle.engine import NO_FEATURES, doubts_about, read_features
+from zadan.oracle.judge import Fault
+from zadan.oracle.links.link import Link, LinkError, Patience
+from zadan.oracle.script import Script, script_of
+from zadan.oracle.sitting import Sitting, members_of, on_the_wire
+from zadan.oracle.transcript import Transcript
+from zadan.text.spelling import quote
+
+# Some differ only in case, or start as another does.
+TABLES = (*(f"table-{number}" for number in range(1, 14)), "Table-1", "1", "桌 1")
+LONGEST_BATCH = 48  # so that a batch fits in any pipe
 
 # An engine that counts its answers, and does not repeat the id, must not pass by chance.
 _FIRST_ID = 101
-_LONGEST_BATCH = 24  # so that a batch fits in any pipe
 _ONE_BY_ONE = 400  # requests at the start of a process: a batch could hide a missing flush
+_NAMED = {table: f'"game": {json.dumps(table)}, ' for table in TABLES}
+
+
+class LeadUp(NamedTuple):
+    """All that a process was asked up to a fault. Few are ever looked at, so it is made late."""
+
+    sittings: Sequence[Sitting]  # for each request, its game
+    requests: int
+    then: Sequence[Script] = ()
+
+    def transcript(self, start: int = 0) -> Transcript:
+        """The games come in the order of their last requests."""
+        asked = self.sittings[start : self.requests]
+        lengths = Counter(reversed(asked))
+        places = {sitting: at for at, sitting in enumerate(reversed(lengths))}
+        games = [sitting.script.cut(lengths[sitting]) for sitting in places]
+        return Transcript(games, [places[sitting] for sitting in asked]).then(self.then)
 
 
 class Discrepancy(NamedTuple):
     fault: Fault
     games: Sequence[Script]  # the one that fails, up to the fault; for a leak, its twin first
     answers: Sequence[Line]  # in the last game
-    earlier: Sequence[Script]  # all that the process had played before them
+    history: LeadUp
     broke_down: bool = False  # at the fault, or in a request that was sent with it
+
+
+# Games that are played one after another at one table. Each is resumed only if the last had no
+# fault, and may end with a discrepancy that no single game shows.
+Trial = Generator[Sitting, None, Discrepancy | None]
 
 
 @dataclass
@@ -36,119 +64,145 @@ class Coverage:
     requests: int = 0
     clauses: Counter[str] = field(default_factory=Counter)
     fields: set[str] = field(default_factory=set)
+    secrets: int = 0  # hidden cards for which a view has been examined
 
 
 class Session:
-    def __init__(self, start: Callable[[float], Link], timeout: float) -> None:
-        self.start = start
-        self.timeout = timeout
-        self.link: Link | None = None
-        self.history: list[Script] = []
-        self.passed: set[int] = set()  # by identity, the steps of `history` that it got right
-        self.asked = 0
-        self.ids = count(_FIRST_ID)
+    def __init__(self, link: Link, patience: Patience) -> None:
+        self.link, self.patience = link, patience
+        self.features = NO_FEATURES
+        self.warnings: list[str] = []
         self.coverage = Coverage()
-        self.first_log_line: str | None = None
-        self.seconds_to_start = 0.0
+        self._greeting = ""
+        self._reset()
+
+    def _reset(self) -> None:
+        self.history: list[Sitting] = []  # for each request, its game
+        self.passed: set[int] = set()  # see `PreparedSitting`
+        self._next_id = _FIRST_ID
+        self._asked = 0
 
     def restart(self) -> None:
         """End the process. The next game starts a new one."""
-        link, self.link = self.link, None
-        self.history, self.passed, self.asked, self.ids = [], set(), 0, count(_FIRST_ID)
-        if link:
-            link.close()
+        self._reset()
+        self.link.close()
 
-    def play(self, game: Script, twins: Sequence[Script] = ()) -> Discrepancy | None:
-        """Play a game, and then any twins of it, as far as the first fault."""
-        earlier = len(self.history)
-        answers, finding = self._play(game)
-        for twin in twins:
-            if not finding:
-                finding = self._play_twin(game, answers, twin, earlier)
-        return finding
+    def greet(self, opening: Opening) -> Discrepancy | None:
+        """Send the first header, whose answer lists the engine's features."""
+        script = script_of(Opening(opening.players, opening.profile), ())
+        self._greeting = members_of(on_the_wire(script.request(script.steps[0]), NO_FEATURES))
+        sitting = Sitting(script, NO_FEATURES)
+        found = self.exchange([(sitting, 1)])
+        listed = sitting.answers[0].get("features")
+        self.features = read_features(listed)
+        self.warnings += doubts_about(listed)
+        if self.features.tables:
+            self.history = []  # it had no name, so no record could repeat it
+        return found[0] if found else None
 
-    def play_all(self, games: Sequence[Script]) -> Discrepancy | None:
-        """Play a record's games, of which the last two may be twins."""
-        has_twin = len(games) > 1 and secret_between(games[-2], games[-1]) is not None
-        for game in games[: -2 if has_twin else None]:
-            if finding := self.play(game):
-                return finding
-        return self.play(games[-2], games[-1:]) if has_twin else None
+    def sitting(self, script: Script) -> Sitting:
+        if not self.features.deals:
+            return Sitting(script, self.features)
+        sitting = DealtSitting(script.opening, following(script), self.features)
+        sitting.table = script.table
+        return sitting
 
-    def _play_twin(
-        self, game: Script, answers: Sequence[Line], twin: Script, earlier: int
-    ) -> Discrepancy | None:
-        secret = secret_between(game, twin)
-        assert secret is not None
-        if all(leaks.view_in(answers[index], secret.seat) is None for index in secret.steps):
-            return None
-        twin_answers, finding = self._play(twin)
-        if finding:
-            return finding
-        self.coverage.clauses[leaks.CLAUSE] += 1
-        if leak := leaks.find_leak(secret, twin, answers, twin_answers):
-            index, fault = leak
-            games = game.cut(index + 1), twin.cut(index + 1)
-            return Discrepancy(fault, games, twin_answers[: index + 1], self.history[:earlier])
+    def play(self, sitting: Sitting, requests: int | None = None) -> Discrepancy | None:
+        """So many more of a game's requests, or all the rest."""
+        end = None if requests is None else sitting.heard + requests
+        while not sitting.is_over and sitting.heard != end:
+            most = min(end - sitting.heard, LONGEST_BATCH) if end else LONGEST_BATCH
+            if found := self.exchange([(sitting, most)]):
+                return found[0]
         return None
 
-    def _play(self, game: Script) -> tuple[list[Line], Discrepancy | None]:
-        answers: list[Line] = []
-        fault, length = None, 0
-        self.coverage.games += 1
+    def play_trial(self, trial: Trial, table: str | None = None) -> Discrepancy | None:
         try:
-            while not fault and len(answers) < len(game.steps):
-                for answer in self._ask(game, self._batch(game.steps, len(answers))):
-                    answers.append(answer)
-                    if not fault:
-                        length = len(answers)
-                        fault = self._judge(game, length - 1, answer)
-        except Breakdown as breakdown:
-            if not fault:
-                length = len(answers) + 1
-                fault = _fault_of(breakdown, game.steps[:length])
-            finding = Discrepancy(fault, [game.cut(length)], answers[:length], self.history, True)
+            while True:
+                sitting = next(trial)
+                sitting.table = table
+                if found := self.play(sitting):
+                    return found
+        except StopIteration as end:
+            outcome: Discrepancy | None = end.value
+            return outcome
+
+    def exchange(self, turns: Sequence[tuple[Sitting, int]]) -> list[Discrepancy]:
+        """Send up to so many requests of each game in one batch, and judge the answers."""
+        self.patience.time_left()
+        if self._asked < _ONE_BY_ONE:
+            turns = [(turns[0][0], 1)]
+        history, start = self.history, len(self.history)
+        owners: list[Sitting] = []
+        requests: list[str] = []
+        for sitting, most in turns:
+            name = self._name_of(sitting)
+            requests += (name + request for request in sitting.next_requests(most))
+            owners += [sitting] * (len(requests) - len(owners))
+        error = self._hear(owners, requests)
+
+        found = []
+        for sitting, _ in turns:
+            if sitting.is_over:
+                self.coverage.games += 1
+                self.coverage.clauses.update(sitting.clauses_judged())
+            if sitting.fault:
+                found.append(_discrepancy(sitting, history, start, error is not None))
+        if error:
             self.restart()
-            return answers, finding
-        found = fault and Discrepancy(fault, [game.cut(length)], answers[:length], self.history[:])
-        self.history.append(game.cut(len(answers)))
-        if not fault:
-            self.passed.update(map(id, game.steps))
-        return answers, found
+        return found
 
-    def _batch(self, steps: Sequence[Exchange], start: int) -> Sequence[Exchange]:
-        """Requests that go out together.
+    def _name_of(self, sitting: Sitting) -> str:
+        if not self.features.tables:
+            return ""
+        sitting.table = sitting.table or TABLES[0]
+        return _NAMED.get(sitting.table) or f'"game": {json.dumps(sitting.table)}, '
 
-        A move with no game is never sent, so a batch ends at draws that the engine might call a
-        misdeal: any that it has not already accepted in an earlier game with the same start.
-        """
-        batch = steps[start : start + (1 if self.asked < _ONE_BY_ONE else _LONGEST_BATCH)]
-        ends = (at for at, step in enumerate(batch) if step.draws and id(step) not in self.passed)
-        return batch[: next(ends, len(batch)) + 1]
+    def _hear(self, owners: Sequence[Sitting], requests: Sequence[str]) -> LinkError | None:
+        heard, fields = 0, self.coverage.fields
+        self.coverage.requests += len(requests)
+        try:
+            # The first request of a process may have neither a name nor an opening.
+            if self.link.is_new and (self.features.tables or self.features.openings):
+                list(self._ask([self._greeting]))
+            for answer in self._ask(requests):
+                owners[heard].hear(answer)
+                heard += 1
+                if isinstance(state := answer.get("state"), dict):
+                    fields.update(state)
+        except LinkError as error:
+            owners[heard].break_off(self.link.explain(error))
+            self.history += owners[: heard + 1]
+            return error
+        self.history += owners
+        return None
 
-    def _ask(self, game: Script, steps: Sequence[Exchange]) -> Iterator[Line]:
-        began, is_first = monotonic(), self.link is None
-        link = self.link = self.link or self.start(self.timeout)
-        self.asked += len(steps)
-        self.coverage.requests += len(steps)
-        yield from link.ask([{"id": next(self.ids), **game.request(step)} for step in steps])
-        self.first_log_line = self.first_log_line or link.first_log_line
-        if is_first:
-            self.seconds_to_start = monotonic() - began
-
-    def _judge(self, game: Script, index: int, answer: Line) -> Fault | None:
-        fault = judge(game.steps, index, answer, game.opening.rules)
-        step = game.steps[index]
-        if isinstance(state := answer.get("state"), dict):
-            self.coverage.fields.update(state)
-        # Drawing an egg cites the clause on hidden eggs, but only twin games test it.
-        clauses = [fault.clause] if fault else step.clauses
-        self.coverage.clauses.update(each for each in clauses if each != leaks.CLAUSE)
-        return fault
+    def _ask(self, requests: Sequence[str]) -> Iterator[Line]:
+        first = self._next_id
+        self._next_id += len(requests)
+        self._asked += len(requests)
+        texts = [f'{{"id": {number}, {each}}}' for number, each in enumerate(requests, first)]
+        for number, answer in enumerate(self.link.ask(texts), first):
+            if answer.get("id") != number:
+                raise _wrong_id(answer, number)
+            yield answer
 
 
-def _fault_of(breakdown: Breakdown, steps: Sequence[Exchange]) -> Fault:
-    is_of_a_rule = breakdown.symptom in ("crash", "hang") and len(steps) > 1
-    clause = clause_in_play(steps) if is_of_a_rule else PROTOCOL
-    topics = frozenset({breakdown.symptom})
-    return Fault(clause, str(breakdown), topics, symptom=breakdown.symptom)
+def _wrong_id(answer: Line, number: int) -> LinkError:
+    given = f"the id {quote(answer['id'])}" if "id" in answer else "no id"
+    message = (
+        f"the answer to the request with id {number} has {given}."
+        " Answer each request once, in order, and repeat its id"
+    )
+    return LinkError("wrong id", message)
+
+
+def _discrepancy(
+    sitting: Sitting, history: list[Sitting], start: int, broke_down: bool
+) -> Discrepancy:
+    """`start` is the place in the history of the batch that had the fault."""
+    assert sitting.fault is not None
+    turns = [at for at in range(start, len(history)) if history[at] is sitting]
+    end = turns[len(sitting.answers) - sitting.heard - 1] + 1
+    game = sitting.script.cut(len(sitting.answers))
+    return Discrepancy(sitting.fault, [game], [*sitting.answers], LeadUp(history, end), broke_down)

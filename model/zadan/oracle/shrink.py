@@ -1,150 +1,153 @@
-"""Shrinking a finding to a short record that fails in a fresh process."""
+"""Shrinking a discrepancy to a short transcript that fails in a fresh process."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from zadan.oracle.engine import SILENCES
+from zadan.game.lines import Line
+from zadan.oracle.discrepancies import Cause
 from zadan.oracle.judge import Fault
-from zadan.oracle.mending import draft_of, mended
-from zadan.oracle.run import Cause
-from zadan.oracle.script import Script
-from zadan.oracle.session import Discrepancy, Session
-from zadan.search.edits import simpler_games
+from zadan.oracle.links.link import SILENCES, TimeUp
+from zadan.oracle.resend import resend
+from zadan.oracle.run import Run
+from zadan.oracle.session import Discrepancy
+from zadan.oracle.simplifying import Edit, Editor, size_of
+from zadan.oracle.transcript import Transcript
+from zadan.progress import Progress
 from zadan.search.shrinker import Budget, shrink
-
-Games = Sequence[Script]
-
-# The earlier games and the failing ones. Mending an edited game is work, so it waits for its turn.
-Edited = Callable[[], tuple[Games, Games]]
 
 _MOVES = 40_000  # tried for one failure
 _RESTART = 600  # what a new process costs, in moves
-_SILENCE = 8_000  # and waiting out a time-out
+_SILENCE = 20_000  # and waiting out a time-out
+# An engine that deals may need other cards, so it is sent a game again, for so many moves in all.
+_MOVES_AN_EDIT = 200
+_MOVES_TO_RECUR = 2_000
 
 
 class Shrunk(NamedTuple):
     fault: Fault
-    earlier: Games  # games that must be played first, in the same process
-    games: Games
+    transcript: Transcript
+    failing: int  # so many games at its end: one, or two twins
+    answer: Line  # to its last request
     recurs: bool = True  # False if the same requests did not fail again
 
     @property
     def size(self) -> tuple[int, ...]:
-        return _size([*self.earlier, *self.games])
+        return size_of(self.transcript)
+
+    @property
+    def needs_other_games(self) -> bool:
+        return len(self.transcript.games) > self.failing
 
 
-def shrunk_failure(session: Session, cause: Cause) -> Shrunk:
-    """Headers make restarts needless, unless the engine carries something over."""
-    shortest, trials = cause.shortest, _Trials(session, cause)
-    best = Shrunk(shortest.fault, (), shortest.games)
-    if not shortest.earlier and len(shortest.games[-1].steps) == 1:
-        return best
-    if not shortest.fault.symptom:
-        # Edits can get stuck on one game, so a few others are tried as well.
-        starts = [each for each in (shortest, *cause.runners_up) if trials.is_same(each)]
-        for start in starts:
-            found = trials.shrunk(Shrunk(start.fault, (), start.games), _games_edited, fresh=False)
-            best = min(best, found, key=lambda each: each.size)
-        if confirmed := trials.attempt((), best.games, fresh=True):
-            return confirmed
-
-    history, games = cause.earliest.earlier, cause.earliest.games
-    trials.budget = Budget(_MOVES + 8 * _size(history)[0])
-    headers = [game.cut(1) for game in history]
-    tries = ((), shortest.games), (history[-1:], games), (headers, games), (history, games)
-    recurring = next(filter(None, (trials.attempt(*each, fresh=True) for each in tries)), None)
-    if recurring is None:
-        return Shrunk(shortest.fault, (), shortest.games, recurs=False)
-    for edits in (_earlier_dropped, _games_edited, _earlier_edited):
-        recurring = trials.shrunk(recurring, edits, fresh=True)
-    return recurring
+def unshrunk(found: Discrepancy, transcript: Transcript | None = None) -> Shrunk:
+    """With just its own games, unless a transcript is given."""
+    alone = Transcript.in_turn([game._replace(table=None) for game in found.games])
+    return Shrunk(found.fault, transcript or alone, len(found.games), found.answers[-1])
 
 
-def _size(games: Games) -> tuple[int, ...]:
-    steps = [step for game in games for step in game.steps]
-    oddities = sum(("unlucky" in step.draws) + ("agree" not in step.clauses) for step in steps)
-    oddities += sum(game.opening.first for game in games)
-    return len(steps), sum(game.opening.players for game in games), oddities
+def shrunk_failure(run: Run, cause: Cause, progress: Progress) -> Shrunk:
+    shrinker = _Shrinker(run, cause, progress)
+    if len(cause.shortest.games[-1].steps) > 1 or cause.shortest.history.requests > 1:
+        with suppress(TimeUp):
+            shrinker.shrink()
+    return shrinker.best
 
 
-def _simpler(game: Script) -> Iterator[Callable[[], Script]]:
-    edited = simpler_games(draft_of(game), opening_scores=False)
-    return (partial(mended, game, draft) for draft in edited)
-
-
-def _games_edited(best: Shrunk) -> Iterator[Edited]:
-    """Twins get the same edits, in the same order."""
-    for edits in zip(*map(_simpler, best.games), strict=False):
-        yield lambda: (best.earlier, [edit() for edit in edits])  # noqa: B023
-
-
-def _earlier_dropped(best: Shrunk) -> Iterator[Edited]:
-    earlier, length, kept = best.earlier, len(best.earlier), list[Games]()
-    while length:
-        # Only the ends are tried, or a fault that counts games would cost a restart for each.
-        kept += [earlier[length:], earlier[:-length]]
-        length //= 2
-    kept += [[*earlier[:at], *earlier[at + 1 :]] for at in range(1, min(len(earlier) - 1, 12))]
-    for games in kept:
-        yield lambda: (games, best.games)  # noqa: B023
-
-
-def _earlier_edited(best: Shrunk) -> Iterator[Edited]:
-    for at, game in enumerate(best.earlier):
-        lengths = 1, len(game.steps) // 2 + 1
-        starts: list[Callable[[], Script]] = [partial(game.cut, each) for each in lengths]
-        for edit in (*starts, *_simpler(game)):
-            yield lambda: ([*best.earlier[:at], edit(), *best.earlier[at + 1 :]], best.games)  # noqa: B023
-
-
-class _Trials:
+class _Shrinker:
     """Asks the engine whether edited games show the same fault."""
 
-    def __init__(self, session: Session, cause: Cause) -> None:
-        self.session, self.cause, self.budget = session, cause, Budget(_MOVES)
+    def __init__(self, run: Run, cause: Cause, progress: Progress) -> None:
+        self.best = unshrunk(cause.shortest)
+        self._session, self._cause, self._progress = run.session, cause, progress
+        self._deals = run.session.features.deals
+        self._twins = run.twin_judge.for_shrinking()
+        self._editor = Editor(self.best.failing, run.profile, run.session.features.openings)
+        self._budget, self._tries = Budget(_MOVES), 0
 
-    def shrunk(
-        self, best: Shrunk, edits: Callable[[Shrunk], Iterator[Edited]], fresh: bool
+    def shrink(self) -> None:
+        """Headers make restarts needless, unless the engine carries something over."""
+        cause, editor = self._cause, self._editor
+        # Edits can get stuck on one game, so a few others are tried as well.
+        for start in filter(self._is_same, (cause.shortest, *cause.runners_up)):
+            found = self._shrunk(unshrunk(start), editor.failing_games, fresh=False)
+            self.best = min(self.best, found, key=lambda each: each.size)
+        if self._tries and self.best.fault.symptom in SILENCES and self._budget.is_spent:
+            return  # each silence was met in a fresh process
+        if confirmed := self._attempt(self.best.transcript, True, _MOVES_TO_RECUR):
+            self.best = confirmed
+            return
+
+        alone = unshrunk(cause.shortest)
+        unconfirmed, self.best = self.best if self._deals else alone, alone
+        self._budget = Budget(_MOVES + 8 * cause.earliest.history.requests)
+        tries = (self._attempt(each, True, _MOVES_TO_RECUR) for each in self._settings())
+        self.best = next(filter(None, tries), unconfirmed._replace(recurs=False))
+        for edits in (editor.other_games_dropped, editor.failing_games, editor.other_games) * 2:
+            if self.best.recurs:
+                self.best = self._shrunk(self.best, edits, fresh=True)
+
+    def _settings(self) -> Iterator[Transcript]:
+        """The failing games with more and more of what went before."""
+        if not self._deals:
+            yield unshrunk(self._cause.shortest).transcript
+        history = self._cause.earliest.history.transcript()
+        failing = range(len(history.games))[-len(self._cause.earliest.games) :]
+        yield history.only(range(max(failing[0] - 1, 0), failing.stop))
+        if history.is_interleaved:
+            yield history.only({*history.order[history.order.index(failing[0]) :]})
+        if not self._deals:
+            headers = [game.cut(1) for game in history.games[: failing[0]]]
+            yield Transcript.in_turn([*headers, *history.games[failing[0] :]])
+            yield history
+
+    def _shrunk(
+        self, best: Shrunk, edits: Callable[[Transcript], Iterator[Edit]], fresh: bool
     ) -> Shrunk:
         least = best.size
 
-        def attempt(edited: Edited) -> Shrunk | None:
+        def attempt(edit: Edit) -> Shrunk | None:
             nonlocal least
-            earlier, games = edited()
-            self.budget.spend(_size(games)[0])
-            if _size([*earlier, *games]) >= least:
+            transcript = edit()
+            if size_of(transcript) >= least:
+                self._budget.spend(len(transcript.games[-1].steps))
                 return None
-            found = self.attempt(earlier, games, fresh)
+            found = self._attempt(transcript, fresh, _MOVES_AN_EDIT)
             least = min(least, found.size) if found else least
             return found
 
-        return shrink(best, edits, attempt, lambda each: each.size, self.budget)
+        return shrink(
+            best, lambda each: edits(each.transcript), attempt, lambda each: each.size, self._budget
+        )
 
-    def attempt(self, earlier: Games, games: Games, fresh: bool) -> Shrunk | None:
-        if fresh:
-            self.session.restart()
-        self.budget.spend(_size(earlier)[0] + _RESTART * (self.session.link is None))
-        before = len(self.session.history)
-        # An earlier game may fail for a cause of its own. That is not the question here.
-        for play in (
-            *(partial(self.session.play, game) for game in earlier),
-            partial(self.session.play_all, games),
-        ):
-            found = play()
-            if found and found.fault.symptom in SILENCES:
-                self.budget.spend(_SILENCE)
-            if found and self.is_same(found):
-                fault = found.fault
-                if fault.symptom in SILENCES:  # it was diagnosed with the user's own time-out
-                    fault = fault._replace(message=self.cause.shortest.fault.message)
-                return Shrunk(fault, found.earlier[before:], found.games)
+    def _attempt(self, transcript: Transcript, fresh: bool, moves: int) -> Shrunk | None:
+        for _ in range(max(moves // len(transcript.order), 2) if self._deals else 1):
+            if found := self._send(transcript, fresh and not self._deals):
+                return found
         return None
 
-    def is_same(self, found: Discrepancy) -> bool:
-        fault, wanted = found.fault, self.cause.shortest.fault
-        if fault.expected == "misdeal" != wanted.expected:
+    def _send(self, transcript: Transcript, fresh: bool) -> Shrunk | None:
+        session, controls = self._session, self._twins.extra_requests
+        self._tries += 1
+        self._progress("shrinking", self._tries)
+        if fresh:
+            session.restart()
+        self._budget.spend(len(transcript.order) + _RESTART * session.link.is_new)
+        start = len(session.history)
+        try:
+            # Another game may fail for a cause of its own. That is not the question here.
+            for found in resend(session, transcript, self._twins):
+                self._budget.spend(_SILENCE * (found.fault.symptom in SILENCES))
+                if self._is_same(found):
+                    return unshrunk(found, found.history.transcript(start))
+            return None
+        finally:
+            self._budget.spend((self._twins.extra_requests - controls) // 8)
+
+    def _is_same(self, found: Discrepancy) -> bool:
+        fault, wanted = found.fault, self._cause.shortest.fault
+        if fault.expected == "misdeal" != wanted.expected or len(found.games) != self.best.failing:
             return False
         return bool(fault.topics & wanted.topics) and (
-            fault.clause in self.cause.clauses or fault.topics == wanted.topics
+            fault.clause in self._cause.clauses or fault.topics == wanted.topics
         )

@@ -23,6 +23,7 @@ _OF_FIELD = {
     "swapped": {"swaps"},
     "pile": {"cards"},
     "unlucky": {"cards"},
+    "seen": {"seen"},
 }
 
 

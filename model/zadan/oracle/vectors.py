@@ -6,7 +6,7 @@ from typing import NamedTuple
 from zadan.catalog import CLAUSE_IDS
 from zadan.game.profile import Profile
 from zadan.oracle import leaks
-from zadan.oracle.plan.games import plan
+from zadan.oracle.plan.scripted_games import plan
 from zadan.oracle.plan.situations import at_the_finish, at_the_pile, in_play, role_of
 from zadan.oracle.script import Exchange, Script
 from zadan.progress import Progress, silent

@@ -1,6 +1,7 @@
 """Illegal moves, slipped in between the legal ones. They show state that no field reports."""
 
 from collections.abc import Iterator
+from itertools import chain
 from random import Random
 
 from zadan.game.move import Move, move_of
@@ -15,19 +16,39 @@ from zadan.rules.state import State
 _NEW_ENOUGH = 5_000  # some situation of the probe has never been seen
 
 
-def with_probes(script: Script, novelty: Novelty, random: Random) -> Script:
+def with_probes(script: Script, novelty: Novelty, random: Random, any_seat: bool) -> Script:
     steps = []
     for step in script.steps:
         steps.append(step)
         table = Table(script.opening, step.after)
-        for move in _tries(step.after, random):
-            if table.refusal(move) is None:
-                continue
-            situations = _situations(move, step)
-            if novelty.of(situations) >= _NEW_ENOUGH or random.random() < _chance(move, step.after):
-                novelty.note(situations)
-                steps.append(take(table, move, _draws(move, step.after, random)))
+        for move in probes_after(step, table, novelty, random, any_seat):
+            steps.append(take(table, move, _draws(move, step.after, random)))
     return Script(script.opening, steps)
+
+
+def probes_after(
+    step: Exchange, table: Table, novelty: Novelty, random: Random, any_seat: bool
+) -> Iterator[Move]:
+    """`table` is as the step left it. With `any_seat`, some come from seats that are not there."""
+    for move in chain(_tries(step.after, random), _strangers(table, random) if any_seat else ()):
+        if table.allows(move):
+            continue
+        situations = _situations(move, step)
+        if novelty.of(situations) >= _NEW_ENOUGH or random.random() < _chance(move, step.after):
+            novelty.note(situations)
+            yield move
+
+
+def _strangers(table: Table, random: Random) -> Iterator[Move]:
+    """Mostly a move that would be legal, if -1 were the last seat or the seats went round."""
+    state, players = table.state, table.rules.players
+    seat = {0: players, players - 1: -1}.get(state.turn)
+    if seat is None or random.random() < 0.3:
+        seat = random.choice((-1, players))
+    legal = [move for move in table.legal_moves() if move.seat is not None]
+    kind = random.choice(sorted({move.kind for move in legal}) or MOVES[1:])
+    eggs = [move.egg for move in legal if move.kind == kind]
+    yield move_of(kind, seat, random.choice(eggs)) if eggs else _move(kind, seat, state, random)
 
 
 def _tries(state: State, random: Random) -> Iterator[Move]:
@@ -45,7 +66,7 @@ def _tries(state: State, random: Random) -> Iterator[Move]:
 
 def _move(kind: str, seat: int, state: State, random: Random) -> Move:
     if kind in ("propose", "guess"):
-        worn = state.eggs[seat]
+        worn = state.eggs[seat % len(state.eggs)]
         is_right = kind == "guess" and worn != NO_CARD and random.random() < 0.5
         return move_of(kind, seat, CARDS[worn] if is_right else random.choice(CARDS))
     return move_of(kind, None if kind == "deal" else seat)
@@ -62,6 +83,9 @@ def _chance(move: Move, state: State) -> float:
 def _situations(move: Move, last: Exchange) -> Situations:
     state = last.after
     attempt = ("probe", move.kind, state.phase)
+    if move.seat is not None and not 0 <= move.seat < len(state.scores):
+        wraps = move.seat % len(state.scores) == state.turn
+        return {(attempt, "stranger", move.seat, wraps), (attempt, move.seat < 0, state.overtime)}
     role = None if move.seat is None else role_of(last, move.seat)
     return {
         (attempt, role, state.overtime),

@@ -19,6 +19,7 @@ class Secret(NamedTuple):
     seat: int
     steps: range
     cards: tuple[str, str]
+    refusals: tuple[int, ...]  # those of the steps at which it is refused a move
 
 
 def secret_between(game: Script, twin: Script) -> Secret | None:
@@ -40,7 +41,13 @@ def secret_between(game: Script, twin: Script) -> Secret | None:
     while end < len(pairs) and _look_alike(game, *pairs[end], seat, may_differ=end == start):
         end += 1
     cards = CARDS[eggs[seat]], CARDS[other_eggs[seat]]
-    return Secret(seat, range(start, end), cards) if end > start else None
+    steps = range(start, end)
+    refusals = tuple(at for at in steps if _is_refused_to(twin.steps[at], seat))
+    return Secret(seat, steps, cards, refusals) if steps else None
+
+
+def _is_refused_to(step: Exchange, seat: int) -> bool:
+    return step.outcome == "refused" and step.move is not None and step.move.seat == seat
 
 
 def _look_alike(game: Script, step: Exchange, other: Exchange, seat: int, may_differ: bool) -> bool:

@@ -1,17 +1,23 @@
 """An engine's process and its pipes. Nothing that it starts outlives it."""
 
+import fcntl
 import os
-import selectors
+import select
 import signal
 import subprocess
+import termios
 from collections.abc import Sequence
 from contextlib import suppress
 from time import monotonic
-
-import psutil
+from typing import Any
 
 from zadan.errors import InputError
 from zadan.text.spelling import quote
+
+try:
+    import psutil
+except ImportError:  # in a slim install, only the process group is ended
+    psutil = None  # type: ignore[assignment]
 
 _CHUNK = 2**16
 _KEPT_ERROR_BYTES = 2_000
@@ -28,36 +34,43 @@ class Process:
             self.popen.stdout,
             self.popen.stderr,
         )
-        self.selector = selectors.DefaultSelector()
-        self.selector.register(self.output, selectors.EVENT_READ)
-        self.selector.register(self.errors, selectors.EVENT_READ)
-        self.last_errors = b""
-        self.descendants: set[psutil.Process] = set()
+        self._open = {self.output.fileno(), self.errors.fileno()}
+        self._poll = select.poll()
+        for descriptor in self._open:
+            self._poll.register(descriptor, select.POLLIN)
+        self._last_errors = b""
+        self._descendants: set[Any] = set()
 
     def write(self, data: bytes) -> None:
         """`data` must fit in the pipe. If the engine has gone, the next `read` says so."""
         with suppress(BrokenPipeError):
             self.input.write(data)
 
-    def read(self, deadline: float) -> bytes | None:
-        """More standard output: `b""` at its end, and None if there is none by the deadline."""
-        while self.output in self.selector.get_map():
-            if monotonic() >= deadline:
-                return None
-            if output := self._read_ready(deadline):
-                return output
-        return b""
+    def has_unread_input(self) -> bool:
+        """False where the system cannot tell."""
+        with suppress(OSError):
+            return any(fcntl.ioctl(self.input, termios.FIONREAD, bytes(4)))
+        return False
 
-    def _read_ready(self, deadline: float) -> bytes:
-        output = b""
-        for key, _ in self.selector.select(min(deadline - monotonic(), 3600)):
-            data = os.read(key.fd, _CHUNK)
+    @property
+    def has_closed_output(self) -> bool:
+        return self.output.fileno() not in self._open
+
+    def read(self, seconds: float) -> bytes | None:
+        """More standard output: `b""` at its end, and None if there is none yet."""
+        return b"" if self.has_closed_output else self._read_ready(seconds)
+
+    def _read_ready(self, seconds: float) -> bytes | None:
+        output = None
+        for descriptor, _ in self._poll.poll(seconds * 1_000):
+            data = os.read(descriptor, _CHUNK)
             if not data:
-                self.selector.unregister(key.fileobj)
-            elif key.fileobj is self.output:
+                self._poll.unregister(descriptor)
+                self._open.remove(descriptor)
+            if descriptor == self.output.fileno():
                 output = data
             else:
-                self.last_errors = (self.last_errors + data)[-_KEPT_ERROR_BYTES:]
+                self._last_errors = (self._last_errors + data)[-_KEPT_ERROR_BYTES:]
         return output
 
     def end_input(self) -> None:
@@ -67,8 +80,8 @@ class Process:
     def ending(self) -> str | None:
         """How the process ended, if it does so in a moment: `exited with status 1`."""
         deadline = monotonic() + _SECONDS_TO_EXIT
-        while self.selector.get_map() and monotonic() < deadline:
-            self._read_ready(deadline)
+        while self._open and (left := deadline - monotonic()) > 0:
+            self._read_ready(left)
         with suppress(subprocess.TimeoutExpired):
             self.popen.wait(max(deadline - monotonic(), 0))
         status = self.popen.returncode
@@ -79,13 +92,13 @@ class Process:
         return f"exited with status {status}"
 
     def error_lines(self) -> list[str]:
-        return self.last_errors.decode("utf-8", "replace").splitlines()[-_KEPT_ERROR_LINES:]
+        return self._last_errors.decode("utf-8", "replace").splitlines()[-_KEPT_ERROR_LINES:]
 
     def note_descendants(self) -> None:
         """One that leaves the process group can be found only while its parent lives."""
-        if self.popen.returncode is None:
+        if psutil and self.popen.returncode is None:
             with suppress(psutil.Error):
-                self.descendants.update(psutil.Process(self.popen.pid).children(recursive=True))
+                self._descendants.update(psutil.Process(self.popen.pid).children(recursive=True))
 
     def close(self) -> None:
         try:
@@ -94,11 +107,11 @@ class Process:
         finally:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.popen.pid, signal.SIGKILL)
-            for descendant in self.descendants:
+            for descendant in self._descendants:
                 with suppress(psutil.Error):
                     descendant.kill()
             self.popen.wait()
-            for stream in (self.selector, self.input, self.output, self.errors):
+            for stream in (self.input, self.output, self.errors):
                 stream.close()
 
 
