@@ -61,7 +61,7 @@ def _show_input_warnings() -> None:
             return f"{printable(str(message))}\n"
         return usual(message, category, *place, **more)
 
-    warnings.formatwarning = plainly  # type: ignore[assignment]
+    warnings.formatwarning = plainly
     warnings.simplefilter("default", InputWarning)
 
 

@@ -12,7 +12,8 @@ CHECKS = {name: name for name in ("hypothesis", "pytest")}
 
 def advice_on(module: str) -> str | None:
     """None if zadan does not depend on this module."""
-    module, needed = module.partition(".")[0], {}
+    module = module.partition(".")[0]
+    needed: dict[str, str] = {}
     for group, where in (
         (SLIM, "every install needs"),
         (PLAIN, "a slim install leaves out"),

@@ -22,8 +22,8 @@ def prepare_streams() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
-    if sys.stderr is sys.__stderr__ and not sys.stderr.isatty():
-        file = io.BufferedWriter(_BestEffort(sys.stderr.fileno(), "w", closefd=False))
+    if not sys.stderr.isatty() and sys.stderr is sys.__stderr__:
+        file = io.BufferedWriter(_BestEffort(2, "w", closefd=False))
         sys.stderr = io.TextIOWrapper(file, "utf-8", line_buffering=True)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -2,7 +2,7 @@
 
 import inspect
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import cache, wraps
 from typing import Any, SupportsInt, TypeVar, cast
 
@@ -49,7 +49,7 @@ def kernel(function: Function) -> Function:
     It cannot allocate arrays: they are handed to it, which saves counting references to them.
     """
     admit("zadan.rules")
-    by_shape: dict[Hashable, Any] = {}
+    by_shape: dict[tuple[Any, ...], Any] = {}
 
     @cache
     def compiled_for(signature: tuple[Any, ...]) -> Any:
@@ -66,7 +66,7 @@ def kernel(function: Function) -> Function:
     return cast(Function, call)
 
 
-def _shape_of(value: Any) -> Hashable:
+def _shape_of(value: Any) -> tuple[Any, ...]:
     """Values of one shape have one type in Numba. `numba.typeof` is too slow for every call."""
     if isinstance(value, np.ndarray):
         return value.dtype, value.ndim, value.flags.num

@@ -93,8 +93,8 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError as error:
-        message = '--cluster needs Dask. In a clone of zadan, run: pip install ".[cluster]"'
-        raise InputError(message) from error
+        advice = 'Run: pip install "dask[distributed]", or in a clone: pip install ".[cluster]"'
+        raise InputError(f"--cluster needs Dask. {advice}") from error
     # Dask logs each failure with a traceback, and then raises it too.
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
