@@ -1,6 +1,7 @@
 """A state, and a seat's view of it, as plain JSON values."""
 
 from functools import cache
+from itertools import compress, count
 from typing import TypedDict
 
 from zadan.game.memo import remembered
@@ -12,6 +13,8 @@ from zadan.rules.legal import refusal
 from zadan.rules.pieces import DRAWING, HIDDEN, NO_CARD, NOBODY
 from zadan.rules.state import Rules, State
 from zadan.rules.view import hide_from
+
+_CARD_NAMES = {HIDDEN: "hidden", NO_CARD: None} | dict(enumerate(CARDS))
 
 
 class _Public(TypedDict):
@@ -78,8 +81,8 @@ def view_of(state: State, rules: Rules, seat: int) -> View:
     return {
         "seat": seat,
         **_public(view),
-        "face_down": [_card(card) for card in view.face_down],
-        "revealed": [_card(card) for card in view.revealed],
+        "face_down": [_CARD_NAMES[card] for card in view.face_down],
+        "revealed": [_CARD_NAMES[card] for card in view.revealed],
         "used": _counts(view.used),
         "tied": _seats(view.tied),
         "legal": _choices(view, rules) if view.turn == seat else [],
@@ -93,8 +96,8 @@ def _public(state: State) -> _Public:
         "winners": _seats(state.winners),
         "hammer": state.hammer,
         "turn": None if state.turn == NOBODY else state.turn,
-        "proposal": _card(state.proposal),
-        "eggs": [_card(card) for card in state.eggs],
+        "proposal": _CARD_NAMES[state.proposal],
+        "eggs": [_CARD_NAMES[card] for card in state.eggs],
         "out": _seats(state.out),
         "swapped": _seats(state.swapped),
         "unlucky": None if state.unlucky == NOBODY else state.unlucky,
@@ -102,18 +105,17 @@ def _public(state: State) -> _Public:
 
 
 def _choices(state: State, rules: Rules) -> list[str]:
-    return [choice_of(move) for move in legal_moves(state, rules) if move.seat is not None]
+    return list(_remembered_choices(state, rules))
 
 
-def _card(card: int) -> str | None:
-    if card == HIDDEN:
-        return "hidden"
-    return None if card == NO_CARD else CARDS[card]
+@remembered
+def _remembered_choices(state: State, rules: Rules) -> tuple[str, ...]:
+    return tuple(choice_of(move) for move in legal_moves(state, rules) if move.seat is not None)
 
 
 def _seats(marked: list[bool]) -> list[int]:
-    return [seat for seat, is_marked in enumerate(marked) if is_marked]
+    return list(compress(count(), marked))
 
 
 def _counts(by_kind: list[int]) -> dict[str, int]:
-    return {card: count for card, count in zip(CARDS, by_kind, strict=True) if count}
+    return {card: number for card, number in zip(CARDS, by_kind, strict=True) if number}

@@ -1,7 +1,7 @@
 """A game in progress, move by move. The tools play on a `Table`; users get a `Game`."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 from typing import NamedTuple
 
@@ -60,7 +60,12 @@ def stacked_dealer(cards: Sequence[str]) -> Dealer:
 
 
 def cited_clauses(state: State) -> tuple[str, ...]:
-    return tuple([CLAUSE_IDS[number] for number, is_cited in state.cited.items() if is_cited])
+    return _clause_ids(tuple(state.cited.items()))
+
+
+@lru_cache(4096)
+def _clause_ids(citations: tuple[tuple[int, bool], ...]) -> tuple[str, ...]:
+    return tuple(CLAUSE_IDS[number] for number, is_cited in citations if is_cited)
 
 
 class Table:
