@@ -1,7 +1,12 @@
 import io
+import json
+from random import Random
+from typing import NamedTuple
 
 import pytest
 
+from zadan import Game
+from zadan.cli.replay import command
 from zadan.records.reader import read_source
 from zadan.records.replay import judge
 
@@ -16,3 +21,47 @@ def judged():
         return last
 
     return run
+
+
+class Done(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def replay(tmp_path, monkeypatch, capsys):
+    """Runs the command in this process, on files 1, 2, … Each is text, or a list of lines."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*contents, options=""):
+        names = [str(number) for number in range(1, len(contents) + 1)]
+        for name, content in zip(names, contents, strict=True):
+            if not isinstance(content, str):
+                content = "".join(json.dumps(line) + "\n" for line in content)
+            (tmp_path / name).write_text(content, encoding="utf-8")
+        status = command.main([*names, *options.split()], standalone_mode=False)
+        return Done(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def random_record():
+    """A game in which half of the responses agree, with the state after each line if asked for."""
+
+    def play(players, profile="recommended", seed=0, moves=10_000, states=False):
+        game, random = Game(players, profile, seed=seed), Random(seed)
+        after = [game.state()]
+        while len(after) <= moves and (legal := game.legal_moves()):
+            kind = random.choice(["agree", "agree", "swap", "guess"])
+            game.play(random.choice([move for move in legal if move.kind == kind] or legal))
+            after.append(states and game.state())
+        lines = zip(game.record(), after, strict=True)
+        return [line | {"state": state} if states else line for line, state in lines]
+
+    return play
