@@ -67,12 +67,15 @@ def command(
     faults: list[list[str]] = []
     with ExitStack() as copies:
         logs = [LogFile(path, copies if keep_going else None) for path in file]
-        lines = judge_logs(logs, overrides, summary, warn, keep_going=keep_going)
+        is_brief = (quiet or as_json) and not (html or fairness)
+        lines = judge_logs(
+            logs, overrides, summary, warn, keep_going=keep_going, verdicts_only=is_brief
+        )
         lines = _with_draws_watched(lines, audit) if audit else lines
         if quiet or as_json:
             lines = _with_progress(lines)
         else:
-            lines = say_account(lines, has_many_files=len(logs) > 1)
+            lines = say_account(lines, logs)
         lines = lines if as_json else _with_faults_noted(lines, faults)
         lines = _then_explained(lines, logs, overrides, summary) if keep_going else lines
         if html:

@@ -1,7 +1,9 @@
 """What `zadan replay` prints."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from zadan.catalog import CLAUSES
 from zadan.cli.console import counted, say
@@ -11,28 +13,42 @@ from zadan.game.profile_file import describe
 from zadan.records.account import Teller
 from zadan.records.judged import Judged
 from zadan.records.logs import LogFile
+from zadan.records.source import GameLabel
 from zadan.records.summary import Problem, Summary
 from zadan.text.spelling import quote
 
 _INDENT = " " * 7
+_LINES_AT_ONCE = 200
 
 
-def say_account(lines: Iterator[Judged], has_many_files: bool) -> Iterator[Judged]:
-    """Tells each line as it passes. Where games are interleaved, it says when the game changes."""
-    game, teller = None, Teller()
+def say_account(lines: Iterator[Judged], logs: Sequence[LogFile]) -> Iterator[Judged]:
+    """Tells each line as it passes. A game that has a name is named on each of its lines."""
+    tellers: WeakKeyDictionary[GameLabel, tuple[Teller, str]] = WeakKeyDictionary()
+    is_live = sys.stdout.isatty() or any(log.is_pipe for log in logs)
+    told: list[str] = []
+    game = None
     for judged in lines:
         if judged.game is not game:
-            if has_many_files and (game is None or game.file != judged.game.file):
-                say(f"{judged.game.file}:")
-            game, teller = judged.game, Teller(names=judged.game.names)
-            say(_opening(judged, teller) if judged.move is None else f"Game {_called(judged)}:")
+            if len(logs) > 1 and (game is None or game.file != judged.game.file):
+                told.append(f"{judged.game.file}:")
+            game = judged.game
+            if judged.move is None:
+                tag = "" if game.name is None else f"[{_called(judged)}] "
+                tellers[game] = Teller(names=game.names), tag
+                told.append(_opening(judged, tellers[game][0]))
+            teller, tag = tellers[game]
         if played := judged.played:
-            told = f"{judged.number:>5}  {teller.action(played)}"
-            results = " ".join(teller.results(played))
-            say(f"{told}\n{_INDENT}{results}" if results else told)
+            told.append(f"{judged.number:>5}  {tag}{teller.action(played)}")
+            if results := teller.results(played):
+                told.append(_INDENT + " ".join(results))
         elif judged.refusal:
-            say(f"{judged.number:>5}  Refused, as claimed: {judged.reason()}.")
+            told.append(f"{judged.number:>5}  {tag}Refused, as claimed: {judged.reason()}.")
+        if len(told) > (0 if is_live else _LINES_AT_ONCE):
+            say("\n".join(told))
+            told.clear()
         yield judged
+    if told:
+        say("\n".join(told))
 
 
 def _called(judged: Judged) -> str:

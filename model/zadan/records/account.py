@@ -8,56 +8,72 @@ from zadan import catalog
 from zadan.game.move import Move
 from zadan.game.table import Played
 from zadan.game.words import CARDS, CARDS_ZH, MOVES, MOVES_ZH
-from zadan.rules.pieces import DEALING, HIDDEN, NO_CARD, OVER, STUCK
+from zadan.rules.pieces import DEALING, HIDDEN, MOST_SEATS, NO_CARD, OVER, STUCK
 from zadan.text.spelling import quote
 
 SEAT_FIELDS = ("winners", "hammer", "turn", "out", "swapped", "unlucky")  # of a line's `state`
 
 _CHINESE = dict(zip(CARDS + MOVES, CARDS_ZH + MOVES_ZH, strict=True))
+_EVENTS = frozenset(["unlucky-egg", "reshuffle", "round-end"])
 
 
-def tell(played: Played, language: str = "en", names: Sequence[str] = ()) -> list[str]:
+def tell(played: Played, language: str = "en", names: Sequence[str] | None = None) -> list[str]:
     """One sentence for the move, and then one for each thing that came of it."""
-    teller = Teller(language, names)
+    teller = Teller(language, names or ())
     return [teller.action(played), *teller.results(played)]
 
 
 @cache
-def _sentences(language: str) -> dict[str, str]:
-    return {key: texts[language] for key, texts in catalog.load("account").items()}
+def _vocabulary(language: str) -> tuple[dict[str, str], dict[Any, str], list[str]]:
+    """The sentences; the cards and moves, by name, and the cards by number; the seats."""
+    sentences = {key: texts[language] for key, texts in catalog.load("account").items()}
+    words: dict[Any, str] = {
+        word: zh if language == "zh" else word for word, zh in _CHINESE.items()
+    }
+    words |= {number: words[card] for number, card in enumerate(CARDS)}
+    words |= {HIDDEN: "?", NO_CARD: sentences["no-egg"]}
+    return sentences, words, [sentences["seat"].format(seat) for seat in range(MOST_SEATS)]
 
 
 class Teller:
     """What depends on an unnoted card is `HIDDEN` in the states, and is told as "?"."""
 
     def __init__(self, language: str = "en", names: Sequence[str] = ()) -> None:
-        self.language, self.names = language, names
-        self.sentences = _sentences(language)
+        self.sentences, self.words, seats = _vocabulary(language)
+        self.names, self.seats = names, names or seats
 
     def say(self, key: str, **values: object) -> str:
         return self.sentences[key].format_map(values)
 
     def who(self, seat: int) -> str:
-        return self.names[seat] if self.names else self.sentences["seat"].format(seat)
+        return self.seats[seat]
 
     def action(self, played: Played) -> str:
         move, _, clauses, before, after = played
-        if move.seat is None:
-            eggs = self._by_seat(map(self._card, after.eggs))
+        seat, key, words = move.seat, move.kind, self.words
+        if seat is None:
+            eggs = self._by_seat([words[egg] for egg in after.eggs])
             return self.say("deal-by-name" if self.names else "deal", eggs=eggs)
-        who, egg = self.who(move.seat), self._word(move.egg or "")
-        if move.kind in ("propose", "agree"):
-            return self.say(move.kind, who=who, egg=egg)
-        old = self._card(before.eggs[move.seat])
-        if move.kind == "swap":
-            return self.say("swap", who=who, old=old, new=self._card(after.eggs[move.seat]))
+        values = {"who": self.seats[seat], "old": words[before.eggs[seat]]}
+        values["egg"] = words[move.egg or after.eggs[seat]]
+        if key == "guess":
+            had, has = before.scores[seat], after.scores[seat]
+            change = None if had == HIDDEN or has == HIDDEN else abs(has - had)
+            key = _guess_sentence(clauses, change)
+            values["points"] = self.sentences["point" if change == 1 else "points"].format(change)
+        return self.sentences[key].format_map(values)
 
-        scores = before.scores[move.seat], after.scores[move.seat]
-        gain = None if HIDDEN in scores else scores[1] - scores[0]
-        points = self.say("point" if gain in (1, -1) else "points", count=abs(gain or 0))
-        return self.say(_guess_sentence(clauses, gain), who=who, egg=egg, old=old, points=points)
+    def results(self, played: Played) -> list[str]:
+        _, _, clauses, before, after = played
+        if not _EVENTS.isdisjoint(clauses) or after.phase == OVER or after.phase == STUCK:
+            return list(self._events(played))
+        return [] if after.scores == before.scores else [self._scores(after.scores)]
 
-    def results(self, played: Played) -> Iterator[str]:
+    def _scores(self, scores: list[int]) -> str:
+        told = ["?" if score == HIDDEN else str(score) for score in scores]
+        return self.sentences["scores"].format(self._by_seat(told))
+
+    def _events(self, played: Played) -> Iterator[str]:
         _, draws, clauses, before, after = played
         if "unlucky" in draws:
             yield self.say("unlucky-egg")
@@ -66,12 +82,11 @@ class Teller:
         if "unopposed" in clauses:
             yield self.say("unopposed")
         if "smash" in clauses:
-            yield self.say("smash", egg=self._card(before.proposal))
+            yield self.say("smash", egg=self.words[before.proposal])
         elif "guess-right" in clauses and "round-end" in clauses:
             yield self.say("guess-smash")
         if after.scores != before.scores or "round-end" in clauses:
-            scores = ("?" if score == HIDDEN else str(score) for score in after.scores)
-            yield self.say("scores", scores=self._by_seat(scores))
+            yield self._scores(after.scores)
         if after.phase == DEALING and after.hammer != HIDDEN:
             yield self.say("hammer", who=self.who(after.hammer))
         if after.overtime and not before.overtime:
@@ -84,7 +99,7 @@ class Teller:
 
     def false_claim(self, key: str, move: Move) -> str:
         seat = dict(enumerate(self.names)).get(move.seat, move.seat)  # type: ignore[arg-type]
-        words = (seat, self._word(move.kind), move.egg and self._word(move.egg))
+        words = (seat, self.words[move.kind], self.words.get(move.egg))
         return self.say(key, move=" ".join(str(word) for word in words if word is not None))
 
     def wrong_state(self, found: Iterable[tuple[str, Any, Any]], is_refused: bool) -> str:
@@ -101,7 +116,7 @@ class Teller:
         for card in CARDS:
             right, wrong = expected.get(card, 0), claimed.get(card, 0)
             if wrong != right:
-                key, card = "too-many" if wrong > right else "too-few", self._word(card)
+                key, card = "too-many" if wrong > right else "too-few", self.words[card]
                 yield self.say(key, by=abs(wrong - right), card=card, expected=right, claimed=wrong)
 
     def _named(self, field: str, value: Any) -> Any:
@@ -109,15 +124,7 @@ class Teller:
             return [self._named(field, each) for each in value]
         if field in SEAT_FIELDS:
             return dict(enumerate(self.names)).get(value, value)
-        return self._word(value) if value in CARDS else value
-
-    def _word(self, word: str) -> str:
-        return _CHINESE.get(word, word) if self.language == "zh" else word
-
-    def _card(self, card: int) -> str:
-        if card == HIDDEN:
-            return "?"
-        return self.say("no-egg") if card == NO_CARD else self._word(CARDS[card])
+        return self.words[value] if value in CARDS else value
 
     def _by_seat(self, values: Iterable[str]) -> str:
         if self.names:
@@ -131,11 +138,11 @@ class Teller:
         return self.sentences["seats"].format(self.sentences["comma"].join(map(str, seats)))
 
 
-def _guess_sentence(clauses: Sequence[str], gain: int | None) -> str:
+def _guess_sentence(clauses: Sequence[str], change: int | None) -> str:
     if "guess-right" in clauses:
-        return "guess-right" if gain else "guess-right-unsure"
+        return "guess-right" if change else "guess-right-unsure"
     if "guess-out" not in clauses:
         return "guess-unsure"
-    if gain is None:
+    if change is None:
         return "guess-wrong-unsure"
-    return "guess-penalty" if gain else "score-floor" if "score-floor" in clauses else "guess-out"
+    return "guess-penalty" if change else "score-floor" if "score-floor" in clauses else "guess-out"

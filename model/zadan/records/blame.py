@@ -12,6 +12,7 @@ from zadan.rules.pieces import RAINBOW, ROTTEN, UNLUCKY, is_ordinary
 from zadan.rules.state import Rules, State
 
 _FINISH = ("overtime", "tie", "win", "target")
+_GUESSERS = ["guess-right", "guess-penalty", "score-floor"]
 # For each field, the clauses that can set it, the most particular first.
 _SETTERS = {
     "phase": ("unopposed", *_FINISH, "swap-hammer", "turn-order", "deal"),
@@ -54,7 +55,10 @@ def clause_behind(difference: Difference, state: State, rules: Rules, played: Pl
     if played is None or difference.field == "seen":
         return _KEEPERS[difference.field]
     if difference.field == "scores":
-        return _first_applied(_payers(difference, played), played, played.clauses[0])
+        payers = _payers(difference, played)
+        # A penalty of nothing is not applied, but it is still the rule that was broken.
+        otherwise = "guess-penalty" if payers == _GUESSERS else played.clauses[0]
+        return _first_applied(payers, played, otherwise)
     if difference.field == "hammer":
         return _first_applied(_SETTERS["hammer"], played, played.clauses[0])
     if difference.field == "phase" and "stuck" not in difference[1:]:
@@ -75,7 +79,7 @@ def _payers(difference: Difference, played: Played) -> list[str]:
     if seat is None:
         return []
     if played.move.kind == "guess" and seat == played.move.seat:
-        return ["guess-right", "guess-penalty", "score-floor"]
+        return ["score-floor"] if difference.claimed[seat] < 0 else _GUESSERS
     egg = played.before.eggs[seat]
     by_egg = {RAINBOW: "smash-rainbow", ROTTEN: "smash-rotten", UNLUCKY: "unlucky-egg"}
     at_smash = "smash-ordinary" if is_ordinary(egg) else by_egg.get(egg, "smash")

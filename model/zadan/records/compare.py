@@ -89,11 +89,14 @@ FIELDS = {
     "legal": _Field(_IN_A_ROUND, lambda value: sorted(set(list_of(value, "legal", _choice)))),
     "seen": _Field(_IN_A_ROUND, lambda value: list_of(value, "seen", _eggs_shown)),
 }
+_FIELDS_IN = {
+    phase: [name for name, field in FIELDS.items() if phase in field.phases] for phase in PHASES
+}
 
 
 def compared_fields(phase: str) -> list[str]:
     """Those of a snapshot's fields that have a meaning in this phase."""
-    return [name for name, field in FIELDS.items() if phase in field.phases and name != "seen"]
+    return [name for name in _FIELDS_IN[phase] if name != "seen"]
 
 
 def expected_state(state: State, rules: Rules, claimed: Collection[str]) -> dict[str, Any]:
@@ -115,14 +118,11 @@ def differences(claimed: Mapping[str, Any], actual: Mapping[str, Any]) -> list[D
     Raises `InputError` for a compared value of the wrong type or spelling.
     """
     found = []
-    for name, (phases, read) in FIELDS.items():
-        if name not in claimed or actual["phase"] not in phases:
-            continue
-        if _same_as_written(claimed[name], actual[name]):
-            continue
-        value = read_field(name, claimed[name])
-        if value != read(actual[name]):
-            found.append(Difference(name, actual[name], value))
+    for name in _FIELDS_IN[actual["phase"]]:
+        if name in claimed and not _same_as_written(claimed[name], actual[name]):
+            value = read_field(name, claimed[name])
+            if value != FIELDS[name].read(actual[name]):
+                found.append(Difference(name, actual[name], value))
     return found
 
 
@@ -135,8 +135,8 @@ def read_field(name: str, written: Any) -> Any:
 
 def _same_as_written(claimed: Any, actual: Any) -> bool:
     """The usual case, which needs no reading. To Python, `true` equals 1."""
-    if claimed != actual:
+    kind = type(claimed)
+    if claimed != actual or kind is bool:
         return False
-    if type(claimed) is list:
-        return bool not in map(type, claimed)
-    return bool not in map(type, claimed.values() if type(claimed) is dict else [claimed])
+    values = claimed if kind is list else kind is dict and claimed.values()
+    return not values or bool not in map(type, values)

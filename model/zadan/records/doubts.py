@@ -30,6 +30,33 @@ _OTHER_NAMES = (
 _MOST_COMPARED = 100  # keys of a line: comparing spellings is slow
 
 
+def is_plain_move(line: Any) -> bool:
+    """A quick test for the usual line: a move that is tidy already, and raises no doubt."""
+    try:
+        others = _other_keys(line["move"], *line)
+    except (KeyError, TypeError):
+        return False
+    if others is None:
+        return False
+    for key in others:
+        value = line[key]
+        if key == "state":
+            if type(value) is not dict or not _STATE_KEYS.issuperset(value):
+                return False
+        elif type(value) is not int and _is_about_play(value):
+            return False
+    return True
+
+
+@lru_cache(64)
+def _other_keys(kind: Any, *keys: Any) -> list[str] | None:
+    """The keys whose values decide it, or None if such a line is never plain."""
+    line = dict.fromkeys(keys, 1) | {"move": kind, "state": {}}
+    if "zadan" in line or any(key != fold(str(key)) for key in keys) or any(doubts(line)):
+        return None
+    return [key for key in keys if key == "state" or key not in _MOVE_KEYS]
+
+
 def doubts(line: Line) -> Iterator[str]:
     """Raises `InputError` for a header that holds its game's moves."""
     is_header = "zadan" in line

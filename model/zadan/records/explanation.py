@@ -33,7 +33,7 @@ def explain_faults(
         tried, left = replace(overrides, readings={**overrides.readings, **changes}), profiles
         for file in files:
             trial = Summary()
-            for judged in judge_logs([file], tried, trial, keep_going=True):
+            for judged in judge_logs([file], tried, trial, keep_going=True, verdicts_only=True):
                 progress("lines judged under other readings", judged.number)
                 if judged.fault:
                     break

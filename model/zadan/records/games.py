@@ -10,7 +10,7 @@ from typing import Any
 from zadan import limits
 from zadan.errors import InputError
 from zadan.game.lines import Line
-from zadan.records.doubts import doubts
+from zadan.records.doubts import doubts, is_plain_move
 from zadan.records.names import read_names, seat_of
 from zadan.records.parse import NO_GAME, is_header, tidy
 from zadan.records.reader import read_source
@@ -80,10 +80,15 @@ class _Sorter:
             self._warn(number, doubt)
         game = None
         try:
-            line = source.line = tidy(source.line)
-            game = self._start(line) if "zadan" in line else self._find(source)
-            if not source.error:
-                self._read(game, source)
+            if is_plain := is_plain_move(source.line):
+                game = self._find(source) if self.has_names else self.last
+            else:
+                line = source.line = tidy(source.line)
+                game = self._start(line) if "zadan" in line else self._find(source)
+            if not (source.error or (is_plain and game.number)):
+                self._check(game, source)
+            if game.names:
+                _number_the_seat(source, game.names)
         except InputError as error:
             source.error = source.error or error
         return game or self.last
@@ -145,17 +150,13 @@ class _Sorter:
             + f'. A game starts with {{"zadan": 1, "players": 3, "game": {quote(name)}}}'
         )
 
-    def _read(self, game: GameLabel, source: SourceLine) -> None:
-        line, seat_key = source.line, "seat"
-        if is_header(line):
-            seat_key = "first"
+    def _check(self, game: GameLabel, source: SourceLine) -> None:
+        if is_header(source.line):
             self._read_names(game, source)
         elif not game.number:
             raise InputError('a move needs a header above it: {"zadan": 1, "players": 3}')
-        for doubt in islice(doubts(line), 2 * _MOST_WARNINGS):
+        for doubt in islice(doubts(source.line), 2 * _MOST_WARNINGS):
             self._warn(source.number, doubt)
-        if game.names and type(seat := line.get(seat_key)) is str and line.get("move") != "deal":
-            source.line = line | {seat_key: seat_of(seat, game.names)}
 
     def _read_names(self, game: GameLabel, source: SourceLine) -> None:
         """Format 1 once ignored the key, so that bad names stop only a line that uses one."""
@@ -171,6 +172,14 @@ class _Sorter:
             if len(self.warned) > _MOST_WARNINGS:
                 doubt += ". Further warnings about this file are not shown"
             self.warn(f"{self.file}:{number}: warning: {doubt}")
+
+
+def _number_the_seat(source: SourceLine, names: tuple[str, ...]) -> None:
+    line = source.line
+    key = "first" if "zadan" in line else "seat"
+    if type(name := line.get(key)) is str and line.get("move") != "deal":
+        source.line = line.copy()  # the line may be a caller's
+        source.line[key] = seat_of(name, names)
 
 
 def _key(name: Any) -> Any:

@@ -51,7 +51,9 @@ def read_json(lines: Iterable[tuple[int, str]]) -> Iterator[SourceLine]:
 
 def _whole_object(text: str) -> Any:
     """The quick way, for a line that is one object and has nothing wrong with it."""
-    if text[:1] != "{" or text.count("[") + text.count("{") > limits.NESTING:
+    if text[:1] != "{":
+        return None
+    if len(text) > 2 * limits.NESTING and text.count("[") + text.count("{") > limits.NESTING:
         return None
     try:
         line, end = _DECODER.raw_decode(text)

@@ -56,6 +56,7 @@ def judge_logs(
     warn: Warn | None = None,
     *,
     keep_going: bool = False,
+    verdicts_only: bool = False,
 ) -> Iterator[Judged]:
     """Fills in `summary` as it goes. No line raises an error: each is one of its `errors`."""
     games_before = 0
@@ -69,13 +70,13 @@ def judge_logs(
     for file in files:
         games_before, lines = summary.games, file.lines()
         try:
-            for judged in judge(lines, file.name, overrides, warn, on_unreadable):
+            for judged in judge(lines, file.name, overrides, warn, on_unreadable, verdicts_only):
                 summary.last = judged
-                if judged.played:
-                    summary.moves += 1
-                elif judged.move is None:
+                if judged.move is None:
                     summary.games = games_before + judged.game.number
                     summary.add_profile(judged.table.opening.profile)
+                elif judged.played or not (judged.fault or judged.refusal):
+                    summary.moves += 1
                 if judged.fault:
                     summary.add_fault(judged)
                 yield judged

@@ -91,12 +91,9 @@ class TypedNames:
         if twice := next((name for name in folded if folded.count(name) > 1), None):
             raise _same_name(twice)
         longest_first = sorted(range(len(names)), key=lambda seat: -len(folded[seat]))
-        either = "|".join(
-            f"(?P<seat{seat}>{r' +'.join(map(re.escape, folded[seat].split()))})"
-            for seat in longest_first
-        )
-        self._any = re.compile(rf"(?<![a-z\d])(?:{either})\.?(?![a-z\d])")
-        self._mover = re.compile(rf"(?:{either})\.?(?![a-z\d])(?=[\s\"|,;:*_-]*(?:{move_words}))")
+        either = "|".join(f"(?P<seat{seat}>{_pattern(names[seat])})" for seat in longest_first)
+        self._any = re.compile(rf"(?<![a-z\d])(?:{either})(?![a-z\d])")
+        self._mover = re.compile(rf"(?:{either})(?![a-z\d])(?=[\s\"|,;:*_-]*(?:{move_words}))")
 
     def mover_at(self, folded: str, start: int) -> re.Match[str] | None:
         return self._mover.match(folded, start)
@@ -108,6 +105,12 @@ class TypedNames:
 
     def as_seats(self, folded: str) -> str:
         return self._any.sub(lambda match: f" {_seat_in(match)} ", folded)
+
+
+def _pattern(name: str) -> str:
+    """A full stop at its end may have been the sentence's."""
+    pattern = r"\s+".join(map(re.escape, fold_in_place(name).split()))
+    return pattern + "?" * (len(name) > 1 and name.endswith("."))
 
 
 def _seat_in(match: re.Match[str]) -> int:

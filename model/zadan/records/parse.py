@@ -5,7 +5,7 @@ from typing import Any
 
 from zadan.errors import InputError
 from zadan.game.lines import FORMAT_VERSION, Line
-from zadan.game.move import Move, move_of
+from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.profile import (
     NO_OVERRIDES,
@@ -16,7 +16,7 @@ from zadan.game.profile import (
     read_readings,
 )
 from zadan.game.profile_file import NAMED, load_profile
-from zadan.game.words import read_card, read_move_kind
+from zadan.game.words import CARDS, read_card, read_move_kind
 from zadan.records.source import UNNOTED
 from zadan.text.spelling import fold, narrow, quote
 from zadan.text.values import list_of, table_of, whole_number
@@ -27,21 +27,14 @@ NO_GAME = 'there is no game here. A game starts with "players 3" or {"zadan": 1,
 
 def tidy(line: Any) -> Line:
     """The line with its keys, and those of its `state`, in their usual spelling."""
-    tidied = _with_tidy_keys(line, "a record's line")
-    if (state := tidied.get("state")) is not None:
-        return tidied | {"state": _with_tidy_keys(state, "state")}
+    tidied = table_of(line, "a record's line", _key)
+    if tidied.get("state") is not None:
+        tidied["state"] = table_of(tidied["state"], "state", _key)
     return tidied
 
 
-def _with_tidy_keys(table: Any, what: str) -> Line:
-    if type(table) is dict and _are_tidy(tuple(table)):
-        return table
-    return table_of(table, what, lambda key: fold(str(key)))
-
-
-@lru_cache(64)
-def _are_tidy(keys: tuple[Any, ...]) -> bool:
-    return all(key == fold(str(key)) for key in keys)
+def _key(written: Any) -> str:
+    return fold(str(written))
 
 
 def is_header(line: Line) -> bool:
@@ -85,20 +78,33 @@ def _profile(header: Line) -> Profile:
 
 def read_move(line: Line, *, allow_unnoted: bool = False) -> tuple[Move, list[str]]:
     """The move and its draws. A `seat` or an `egg` that this kind of move lacks is ignored."""
-    kind = read_move_kind(line.get("move"))
-    seat = None if kind == "deal" else line.get("seat")
-    egg = line.get("egg") if kind in ("propose", "guess") else None
-    is_usual = type(seat) is int and (egg is None or type(egg) is str)
-    move = move_of(kind, seat, egg) if is_usual else Move(kind, seat, egg)
+    try:
+        move = _remembered_move(line.get("move"), line.get("seat"), line.get("egg"))
+    except TypeError:  # a list or a table among them
+        move = _move(line.get("move"), line.get("seat"), line.get("egg"))
     draws = read_draws(line)
     if not allow_unnoted and UNNOTED in draws:
         raise InputError('each card is needed here, so none can be "?". `zadan replay` takes it')
     return move, draws
 
 
+def _move(written: Any, seat: Any, egg: Any) -> Move:
+    kind = read_move_kind(written)
+    return Move(
+        kind, None if kind == "deal" else seat, egg if kind in ("propose", "guess") else None
+    )
+
+
+_remembered_move = lru_cache(1024, typed=True)(_move)
+
+
 def read_draws(line: Line) -> list[str]:
     written = line.get("draws")
-    return [] if written is None else list_of(written, "draws", _drawn_card)
+    if written is None:
+        return []
+    if type(written) is list and all(map(CARDS.__contains__, written)):
+        return written.copy()
+    return list_of(written, "draws", _drawn_card)
 
 
 def _drawn_card(written: Any) -> str:

@@ -16,16 +16,15 @@ from zadan.records.typed_lines import (
     typed_line,
 )
 from zadan.records.typed_reader import read_typed
-from zadan.text.decoding import is_fence, read_lines
+from zadan.text.decoding import read_lines
 
 _JSON_START = re.compile(r"\{|\[\s*([][{]|$)")
 
 
 def read_source(stream: BinaryIO, file: str) -> Iterator[SourceLine]:
     """A line that cannot be read comes with its error, and reading goes on if it can."""
-    lines = (line for line in read_lines(stream, file) if not is_fence(line[1]))
     try:
-        yield from _read_either(lines)
+        yield from _read_either(read_lines(stream, file))
     except InputError as error:
         if error.line is not None:
             error.message += ". The rest of the file was not read"

@@ -4,10 +4,10 @@ from collections.abc import Hashable, Sequence
 from copy import copy
 
 from zadan import limits
-from zadan.errors import InputError, Misdeal
+from zadan.errors import IllegalMove, InputError
 from zadan.game.move import Move
 from zadan.game.opening import Opening
-from zadan.game.table import Played, Table, cited_clauses
+from zadan.game.table import Played, Table, advance, cited_clauses
 from zadan.game.words import CARDS
 from zadan.records.compare import FIELDS
 from zadan.records.hints import hint_at
@@ -23,7 +23,9 @@ from zadan.rules.state import Rules
 
 
 class Referee:
-    def __init__(self, opening: Opening) -> None:
+    def __init__(self, opening: Opening, *, verdicts_only: bool = False) -> None:
+        """With `verdicts_only` it is quicker: states change in place, and `played` may be None."""
+        self.verdicts_only = verdicts_only
         self.table = Table(opening)
         self.moves = 0
         self.is_abandoned = False
@@ -57,7 +59,16 @@ class Referee:
         if "refused" in line or "misdeal" in line:
             claimed = next((outcome for outcome in OUTCOMES if claims(line, outcome)), None)
 
-        if self.possible or UNNOTED in draws:
+        # A misdeal would leave the state half changed, and blame needs the state before.
+        may_fail_late = draws or move.kind in ("deal", "swap") or claimed or "state" in line
+        if self.verdicts_only and not (may_fail_late or self.possible is not None):
+            try:
+                advance(self.table.state, self.table.rules, move, draws)
+                return Judged(source.number, game, self.table, move)
+            except IllegalMove:
+                pass  # it has changed nothing, and is put in words below
+
+        if self.possible is not None or UNNOTED in draws:
             start = Judged(source.number, game, self.table, move)
             judged = self._judge_unnoted(start, move, draws, claimed, source)
         else:
@@ -67,7 +78,7 @@ class Referee:
         if judged.fault:
             hint = hint_at(judged, draws, is_first_choice=self.moves == 2)
             return judged._replace(hint=hint, language=source.language)
-        self.is_abandoned = isinstance(judged.refusal, Misdeal)
+        self.is_abandoned = claimed == "misdeal"
         return judged
 
     def _judge_unnoted(

@@ -16,6 +16,8 @@ from zadan.records.referee import Referee
 from zadan.records.source import GameLabel, SourceLine, Warn
 from zadan.rules.pieces import OVER, STUCK
 
+_ENDS = (OVER, STUCK)
+
 
 class Replayed(NamedTuple):
     """One game, up to its first fault."""
@@ -34,6 +36,7 @@ def judge(
     overrides: Overrides = NO_OVERRIDES,
     warn: Warn | None = None,
     on_unreadable: Callable[[GameLabel, InputError], None] | None = None,
+    verdicts_only: bool = False,
 ) -> Iterator[Judged]:
     """Stops after the first fault, and raises `InputError` at a line that cannot be read.
 
@@ -41,29 +44,33 @@ def judge(
     """
     # None for a game that has ended so. An entry goes when its game is forgotten.
     referees: WeakKeyDictionary[GameLabel, Referee | None] = WeakKeyDictionary()
+    last = referee = None
     for game, source in sort_lines(lines, file, warn):
-        referee = referees.get(game)
+        if game is not last:
+            last, referee = game, referees.get(game)
         if referee is None and game in referees:
             continue
         try:
             if source.error:
                 raise source.error
             if referee is None:
-                referee = referees[game] = Referee(read_header(source.line, overrides))
+                opening = read_header(source.line, overrides)
+                referee = referees[game] = Referee(opening, verdicts_only=verdicts_only)
             judged = referee.judge(game, source)
         except InputError as error:
             error.file, error.line = file, error.line or source.number or None
             if on_unreadable is None:
                 raise
-            referees[game] = None
+            referee = referees[game] = None
             on_unreadable(game, error)
             continue
-        game.is_over = referee.table.state.phase in (OVER, STUCK) and not referee.possible
+        if referee.table.state.phase in _ENDS:
+            game.is_over = not referee.possible
         yield judged
         if judged.fault:
             if on_unreadable is None:
                 return
-            referees[game] = None
+            referee = referees[game] = None
 
 
 def judge_record(

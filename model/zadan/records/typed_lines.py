@@ -20,7 +20,7 @@ _COUNT_FIRST = re.compile(r"\d+[\s\",;|]*players\b|[\d二两三四五六七八�
 _ROW_NUMBER = re.compile(r"\d+(?:[\s\",;:|]+|(?=[^\x00-\x7f]))(?!号)")
 _COLUMNS = re.compile(
     r"(no|n|row|line|step|turn|round|time|timestamp|date|seat|player|name|who|move|action|egg|card"
-    r"|draw|drawn|value|note|comment|序号|轮次|时间|座位|玩家|动作|操作|蛋|牌|备注)s?\.?|\d"
+    r"|draw|drawn|value|note|comment|序号|轮次|时间|座位|玩家|动作|操作|蛋|牌|备注)s?\d?\.?|\d"
 )
 
 
@@ -74,8 +74,8 @@ def _read(text: Bare, names: TypedNames | None) -> tuple[list[str], str | None]:
 
 
 def _is_column_heading(words: list[str]) -> bool:
-    names = [word for word in words if not is_number(word)]
-    return len(names) > 1 and all(map(_COLUMNS.fullmatch, words)) and "players" not in words
+    is_all_columns = all(map(_COLUMNS.fullmatch, words)) and "players" not in words
+    return is_all_columns and len(words) > 1 and not any(map(is_number, words[:2]))
 
 
 def is_meant_to_count(line: TypedLine) -> bool:

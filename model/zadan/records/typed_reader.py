@@ -74,7 +74,9 @@ class _Reader:
 
     def refuse_waiting(self) -> None:
         if self.waiting:
-            self._refuse(self.waiting[0])
+            # With no game yet, a title is not what went wrong.
+            meant = (each for each in self.waiting if each.keyword or is_meant_to_count(each))
+            self._refuse(self.waiting[0] if self.header else next(meant, self.waiting[0]))
             self.waiting = []
 
     def _is_in_header(self) -> bool:
@@ -228,6 +230,8 @@ class _Reader:
         is_header = closest(line.words[0], ["players"], cutoff=0.75)
         self._begin(line, {"zadan": FORMAT_VERSION} if is_header else {})
         with self._reading(line):
+            if line.keyword == "players":
+                header_of(line)
             raise _out_of_place(line, self.header is not None)
 
 

@@ -28,7 +28,7 @@ _CHINESE_WORDS = [word for word in (*CARD_WORDS, *TYPED_MOVES, *HEADER_WORDS) if
 _CHINESE_WORD = re.compile("|".join(sorted(_CHINESE_WORDS, key=len, reverse=True)))
 _DIGITS = "零一二三四五六七八九十"
 _SEAT = re.compile(
-    rf"\b(?:seat|player) ?#?(?=\d)|座位 ?(?=\d)|玩家 ?(?=\d+号?\W*[^\W\d人])"
+    rf"\bseat ?#?(?=\d)|\bplayer ?#?(?=\d+\W*[^\W\d])|座位 ?(?=\d)|玩家 ?(?=\d+号?\W*[^\W\d人])"
     rf"|(?:(?<=\d) ?|([{_DIGITS}两]))(?:号(?:玩家|座位|位)?|[个名位]?(?:人|玩家)(?!数)局?)"
 )
 _NOTHING = ("none", "null", "-")

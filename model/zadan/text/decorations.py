@@ -26,7 +26,7 @@ def _heading(english: str, chinese: str) -> str:
 
 _DECORATION = re.compile(
     rf"""
-    [\s"|,;:*+=_~>•·●○◦▪■‣→]+ | -+(?!\d)
+    ```\w*\s*$ | \s+ | ["|,;:*+=_~>•·●○◦▪■‣→]+ | -+(?!\d)
     | {_TIMESTAMP}
     | (?P<game>{_heading("game", "局|盘|场")})
     | (?P<round>{_heading("round", "轮|回合")})

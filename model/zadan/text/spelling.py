@@ -99,7 +99,7 @@ def spelled(word: Any, known: Collection[str], what: str) -> str:
 
 def printable(text: str) -> str:
     """Text that cannot steer a terminal or break XML: control characters become escapes."""
-    if text.isprintable():
+    if text.replace("\n", " ").isprintable():
         return text
     return "".join(
         char.encode("unicode_escape").decode()
