@@ -176,7 +176,7 @@ def test_a_fault_that_may_be_a_slip_of_the_pen_gets_a_hint(replay, rest, hint):
 def test_a_wrong_state_is_put_in_either_language_with_names(judged):
     last = judged("players Ann, Bo\ndeal duck duck\nexpect hammer Bo")
     assert last.reason() == 'hammer should be "Ann", not "Bo"'
-    assert last.reason("zh") == 'hammer 应当是 "Ann"，而不是 "Bo"'
+    assert last.reason("zh") == '持锤者（hammer）应当是 "Ann"，而不是 "Bo"'
     assert last.seats == (0, 1)
 
 

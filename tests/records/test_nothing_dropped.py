@@ -1,4 +1,4 @@
-"""Each line and key that seems to say something about the game is honoured, refused or warned of."""
+"""Each line and key that seems to be about the game is honoured, refused or warned of."""
 
 import json
 import warnings

@@ -18,8 +18,8 @@ from zadan.output.ledger import note_input
 from zadan.records.explanation import explain_faults
 from zadan.records.judged import Judged
 from zadan.records.logs import LogFile, judge_logs
+from zadan.records.results import Judgement
 from zadan.records.source import UNNOTED, GameLabel
-from zadan.records.summary import Summary
 
 _LINES_BETWEEN_REPORTS = 64
 
@@ -63,53 +63,54 @@ def command(
         note_input(0 if path == "-" else path)
     if html:
         prepare_file(html)
-    summary, audit = Summary(), ShuffleAudit() if fairness else None
+    judgement, audit = Judgement(), ShuffleAudit() if fairness else None
     faults: list[list[str]] = []
     with ExitStack() as copies:
         logs = [LogFile(path, copies if keep_going else None) for path in file]
         is_brief = (quiet or as_json) and not (html or fairness)
         lines = judge_logs(
-            logs, overrides, summary, warn, keep_going=keep_going, verdicts_only=is_brief
+            logs, overrides, judgement, warn, keep_going=keep_going, verdicts_only=is_brief
         )
         lines = _with_draws_watched(lines, audit) if audit else lines
-        if quiet or as_json:
-            lines = _with_progress(lines)
-        else:
-            lines = say_account(lines, logs)
+        lines = _with_progress(lines) if quiet or as_json else say_account(lines, logs)
         lines = lines if as_json else _with_faults_noted(lines, faults)
-        lines = _then_explained(lines, logs, overrides, summary) if keep_going else lines
+        lines = _then_explained(lines, logs, overrides, judgement) if keep_going else lines
         if html:
-            _write_page(html, lines, logs, summary, keep_going)
+            _write_page(html, lines, logs, judgement, keep_going)
         else:
             deque(lines, maxlen=0)
 
-    shuffle = audit and audit.verdict()
-    for error in summary.errors:
+    shuffle = audit.verdict() if audit else None
+    for error in judgement.errors:
         if not error.clause:
             warn(f"{error.place}: {error.message}")
     if as_json:
-        say_json(as_document(summary, shuffle))
+        say_json(as_document(judgement, shuffle))
     else:
-        say_verdict(logs, summary, faults, shuffle, keep_going)
-    return _status(summary, is_biased=bool(shuffle and shuffle.biased))
+        say_verdict(logs, judgement, faults, shuffle, keep_going)
+    return _status(judgement, is_biased=bool(shuffle and shuffle.biased))
 
 
-def _status(summary: Summary, is_biased: bool) -> Exit:
-    if any(error.is_unreadable for error in summary.errors):
+def _status(judgement: Judgement, is_biased: bool) -> Exit:
+    if any(error.is_unreadable for error in judgement.errors):
         return Exit.BAD_INPUT
-    if is_biased or summary.by_clause():
+    if is_biased or judgement.by_clause():
         return Exit.FOUND
-    return Exit.NO_VERDICT if summary.errors else Exit.HOLDS
+    return Exit.NO_VERDICT if judgement.errors else Exit.HOLDS
 
 
 def _write_page(
-    path: Path, lines: Iterable[Judged], logs: Sequence[LogFile], summary: Summary, keep_going: bool
+    path: Path,
+    lines: Iterable[Judged],
+    logs: Sequence[LogFile],
+    judgement: Judgement,
+    keep_going: bool,
 ) -> None:
     from zadan.report.replay_page import replay_page
 
     name = Path(logs[0].name).name + (f" +{len(logs) - 1}" if logs[1:] else "")
-    page = replay_page(lines, name, summary)
-    if keep_going or not any(error.is_unreadable for error in summary.errors):
+    page = replay_page(lines, name, judgement)
+    if keep_going or not any(error.is_unreadable for error in judgement.errors):
         write_files({path: page})
 
 
@@ -142,10 +143,10 @@ def _with_faults_noted(lines: Iterator[Judged], faults: list[list[str]]) -> Iter
 
 
 def _then_explained(
-    lines: Iterator[Judged], logs: Sequence[LogFile], overrides: Overrides, summary: Summary
+    lines: Iterator[Judged], logs: Sequence[LogFile], overrides: Overrides, judgement: Judgement
 ) -> Iterator[Judged]:
-    """The summary is whole when the last line has been taken, which is when a page reads it."""
+    """The judgement is whole when the last line has been taken, which is when a page reads it."""
     yield from lines
-    if summary.by_clause():
+    if judgement.by_clause():
         with show_progress() as progress:
-            summary.explained_by = explain_faults(logs, overrides, summary, progress)
+            judgement.explained_by = explain_faults(logs, overrides, judgement, progress)

@@ -13,8 +13,8 @@ from zadan.game.profile_file import describe
 from zadan.records.account import Teller
 from zadan.records.judged import Judged
 from zadan.records.logs import LogFile
+from zadan.records.results import Judgement, Problem
 from zadan.records.source import GameLabel
-from zadan.records.summary import Problem, Summary
 from zadan.text.spelling import quote
 
 _INDENT = " " * 7
@@ -91,7 +91,7 @@ def _legal_now(judged: Judged) -> str:
 
 def say_verdict(
     logs: Sequence[LogFile],
-    summary: Summary,
+    judgement: Judgement,
     faults: list[list[str]],
     shuffle: Fairness | None,
     keep_going: bool,
@@ -99,15 +99,15 @@ def say_verdict(
     for lines in faults:
         say("\n".join(lines))
     name = logs[0].name if len(logs) == 1 else counted(len(logs), "file")
-    judged = f"{name}: {counted(summary.games, 'game')} and {counted(summary.moves, 'move')}"
-    if not summary.errors and summary.last:
-        phase = summary.last.state().get("phase", "it depends on the unnoted cards")
+    judged = f"{name}: {counted(judgement.games, 'game')} and {counted(judgement.moves, 'move')}"
+    if not judgement.errors and judgement.last:
+        phase = judgement.last.state().get("phase", "it depends on the unnoted cards")
         say(f"{judged}, all by the rules. Last phase: {phase}.")
     elif keep_going:
-        say(f"{judged}: {_problems_counted(summary.errors)}.")
-        if summary.by_clause():
-            say("\n".join(_tally(summary)))
-    elif summary.stopped and summary.last:
+        say(f"{judged}: {_problems_counted(judgement.errors)}.")
+        if judgement.by_clause():
+            say("\n".join(_tally(judgement)))
+    elif judgement.stopped and judgement.last:
         say("The rest was not judged. To judge every game, add --keep-going.")
     if shuffle:
         say("\n".join(shuffle.lines()))
@@ -122,10 +122,10 @@ def _problems_counted(errors: Sequence[Problem]) -> str:
     return ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
 
 
-def _tally(summary: Summary) -> Iterator[str]:
-    for clause, count in summary.by_clause():
+def _tally(judgement: Judgement) -> Iterator[str]:
+    for clause, count in judgement.by_clause():
         yield f"{count:>5,}  {CLAUSES[clause].citation}"
-    if changes := summary.explained_by:
+    if changes := judgement.explained_by:
         readings = [f"{question}={reading}" for question, reading in changes.items()]
         yield f"No game has a fault if you meant {' and '.join(readings)}."
         yield f"To judge by that, add: {' '.join(f'--reading {each}' for each in readings)}"
@@ -133,17 +133,17 @@ def _tally(summary: Summary) -> Iterator[str]:
         yield "No other readings were found to explain all of these faults."
 
 
-def as_document(summary: Summary, shuffle: Fairness | None) -> dict[str, Any]:
+def as_document(judgement: Judgement, shuffle: Fairness | None) -> dict[str, Any]:
     keys = ("file", "game", "line", "clause", "message", "hint")
-    errors = [{key: getattr(error, key) for key in keys} for error in summary.errors]
+    errors = [{key: getattr(error, key) for key in keys} for error in judgement.errors]
     return {
         "ok": not errors and not (shuffle and shuffle.biased),
-        "games": summary.games,
-        "moves": summary.moves,
-        "state": summary.last and summary.last.state(),
+        "games": judgement.games,
+        "moves": judgement.moves,
+        "state": judgement.last and judgement.last.state(),
         "error": errors[0] if errors else None,
         "errors": errors,
-        "stopped": summary.stopped,
-        "explained_by": summary.explained_by,
+        "stopped": judgement.stopped,
+        "explained_by": judgement.explained_by,
         **({"fairness": shuffle.to_json()} if shuffle else {}),
     }

@@ -110,7 +110,9 @@ class Teller:
         if field == "pile":
             return self.say("wrong-pile", counts=self.say("and").join(self._off(expected, claimed)))
         right, wrong = (quote(self._named(field, each), 200) for each in (expected, claimed))
-        return self.say("wrong-field", field=field, expected=right, claimed=wrong)
+        return self.say(
+            "wrong-field", field=self.say(f"field-{field}"), expected=right, claimed=wrong
+        )
 
     def _off(self, expected: dict[str, int], claimed: dict[str, int]) -> Iterator[str]:
         for card in CARDS:

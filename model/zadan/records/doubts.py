@@ -51,7 +51,7 @@ def is_plain_move(line: Any) -> bool:
 @lru_cache(64)
 def _other_keys(kind: Any, *keys: Any) -> list[str] | None:
     """The keys whose values decide it, or None if such a line is never plain."""
-    line = dict.fromkeys(keys, 1) | {"move": kind, "state": {}}
+    line: Line = dict.fromkeys(keys, 1) | {"move": kind, "state": {}}
     if "zadan" in line or any(key != fold(str(key)) for key in keys) or any(doubts(line)):
         return None
     return [key for key in keys if key == "state" or key not in _MOVE_KEYS]
@@ -79,7 +79,7 @@ def doubts(line: Line) -> Iterator[str]:
 @lru_cache(64)
 def _unknown_keys(keys: tuple[str, ...], is_header: bool) -> list[tuple[str, str | None]]:
     known = _HEADER_KEYS if is_header else _MOVE_KEYS
-    unknown = []
+    unknown: list[tuple[str, str | None]] = []
     for key in keys:
         if key not in known:
             advice = _advice(key, known, compare=len(unknown) < _MOST_COMPARED)

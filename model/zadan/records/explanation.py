@@ -13,26 +13,29 @@ from zadan.records.logs import LogFile, judge_logs
 from zadan.records.open_readings import FittingProfiles
 from zadan.records.profile_sets import EVERY_PROFILE, ProfileSet, nearest
 from zadan.records.referee import Referee
+from zadan.records.results import Judgement
 from zadan.records.source import GameLabel, PastLimit, SourceLine
-from zadan.records.summary import Summary
 from zadan.rules.state import Rules
 
 
 def explain_faults(
-    files: Sequence[LogFile], overrides: Overrides, summary: Summary, progress: Progress = silent
+    files: Sequence[LogFile],
+    overrides: Overrides,
+    judgement: Judgement,
+    progress: Progress = silent,
 ) -> dict[str, str] | None:
     """The fewest changes of reading under which no game has a fault.
 
     A profile is ruled out only by a game that it cannot give, and the nearest one that is left is
     tried on the whole log. A question on which the headers differ is left as each has it.
     """
-    fixed = [question for question, readings in summary.readings.items() if len(readings) > 1]
-    readings = {question: min(each) for question, each in summary.readings.items()}
+    fixed = [question for question, readings in judgement.readings.items() if len(readings) > 1]
+    readings = {question: min(each) for question, each in judgement.readings.items()}
     profiles, changes = EVERY_PROFILE, dict[str, str]()
     while True:
         tried, left = replace(overrides, readings={**overrides.readings, **changes}), profiles
         for file in files:
-            trial = Summary()
+            trial = Judgement()
             for judged in judge_logs([file], tried, trial, keep_going=True, verdicts_only=True):
                 progress("lines judged under other readings", judged.number)
                 if judged.fault:

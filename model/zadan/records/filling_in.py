@@ -3,8 +3,8 @@
 from zadan.game.lines import Record
 from zadan.game.words import CARDS
 from zadan.records.parse import is_header, read_draws, tidy
-from zadan.records.replay import replay_record
-from zadan.records.source import UNNOTED
+from zadan.records.replay import judge
+from zadan.records.source import UNNOTED, SourceLine
 
 
 def filled_in(record: Record) -> Record:
@@ -15,6 +15,11 @@ def filled_in(record: Record) -> Record:
         for index in [index for index, card in enumerate(draws) if card == UNNOTED]:
             for card in CARDS:
                 draws[index] = card
-                if not replay_record(lines).fault:
+                if _is_by_the_rules(lines):
                     break
     return lines
+
+
+def _is_by_the_rules(record: Record) -> bool:
+    lines = (SourceLine(number, line) for number, line in enumerate(record, 1))
+    return not any(judged.fault for judged in judge(lines, "record", verdicts_only=True))

@@ -13,8 +13,8 @@ from zadan.game.profile import Overrides
 from zadan.records.judged import Judged
 from zadan.records.reader import read_source
 from zadan.records.replay import judge
+from zadan.records.results import Judgement
 from zadan.records.source import GameLabel, SourceLine, Warn
-from zadan.records.summary import Summary
 from zadan.text.decoding import open_input
 
 
@@ -52,39 +52,39 @@ class LogFile:
 def judge_logs(
     files: Sequence[LogFile],
     overrides: Overrides,
-    summary: Summary,
+    judgement: Judgement,
     warn: Warn | None = None,
     *,
     keep_going: bool = False,
     verdicts_only: bool = False,
 ) -> Iterator[Judged]:
-    """Fills in `summary` as it goes. No line raises an error: each is one of its `errors`."""
+    """Fills in `judgement` as it goes. No line raises an error: each is one of its `errors`."""
     games_before = 0
 
     def on_unreadable(game: GameLabel, error: InputError) -> None:
-        summary.games = max(summary.games, games_before + game.number)
-        summary.add_error(game, error)
+        judgement.games = max(judgement.games, games_before + game.number)
+        judgement.add_error(game, error)
         if not keep_going:
             raise _Stop
 
     for file in files:
-        games_before, lines = summary.games, file.lines()
+        games_before, lines = judgement.games, file.lines()
         try:
             for judged in judge(lines, file.name, overrides, warn, on_unreadable, verdicts_only):
-                summary.last = judged
+                judgement.last = judged
                 if judged.move is None:
-                    summary.games = games_before + judged.game.number
-                    summary.add_profile(judged.table.opening.profile)
+                    judgement.games = games_before + judged.game.number
+                    judgement.add_profile(judged.table.opening.profile)
                 elif judged.played or not (judged.fault or judged.refusal):
-                    summary.moves += 1
+                    judgement.moves += 1
                 if judged.fault:
-                    summary.add_fault(judged)
+                    judgement.add_fault(judged)
                 yield judged
                 if judged.fault and not keep_going:
                     raise _Stop
         except _Stop:
             # To look into a pipe would be to wait for its writer.
-            summary.stopped = file is not files[-1] or file.is_pipe or any(lines)
+            judgement.stopped = file is not files[-1] or file.is_pipe or any(lines)
             return
 
 

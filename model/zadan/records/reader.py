@@ -9,13 +9,13 @@ from zadan import limits
 from zadan.errors import InputError
 from zadan.records.json_reader import read_json
 from zadan.records.source import SourceLine
-from zadan.records.typed_lines import (
+from zadan.records.typed_lines import typed_line
+from zadan.records.typed_reader import read_typed
+from zadan.records.typed_titles import (
     is_meant_to_count,
     speaks_of_play,
     taken_for_a_title,
-    typed_line,
 )
-from zadan.records.typed_reader import read_typed
 from zadan.text.decoding import read_lines
 
 _JSON_START = re.compile(r"\{|\[\s*([][{]|$)")
@@ -34,7 +34,7 @@ def read_source(stream: BinaryIO, file: str) -> Iterator[SourceLine]:
 def _read_either(lines: Iterator[tuple[int, str]]) -> Iterator[SourceLine]:
     """The first line that is no title shows whether the file is JSON or typed."""
     above: list[tuple[int, str]] = []
-    doubts = []
+    doubts: list[tuple[int, str]] = []
     for number, text in lines:
         line = typed_line(number, text)
         if _JSON_START.match(line.text.folded.rstrip()):

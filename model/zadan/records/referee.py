@@ -17,8 +17,8 @@ from zadan.records.parse import OUTCOMES, claims, read_move
 from zadan.records.source import UNNOTED, GameLabel, SourceLine
 from zadan.records.unnoted.agreement import common_state, example, is_one_state
 from zadan.records.unnoted.claims_met import impossible_draws, where_field_is, where_misdealt
+from zadan.records.unnoted.families import family_of
 from zadan.records.unnoted.possibilities import Possibilities
-from zadan.records.unnoted.worlds import world_of
 from zadan.rules.state import Rules
 
 
@@ -86,7 +86,7 @@ class Referee:
     ) -> Judged:
         """The possibilities decide. Where none is left, an example shows what is wrong."""
         table, rules = self.table, self.table.rules
-        before = (self.possible or Possibilities([world_of(table.state)])).for_next_line()
+        before = (self.possible or Possibilities([family_of(table.state)])).for_next_line()
         if claimed == "refused":
             after = before.where_legal(rules, move, is_legal=False)
         elif claimed:
@@ -115,7 +115,7 @@ class Referee:
         table.state = example(after, state["scores"] if wrong == "scores" else ())
         self.possible = None if is_one_state(after) else after
         judged = judged._replace(possible=self.possible)
-        if not claimed:
+        if not claimed and (wrong or not self.verdicts_only):
             told = common_state(before, shown_before), common_state(after, table.state)
             played = Played(move, tuple(draws), cited_clauses(told[1]), *told)
             judged = judged._replace(played=played)

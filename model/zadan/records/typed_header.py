@@ -1,7 +1,6 @@
 """A header of the typed notation: its `players` line, and its settings."""
 
 import re
-from typing import Any
 
 from zadan.catalog import CLAUSES
 from zadan.game.house_rules import HOUSE_RULES
@@ -10,10 +9,10 @@ from zadan.game.profile import read_readings
 from zadan.game.titles import NAMED_PROFILES
 from zadan.records.names import TypedNames, is_a_count, read_names, typed_cells
 from zadan.records.parse import read_header
-from zadan.records.typed_lines import TypedLine
-from zadan.records.typed_words import TYPED_MOVES, card_counts, number, only, pairs
+from zadan.records.typed_lines import TypedLine, with_seats
+from zadan.records.typed_words import TYPED_MOVES, card_counts, number, only, pairs, set_once
 from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS
-from zadan.text.spelling import Unclear, fold, quote, spelled
+from zadan.text.spelling import fold, spelled
 from zadan.text.values import whole_number
 
 _BEFORE_THE_NAMES = re.compile(
@@ -56,8 +55,9 @@ def names_in(header: Line) -> TypedNames | None:
     return TypedNames(header["names"], _MOVE_WORDS) if "names" in header else None
 
 
-def add_setting(header: Line, line: TypedLine, words: list[str]) -> None:
-    """`words` follow the keyword. The header changes only if the setting can be read."""
+def add_setting(header: Line, line: TypedLine, names: TypedNames | None) -> None:
+    """The header changes only if the setting can be read."""
+    keyword, *words = line.words
     changed = {key: each.copy() if type(each) is dict else each for key, each in header.items()}
     match line.keyword:
         case "title":
@@ -68,6 +68,7 @@ def add_setting(header: Line, line: TypedLine, words: list[str]) -> None:
         case "names":
             set_once(changed, "names", list(read_names(_names(line)[1], header["players"])))
         case "first":
+            words = with_seats(line, keyword, names) if names else words
             set_once(changed, "first", number(only(words, "first")))
         case "scores":
             set_once(changed, "scores", [number(word) for word in words])
@@ -84,9 +85,3 @@ def add_setting(header: Line, line: TypedLine, words: list[str]) -> None:
     # Fail at this line, not at the header's first. Scores must wait: a target may follow.
     read_header(changed | {"scores": None})
     header.update(changed)
-
-
-def set_once(table: dict[str, Any], key: str, value: Any) -> None:
-    if key in table:
-        raise Unclear(f"{quote(key)} is given twice. Keep one", f"{quote(key)}写了两次。只留一个")
-    table[key] = value

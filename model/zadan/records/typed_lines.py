@@ -3,15 +3,13 @@
 import re
 from typing import NamedTuple
 
-from zadan.game.titles import QUESTION_WORDS, mentions_a_rule
-from zadan.game.words import CARD_WORDS, MOVE_WORDS
-from zadan.records.compare import FIELDS
+from zadan.game.titles import QUESTION_WORDS
+from zadan.game.words import MOVE_WORDS
 from zadan.records.names import TypedNames
 from zadan.records.parse import OUTCOMES
-from zadan.records.source import UNNOTED
 from zadan.records.typed_words import HEADER_WORDS, TYPED_MOVES, is_number, words_of
 from zadan.text.decorations import Bare, bare
-from zadan.text.spelling import closest, language_of, quote
+from zadan.text.spelling import language_of
 
 NOTES = ("title", "clauses")
 FIRST_WORDS = HEADER_WORDS | MOVE_WORDS | {word: word for word in (*NOTES, "expect", *OUTCOMES)}
@@ -78,43 +76,6 @@ def _is_column_heading(words: list[str]) -> bool:
     return is_all_columns and len(words) > 1 and not any(map(is_number, words[:2]))
 
 
-def is_meant_to_count(line: TypedLine) -> bool:
-    """Above the first header: a move or a setting, perhaps with a slip in it, and so no title."""
-    if not line.words:
-        return False
-    first, *rest = line.words
-    if is_number(first):
-        return bool(rest) and rest[0] in MOVE_WORDS
-    if line.keyword == "players":
-        return line.is_plain and len(rest) == 1
-    has_values = all(is_number(word) or word in CARD_WORDS or word == UNNOTED for word in rest)
-    is_close = closest(first, FIRST_WORDS, cutoff=0.75) is not None
-    return is_close and bool(rest) and (has_values or "=" in line.text.folded)
-
-
-def speaks_of_play(line: TypedLine) -> bool:
-    """Whether a line that is taken for a title looks as if it says something about a game."""
-    words = line.words
-    numbers = sum(is_number(word) and len(word) < 4 for word in words)
-    cards = sum(word in CARD_WORDS for word in words)
-    keywords = {FIRST_WORDS.get(word, word) for word in words} - {"players", *NOTES}
-    return (
-        any(word.strip("()[]'.") in TYPED_MOVES for word in words)
-        or cards + bool(cards and numbers) > 1
-        or mentions_a_rule(words)
-        or bool(numbers and keywords & {*FIRST_WORDS.values(), *FIELDS, "wins"})
-        or (line.keyword not in (None, "move", *NOTES) and len(words) == 2)
-        or (line.keyword == "move" and closest(" ".join(words[1:2]), MOVE_WORDS, 0.7) is not None)
-        or not {"zadan", "move"}.isdisjoint(re.findall(r'"(\w+)" ?:', line.text.folded))
-        or words[-1] == "first"
-    )
-
-
-def taken_for_a_title(line: TypedLine) -> tuple[int, str]:
-    text = quote(line.text.written.strip())
-    if line.language == "zh":
-        return line.place, f"{text}被当作标题，不起作用。如果它应当算数，请改写；否则请在前面加 #"
-    return (
-        line.place,
-        f"{text} is taken for a title. Reword it if it should count, or put # before it",
-    )
+def with_seats(line: TypedLine, keyword: str, names: TypedNames) -> list[str]:
+    """The words after the keyword, with a seat for each name."""
+    return words_of(names.as_seats(line.text.folded.partition(keyword)[2]))

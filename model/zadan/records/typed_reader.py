@@ -6,23 +6,23 @@ from contextlib import contextmanager
 from zadan import limits
 from zadan.errors import InputError
 from zadan.game.lines import FORMAT_VERSION, Line
-from zadan.records.account import SEAT_FIELDS
-from zadan.records.compare import FIELDS
-from zadan.records.names import TypedNames, no_such_player
-from zadan.records.parse import NO_GAME, OUTCOMES
+from zadan.records.names import TypedNames
+from zadan.records.parse import OUTCOMES
 from zadan.records.source import SourceLine
-from zadan.records.typed_header import add_setting, header_of, names_in, set_once
+from zadan.records.typed_header import add_setting, header_of, names_in
 from zadan.records.typed_lines import (
-    FIRST_WORDS,
     NOTES,
     TypedLine,
-    is_meant_to_count,
-    speaks_of_play,
-    taken_for_a_title,
     typed_line,
 )
-from zadan.records.typed_words import TYPED_MOVES, expected_value, is_number, typed_move, words_of
-from zadan.text.spelling import Unclear, closest, hint, quote
+from zadan.records.typed_play import add_expectation, move_in
+from zadan.records.typed_titles import (
+    is_meant_to_count,
+    out_of_place,
+    speaks_of_play,
+    taken_for_a_title,
+)
+from zadan.text.spelling import Unclear, closest
 
 _PLAY = ("move", "deal", "expect", *OUTCOMES)
 
@@ -155,7 +155,7 @@ class _Reader:
 
     def _add_setting(self, line: TypedLine) -> None:
         assert self.header
-        add_setting(self.header, line, self._words(line, line.keyword == "first")[1:])
+        add_setting(self.header, line, self.names)
         if line.keyword == "names":
             self.names = names_in(self.header)
 
@@ -178,13 +178,9 @@ class _Reader:
             self._begin(line, {})
         with self._reading(line) as held:
             if line.keyword == "expect":
-                self._add_expectation(held, line)
-            elif line.keyword in OUTCOMES:
-                rest = line.text.written[len(line.keyword) :]
-                held.line = self._move(typed_line(line.place, rest, self.names))
-                held.line[line.keyword] = True
+                add_expectation(held, line, self.names)
             else:
-                held.line = self._move(line)
+                held.line = move_in(line, self.names)
 
     def _repeat_header(self, heading: TypedLine, last: Line) -> None:
         kept = ("zadan", "players", "names", "profile", "readings", "house")
@@ -196,35 +192,6 @@ class _Reader:
         self.held.doubts = [(heading.place, message)]
         self._take_waiting()
 
-    def _move(self, line: TypedLine) -> Line:
-        if (
-            self.names
-            and line.keyword == "move"
-            and not self.names.split_off(line.text.folded, True)
-        ):
-            first, names = line.words[0], self.names.names
-            is_seat = is_number(first) and not any(map(is_number, names))
-            if not is_seat and first not in TYPED_MOVES:
-                raise no_such_player(first, names)
-        return typed_move(line.words)
-
-    def _words(self, line: TypedLine, are_seats: bool) -> list[str]:
-        if not (self.names and are_seats):
-            return line.words
-        keywords = line.words[: 2 if line.keyword == "expect" else 1]
-        rest = line.text.folded.partition(keywords[-1])[2]
-        return [*keywords, *words_of(self.names.as_seats(rest))]
-
-    def _add_expectation(self, held: SourceLine, line: TypedLine) -> None:
-        if len(line.words) == 1:
-            raise InputError('"expect" needs a field and its value, as in "expect scores 2 0 0"')
-        _, field, *words = self._words(line, line.words[1] in SEAT_FIELDS)
-        state = held.line.setdefault("state", {})
-        if len(state) > 2 * len(FIELDS):
-            raise InputError('too many "expect" lines for one move')
-        set_once(state, field, expected_value(field, words))
-        held.state_places = {**(held.state_places or {}), field: line.place}
-
     def _refuse(self, line: TypedLine) -> None:
         """A misspelt `players` starts a game, so that its moves do not spoil the last one."""
         is_header = closest(line.words[0], ["players"], cutoff=0.75)
@@ -232,25 +199,4 @@ class _Reader:
         with self._reading(line):
             if line.keyword == "players":
                 header_of(line)
-            raise _out_of_place(line, self.header is not None)
-
-
-def _out_of_place(line: TypedLine, is_in_a_game: bool) -> InputError:
-    word = line.words[0]
-    if not is_in_a_game and not is_meant_to_count(line):
-        return Unclear(NO_GAME, "这里没有牌局。牌局以人数开头，如“人数3”")
-    if line.keyword is None:
-        return Unclear(
-            f"unknown word {quote(word)} (a note starts with #): {hint(word, FIRST_WORDS)}",
-            f"不认识{quote(word)}（备注请以 # 开头）：{hint(word, FIRST_WORDS, 'zh')}",
-        )
-    if not is_in_a_game:
-        return Unclear(
-            'a game must start with its number of players, as in "players 3"',
-            "牌局要以人数开头，如“人数3”",
-        )
-    advice = '. To claim them, write "expect scores"' if line.keyword == "scores" else ""
-    return Unclear(
-        f'"{line.keyword}" belongs to the header. Move it above the first move{advice}',
-        f"“{word}”要写在牌局的第一步之前",
-    )
+            raise out_of_place(line, self.header is not None)

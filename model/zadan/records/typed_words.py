@@ -172,4 +172,7 @@ def expected_value(field: str, words: list[str]) -> Any:
     return words  # not a field: the judge warns of it
 
 
-move_of = typed_move
+def set_once(table: dict[str, Any], key: str, value: Any) -> None:
+    if key in table:
+        raise Unclear(f"{quote(key)} is given twice. Keep one", f"{quote(key)}写了两次。只留一个")
+    table[key] = value

@@ -2,7 +2,9 @@
 
 - `lazy` runs the rules on a card whose kind is open, and forks only where a rule looks at it.
 - `supply` says whether the pile had enough cards for all that is known of the open ones.
+- `families` and `outcomes` run a step once for all the states that it cannot tell apart.
 - `possibilities` holds every state that fits the record so far, and narrows them line by line.
+- `claims_met` narrows them by what a line claims.
 - `agreement` says what those states have in common.
 
 Two facts about the rules are relied on, and the tests check the whole against brute force. Rules

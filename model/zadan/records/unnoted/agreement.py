@@ -6,29 +6,29 @@ from typing import Any
 
 from zadan.game.snapshot import snapshot
 from zadan.layout import clone, fields_of
+from zadan.records.unnoted.families import Family, eggs_in_pile, plain_state, settled
 from zadan.records.unnoted.lazy import OPEN, Spot, open_card, open_cards, table_demand
 from zadan.records.unnoted.possibilities import Possibilities
 from zadan.records.unnoted.supply import EGGS, Demand, left_over, members, met
-from zadan.records.unnoted.worlds import World, eggs_in_pile, plain_state, settled
 from zadan.rules.pieces import HIDDEN, UNLUCKY
 from zadan.rules.state import Rules, State
 
 
 def example(possible: Possibilities, near: Sequence[int] = ()) -> State:
     """One of the states. With `near`, one whose scores differ from it in the fewest seats."""
-    choices = ((world, scores) for world in possible.worlds for scores in world.scores)
-    world, scores = (
+    choices = ((family, scores) for family in possible.families for scores in family.scores)
+    family, scores = (
         min(choices, key=lambda each: sum(map(ne, each[1], near))) if near else next(choices)
     )
-    state, demand = world.state, min(world.scores[scores])
+    state, demand = family.state, min(family.scores[scores])
     for spot in open_cards(state):
         state = _with_card(state, spot, next(_kinds_at(state, spot, {demand})))
-    alone = World(state, {scores: frozenset([demand])})
+    alone = Family(state, {scores: frozenset([demand])})
     return plain_state(next(settled(alone, _pile(state, demand, EGGS))).state, scores)
 
 
 def is_one_state(possible: Possibilities) -> bool:
-    (state, scores), *others = possible.worlds
+    (state, scores), *others = possible.families
     return not others and len(scores) == 1 and state.pile[OPEN] == 0
 
 
@@ -37,13 +37,13 @@ def common_state(possible: Possibilities, shown: State) -> State:
 
     A flag is set if it surely is. The counts of cards are those of `shown`.
     """
-    states, common = [world.state for world in possible.worlds], clone(shown)
+    states, common = [family.state for family in possible.families], clone(shown)
     for field in fields_of(State):
         if field.is_log or field.indexed_by == "kind":
             continue
         values = [getattr(state, field.name) for state in states]
         if field.name == "scores":
-            values = [scores for world in possible.worlds for scores in world.scores]
+            values = [scores for family in possible.families for scores in family.scores]
         unsure = False if field.type is bool else HIDDEN
         rows = values if field.indexed_by else [(value,) for value in values]
         cells = [unsure if len(set(each)) > 1 else each[0] for each in zip(*rows, strict=True)]
@@ -58,7 +58,7 @@ def agreed_fields(possible: Possibilities, rules: Rules) -> dict[str, Any]:
     """The snapshot, without the fields on which the choices disagree."""
     shown = example(possible)
     agreed: dict[str, Any] = dict(snapshot(shown, rules))
-    for state, by_scores in possible.worlds:
+    for state, by_scores in possible.families:
         theirs: dict[str, Any] = dict(snapshot(plain_state(state, tuple(shown.scores)), rules))
         demands = {demand for each in by_scores.values() for demand in each}
         eggs = [

@@ -12,45 +12,45 @@ from zadan.game.words import CARDS, PHASES
 from zadan.layout import clone
 from zadan.records.compare import FIELDS, differences, expected_state, read_field
 from zadan.records.source import UNNOTED
+from zadan.records.unnoted.families import Family, plain_state, settled, supplied
 from zadan.records.unnoted.lazy import OPEN, open_card
 from zadan.records.unnoted.possibilities import Possibilities
 from zadan.records.unnoted.supply import members
-from zadan.records.unnoted.worlds import World, plain_state, settled, supplied
 from zadan.rules.state import Rules
 
 
 def where_field_is(possible: Possibilities, rules: Rules, name: str, written: Any) -> Possibilities:
-    def narrow(world: World) -> Iterator[World]:
-        if PHASES[world.state.phase] not in FIELDS[name].phases:
-            yield world
+    def narrow(family: Family) -> Iterator[Family]:
+        if PHASES[family.state.phase] not in FIELDS[name].phases:
+            yield family
             return
         value = read_field(name, written)
         if name == "scores":
             scores = tuple(value)
-            yield World(
-                world.state, {scores: world.scores[scores]} if scores in world.scores else {}
+            yield Family(
+                family.state, {scores: family.scores[scores]} if scores in family.scores else {}
             )
         elif name == "pile":
-            yield from settled(world, [value.get(card, 0) for card in CARDS])
+            yield from settled(family, [value.get(card, 0) for card in CARDS])
         else:
-            state = plain_state(world.state, next(iter(world.scores)))
+            state = plain_state(family.state, next(iter(family.scores)))
             if name in ("eggs", "seen"):
-                world = _wearing(world, [value] if name == "eggs" else value)
-                state.eggs = plain_state(world.state, ()).eggs
+                family = _wearing(family, [value] if name == "eggs" else value)
+                state.eggs = plain_state(family.state, ()).eggs
             if not differences({name: value}, expected_state(state, rules, [name])):
-                yield world
+                yield family
 
     return possible.changed(narrow)
 
 
-def _wearing(world: World, rows: list[list[str | None]]) -> World:
+def _wearing(family: Family, rows: list[list[str | None]]) -> Family:
     """Each open egg is of the kind that these rows give it, if it can be."""
-    state = clone(world.state)
+    state = clone(family.state)
     for row in rows:
         for seat, (egg, card) in enumerate(zip(state.eggs, row, strict=False)):
             if egg > OPEN and card in CARDS and CARDS.index(card) in members(egg - OPEN):
                 state.eggs[seat] = open_card(1 << CARDS.index(card))
-    return supplied(World(state, world.scores))
+    return supplied(Family(state, family.scores))
 
 
 def where_misdealt(
@@ -59,11 +59,11 @@ def where_misdealt(
     """Here a choice must make the pile lack a card, so each is tried. A misdeal ends its game."""
     known = possible.spelled_out()
 
-    def keep(world: World) -> Iterator[World]:
+    def keep(family: Family) -> Iterator[Family]:
         trial = copy(table)
-        trial.state = plain_state(world.state, next(iter(world.scores)))
+        trial.state = plain_state(family.state, next(iter(family.scores)))
         if trial.allows(move) and impossible_draws(trial, move, draws, known) is not None:
-            yield world
+            yield family
 
     return known.changed(keep)
 

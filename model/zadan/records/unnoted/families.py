@@ -1,4 +1,4 @@
-"""A world: one state with open cards, and every set of scores with which it fits the record."""
+"""A family of states: they differ only in their scores and in the kinds of their open cards."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -12,18 +12,18 @@ from zadan.rules.state import State
 NO_DEMAND = frozenset([0])
 
 
-class World(NamedTuple):
+class Family(NamedTuple):
     state: State  # its own scores are empty
     # For each set of scores, what may be so of the open cards that have left the table.
     scores: dict[Scores, frozenset[Demand]]
 
 
-def world_of(known: State) -> World:
+def family_of(known: State) -> Family:
     state = clone(known)
     state.scores = []
     for field in COUNT_FIELDS:
         getattr(state, field).append(0)
-    return World(state, {tuple(known.scores): NO_DEMAND})
+    return Family(state, {tuple(known.scores): NO_DEMAND})
 
 
 def plain_state(state: State, scores: Scores) -> State:
@@ -41,28 +41,28 @@ def eggs_in_pile(state: State) -> int:
     return sum(state.pile) - state.pile[UNLUCKY]
 
 
-def supplied(world: World, added: frozenset[Demand] = NO_DEMAND) -> World:
-    """The world with more open cards used up, less whatever the pile cannot have supplied."""
-    pile, taken = world.state.pile, table_demand(world.state)
+def supplied(family: Family, added: frozenset[Demand] = NO_DEMAND) -> Family:
+    """The family with more open cards used up, less whatever the pile cannot have supplied."""
+    pile, taken = family.state.pile, table_demand(family.state)
     kept = {
         demands: frozenset(met(pile, taken, (old + new for old in demands for new in added)))
-        for demands in set(world.scores.values())
+        for demands in set(family.scores.values())
     }
-    scores = {each: left for each, demands in world.scores.items() if (left := kept[demands])}
-    return World(world.state, scores)
+    scores = {each: left for each, demands in family.scores.items() if (left := kept[demands])}
+    return Family(family.state, scores)
 
 
-def settled(world: World, pile: Sequence[int]) -> Iterator[World]:
-    """The worlds with just this pile, in which no card is open any more."""
-    state = world.state
+def settled(family: Family, pile: Sequence[int]) -> Iterator[Family]:
+    """The families with just this pile, in which no card is open any more."""
+    state = family.state
     gone = [state.pile[kind] - pile[kind] for kind in range(OPEN)]
     if min(gone) < 0 or gone[UNLUCKY] or sum(gone) != -state.pile[OPEN]:
         return
     spots = open_cards(state)
     for kinds, used in _choices(list(spots.values()), gone):
-        fitting = {each for each in set(world.scores.values()) if met(used, 0, each)}
-        scores = {each: NO_DEMAND for each, demands in world.scores.items() if demands in fitting}
-        yield World(_filled_in(state, dict(zip(spots, kinds, strict=True)), pile, used), scores)
+        fitting = {each for each in set(family.scores.values()) if met(used, 0, each)}
+        scores = {each: NO_DEMAND for each, demands in family.scores.items() if demands in fitting}
+        yield Family(_filled_in(state, dict(zip(spots, kinds, strict=True)), pile, used), scores)
 
 
 def _choices(cards: list[Kinds], counts: list[int]) -> Iterator[tuple[list[int], list[int]]]:
@@ -100,3 +100,8 @@ def piles_of(state: State) -> Iterator[list[int]]:
                 yield from without(fewer, cards - count, kinds[1:])
 
     return without(state.pile[:OPEN], -state.pile[OPEN], EGGS)
+
+
+def keep_common_clauses(state: State, other: State) -> None:
+    if state.cited != other.cited:
+        state.cited = {number: True for number in state.cited if number in other.cited}
