@@ -182,6 +182,11 @@ def _outcome_document(outcome: Outcome) -> dict[str, Any]:
         document["never_true"] = outcome.never_true
     if outcome.witnesses or outcome.never_true:
         document["witnesses"] = [{"part": w.part, "record": w.record} for w in outcome.witnesses]
+    if outcome.invariants:
+        document["invariants"] = [
+            {"players": players, "statements": found}
+            for players, found in outcome.invariants.items()
+        ]
     if outcome.doubts:
         document["doubts"] = [vars(doubt) for doubt in outcome.doubts]
     if outcome.verdict != "proved":

@@ -12,7 +12,7 @@ from zadan.game.lines import Record, record_of
 from zadan.game.opening import Opening
 from zadan.game.profile import RECOMMENDED, Profile, to_rules
 from zadan.game.table import Played, Table
-from zadan.prover.game_search import Disproof
+from zadan.prover.observing import Disproof
 from zadan.prover.results import Verdict
 from zadan.prover.scope import Scope
 from zadan.rules.finish import target

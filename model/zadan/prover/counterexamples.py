@@ -3,26 +3,26 @@
 from collections.abc import Sequence
 from typing import Any
 
+from zadan.claims.history import Step
 from zadan.game.profile import Profile
 from zadan.game.words import CARDS, PHASES
 from zadan.layout import Field, fields_of
 from zadan.prover.induction import InductionFailure
-from zadan.prover.obligations import REQUEST, START, STEPS, Cases
+from zadan.prover.obligations import REQUEST, START, STEPS, WITH_CARD, WITHOUT_SEAT, Cases
 from zadan.prover.queries import readings_in
 from zadan.prover.scope import Scope
 from zadan.prover.transitions import GAME, HISTORY, STEP, notes_of
-from zadan.rules.pieces import AGREE, KINDS, NO_CARD
+from zadan.rules.pieces import AGREE, NO_CARD, NOBODY
 from zadan.rules.state import State
 from zadan.symbolic.memory import Struct, instance
-from zadan.symbolic.solvers import Values
 
 
 class Counterexample:
     """A state, which no game need reach, and a step from it that breaks a part."""
 
-    def __init__(self, scope: Scope, failure: InductionFailure, values: Values) -> None:
-        self.scope, self.failure, self.values = scope, failure, values
-        self.readings = readings_in(values, scope.open_questions)
+    def __init__(self, scope: Scope, failure: InductionFailure) -> None:
+        self.scope, self.failure, self.values = scope, failure, failure.values or {}
+        self.readings = readings_in(self.values, scope.open_questions)
         self._cases = Cases(scope, failure.players, self._value)
         claim, is_start = failure.part.claim, failure.case == START
         self._heap = self._cases.after(START, claim) if is_start else self._cases.before(claim)
@@ -37,10 +37,10 @@ class Counterexample:
     def state(self) -> State:
         return self.record(GAME)  # type: ignore[no-any-return]
 
-    def step(self) -> tuple[int, int]:
-        """The move, and its card."""
+    def step(self) -> Step:
         move = STEPS.index(self.failure.case) if self.failure.case in STEPS else AGREE
-        return move, self._value("step.card", int) % KINDS
+        seat = NOBODY if move in WITHOUT_SEAT else self._value("step.seat", int)
+        return Step(move, seat, self._value("step.card", int) if move in WITH_CARD else NO_CARD)
 
     def stray_index(self) -> str | None:
         """`file:line` of an index that is out of bounds here, found by running on these values."""

@@ -5,18 +5,20 @@ from dataclasses import replace
 from functools import partial
 
 from zadan.catalog import QUESTIONS
-from zadan.claims.claim import Claim
-from zadan.claims.monitor import Monitor
 from zadan.game.opening import Opening
 from zadan.game.profile import changed_readings, to_rules
 from zadan.game.table import Table
 from zadan.prover.counterexamples import Counterexample
+from zadan.prover.guidance import Guide, guide_for
 from zadan.prover.imitation import Imitator
+from zadan.prover.obligations import Cases
+from zadan.prover.observing import Disproof
 from zadan.prover.parts import Conjecture
 from zadan.prover.results import FoundGame
 from zadan.prover.scope import Readings
 from zadan.prover.unrolling import unrolled_game
 from zadan.rules.finish import target
+from zadan.search.climbing import Climber
 from zadan.search.drafts import Draft
 from zadan.search.edits import simpler_games
 from zadan.search.finder import Finder, random_opening
@@ -24,17 +26,6 @@ from zadan.search.playthrough import Playthrough, replay
 
 _GAME_LENGTHS = (6, 6, 15, 15, 40, 120, 400)
 _QUICK_MOVES = 2_000
-
-
-class Disproof(Monitor):
-    """The goal of breaking a claim, or of making one of its `sometimes` true."""
-
-    def __init__(self, claim: Claim, opening: Opening) -> None:
-        super().__init__(opening, [claim])
-
-    @property
-    def is_reached(self) -> bool:
-        return bool(self.breaches or self.witnessed)
 
 
 class GameSearch:
@@ -45,26 +36,44 @@ class GameSearch:
         self._goal = partial(Disproof, conjecture.claim)
         self._has_scores = not conjecture.claim.from_zero
         self._finder = Finder(self._goal, _size, self._edits, wildness=0.3)
+        self._climbers: dict[int, Climber[Guide]] = {}
 
     def quick(self) -> FoundGame | None:
         # The solver's state is imitated only at need, so most games are the same with any solver.
         sample, moves = self._finder.sample, min(self.moves, _QUICK_MOVES)
-        imitator = partial(Imitator, self._finder.random, self.hint.state(), *self.hint.step())
+        imitator = partial(Imitator, self._finder.random, self.hint.state(), self.hint.step())
         found = sample(self._any_start, _GAME_LENGTHS, moves)
-        return self.finished(found or sample(self._like_the_hint, (6, 15, 40), moves, imitator))
+        found = found or sample(self._like_the_hint, (6, 15, 40), moves // 2, imitator)
+        return self.finished(found.draft()) if found else self._climbed(self.moves // 8)
 
     def deep(self) -> FoundGame | None:
-        found = self._finder.sample(self._any_start, _GAME_LENGTHS, self.moves)
-        if not found:
-            draft = unrolled_game(self.conjecture, self.hint.profile, self.hint.failure.players)
-            found = draft and replay(draft, self._goal)
-        return self.finished(found)
+        if found := self._climbed(self.moves):
+            return found
+        if game := self._finder.sample(self._any_start, _GAME_LENGTHS, self.moves // 4):
+            return self.finished(game.draft())
+        draft = unrolled_game(self.conjecture, self.hint.profile, self.hint.failure.players)
+        return draft and self.finished(draft)
 
-    def finished(self, game: Playthrough[Disproof] | None) -> FoundGame | None:
-        if game is None or not game.goal.is_reached:
+    def finished(self, draft: Draft) -> FoundGame | None:
+        """Shrunk, and played again from the start."""
+        game = replay(draft, self._goal)
+        if not game.goal.is_reached:
             return None
-        best = self._finder.smallest(game, self._any_start, self.moves // 2)
+        best = self._finder.smallest(game, self._any_start, self.moves // 4)
         return confirmed(self.conjecture, best.draft(), self.hint.failure.readings)
+
+    def _climbed(self, moves: int) -> FoundGame | None:
+        """The hint's own table gets half the moves. Some things need more seats than that has."""
+        counts = self._counts()
+        tables = [counts[0], counts[-1], counts[0], counts[min(1, len(counts) - 1)]]
+        for players in tables:
+            if players not in self._climbers:
+                guide = guide_for(Cases(self.hint.scope, players), self.conjecture)
+                opening = partial(self._any_opening, players)
+                self._climbers[players] = Climber(guide, opening, self._finder.random)
+            if found := self._climbers[players].search(moves // len(tables)):
+                return self.finished(found.draft())
+        return None
 
     def _edits(self, game: Playthrough[Disproof]) -> Iterator[Draft]:
         scope, draft, opening = self.hint.scope, game.draft(), game.opening
@@ -80,16 +89,19 @@ class GameSearch:
         blamed = self.hint.failure.readings
         return [question for question in self.hint.scope.open_questions if question not in blamed]
 
+    def _counts(self) -> list[int]:
+        return sorted(each for each in self.hint.scope.players if each >= self.hint.failure.players)
+
     def _any_start(self) -> Draft:
-        hint, profile, random = self.hint, self.hint.profile, self._finder.random
+        counts, choose = self._counts(), self._finder.random.choice
+        return Draft(self._any_opening(choose((counts[0], counts[-1], choose(counts)))), ())
+
+    def _any_opening(self, players: int) -> Opening:
+        profile, random = self.hint.profile, self._finder.random
         if random.random() < 0.3:
-            free = self._free_questions()
-            profile = profile.with_readings(
-                {q: random.choice(QUESTIONS[q].reading_ids) for q in free}
-            )
-        counts = [count for count in hint.scope.players if count >= hint.failure.players]
-        players = random.choice((min(counts), max(counts), random.choice(counts)))
-        return Draft(random_opening(players, profile, random, scores=self._has_scores), ())
+            chosen = {q: random.choice(QUESTIONS[q].reading_ids) for q in self._free_questions()}
+            profile = profile.with_readings(chosen)
+        return random_opening(players, profile, random, scores=self._has_scores)
 
     def _like_the_hint(self) -> Draft:
         goal, players, profile = self.hint.state(), self.hint.failure.players, self.hint.profile

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
+from zadan.claims.history import Step
 from zadan.game.move import Move, move_of
 from zadan.game.table import Table
 from zadan.game.words import CARDS, MOVES
@@ -13,9 +14,9 @@ from zadan.search.players import Wanderer
 
 
 class Imitator(Wanderer):
-    def __init__(self, random: Random, goal: State, move: int, card: int) -> None:
+    def __init__(self, random: Random, goal: State, last: Step) -> None:
         super().__init__(random)
-        self.goal, self.move, self.card = goal, move, card
+        self.goal, self.move, self.card = goal, last.move, last.card
         self.is_stubborn = False
 
     def deal(self, state: State) -> int:

@@ -76,7 +76,7 @@ def first_refuted(scope: Scope, claims: Sequence[Claim] = EVERY_CLAIM) -> Outcom
     for failure in base.failures_as_found():
         for conjecture in [each for each in untried if failure.part in each.parts]:
             untried.remove(conjecture)
-            hint = Counterexample(scope, failure, failure.values or {})
+            hint = Counterexample(scope, failure)
             if game := GameSearch(conjecture, hint, FEWEST_MOVES).quick():
                 return Outcome(conjecture.claim.id, (game,))
     games = settle_built_in(base, conjectures_of(claims)).games.items()

@@ -1,7 +1,7 @@
 """What the prover found."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from zadan.game.lines import Record, record_of
@@ -46,6 +46,7 @@ class Outcome:
     doubts: tuple[Doubt, ...] = ()
     witnesses: tuple[FoundGame, ...] = ()  # for the `sometimes` parts that a game makes true
     never_true: tuple[str, ...] = ()  # the `sometimes` parts that are proved never to be
+    invariants: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # inferred, by table
 
     @property
     def verdict(self) -> Verdict:

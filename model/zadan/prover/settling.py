@@ -8,9 +8,10 @@ from zadan.prover.induction import Induction, InductionFailure, ProofContext
 from zadan.prover.parts import Conjecture
 from zadan.prover.results import FoundGame
 from zadan.prover.scope import includes, widest
+from zadan.prover.strengthening import strengthen
 
 # Moves of play, for each stage of a search.
-MOST_MOVES = 40_000
+MOST_MOVES = 32_000
 FEWEST_MOVES = 2_000
 
 
@@ -21,6 +22,7 @@ class Settlement:
         self.context, self.induction = induction.context, induction
         self.failures = {each: failures_of(each, induction.failures) for each in conjectures}
         self.games: dict[Conjecture, list[FoundGame]] = {each: [] for each in conjectures}
+        self.invariants: dict[Conjecture, dict[int, tuple[str, ...]]] = {}  # that were inferred
 
     def unsettled(self) -> list[Conjecture]:
         return [each for each, found in self.games.items() if self.failures[each] and not found]
@@ -38,6 +40,24 @@ class Settlement:
                 if game and not any(includes(each.readings, readings) for each in found):
                     found.append(game)
 
+    def strengthen(self) -> None:
+        """Infer invariants, and try the induction again with them."""
+        found = {each: strengthen(self.induction, each) for each in self.unsettled()}
+        for conjecture, result in found.items():
+            if result.obstacle:
+                self.failures[conjecture] = [result.obstacle]
+            for hint in self._hints(conjecture)[:1] if result.disproof else ():
+                game = GameSearch(conjecture, hint, MOST_MOVES).finished(result.disproof)
+                self.games[conjecture] += [game] if game else []
+
+        helped = {each: result.part for each, result in found.items() if result.part}
+        parts = [part for each, helper in helped.items() for part in (*each.parts, helper)]
+        self.induction = Induction(self.context, parts, self.induction).run()
+        for conjecture in helped:
+            self.failures[conjecture] = failures_of(conjecture, self.induction.failures)
+            if not self.failures[conjecture]:
+                self.invariants[conjecture] = found[conjecture].invariants
+
     def search_deeply(self, moves: int) -> None:
         for conjecture in self._counted(self.unsettled(), "looking for long games"):
             for hint in self._hints(conjecture)[:1]:
@@ -49,7 +69,7 @@ class Settlement:
         failures = [each for each in self.failures[conjecture] if each.values is not None]
         sets = widest(each.readings for each in failures)
         chosen = [next(each for each in failures if each.readings == readings) for readings in sets]
-        hints = [Counterexample(self.context.scope, each, each.values or {}) for each in chosen]
+        hints = [Counterexample(self.context.scope, each) for each in chosen]
         return sorted(hints, key=lambda hint: len(hint.changes()))
 
     def _counted(self, conjectures: Sequence[Conjecture], task: str) -> Iterator[Conjecture]:
@@ -81,5 +101,6 @@ def settle(context: ProofContext, conjectures: Sequence[Conjecture], base: Induc
     parts = [part for conjecture in conjectures for part in conjecture.parts]
     settlement = Settlement(Induction(context, parts, base).run(), conjectures)
     settlement.search_quickly(MOST_MOVES)
+    settlement.strengthen()
     settlement.search_deeply(MOST_MOVES)
     return settlement

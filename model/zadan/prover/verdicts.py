@@ -17,6 +17,7 @@ class Verdicts:
         self.scope = base.context.scope
         self.failures = {key: value for each in settlements for key, value in each.failures.items()}
         self.games = {key: value for each in settlements for key, value in each.games.items()}
+        self.invariants = {k: v for each in settlements for k, v in each.invariants.items()}
         self._base = base
         # The terms stand for the rules only while every index is in bounds.
         self.shared = [_doubt(self.scope, each) for each in base.failures if each.part == BOUNDS]
@@ -24,9 +25,12 @@ class Verdicts:
 
     def outcome(self, claim: Claim) -> Outcome:
         refutations: list[FoundGame] = []
+        invariants: dict[int, tuple[str, ...]] = {}
         witnesses, never_true, doubts = [], [], list(self._doubts_of_foundations(claim))
         for conjecture in conjectures_of([claim]):
             games = self.games.get(conjecture, [])
+            for players, more in self.invariants.get(conjecture, {}).items():
+                invariants[players] = (*invariants.get(players, ()), *more)
             if conjecture.claim.sometimes and games:
                 witnesses.append(games[0])
             elif conjecture.claim.sometimes and not self._doubts(conjecture):
@@ -35,7 +39,9 @@ class Verdicts:
                 refutations += games
                 doubts += self._doubts(conjecture)
         kept = _distinct(self.shared if claim == BOUNDS.claim else doubts, refutations)
-        return Outcome(claim.id, tuple(refutations), kept, tuple(witnesses), tuple(never_true))
+        return Outcome(
+            claim.id, tuple(refutations), kept, tuple(witnesses), tuple(never_true), invariants
+        )
 
     def _doubts(self, conjecture: Conjecture) -> list[Doubt]:
         failures = self.failures.get(conjecture)
@@ -67,7 +73,7 @@ def _doubt(scope: Scope, failure: InductionFailure) -> Doubt:
         reason = f"the solver ran out of time or effort on case {failure.case}"
         return Doubt(failure.readings, part, reason, failure.players)
 
-    counterexample = Counterexample(scope, failure, failure.values)
+    counterexample = Counterexample(scope, failure)
     if place := counterexample.stray_index():
         reason = f"an index can be out of bounds at {place}"
     elif failure.case == START:

@@ -96,8 +96,5 @@ class Finder(Generic[G]):
 def play_on(game: Playthrough[G], player: Player, length: int) -> None:
     """Until the game reaches its goal, has so many moves, or has none left to make."""
     while len(game.moves) < length and not game.goal.is_reached:
-        try:
-            if not any(game.play(move, player.deal) for move in player.choices(game.table)):
-                return
-        except IndexError:
-            raise DeadEnd from None
+        if not game.play_first(player.choices(game.table), player.deal):
+            return

@@ -1,6 +1,7 @@
 """A game that is played until it reaches a goal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from copy import copy
 from itertools import count
 from typing import Generic, Protocol, TypeVar
 
@@ -40,6 +41,12 @@ class Playthrough(Generic[G]):
         except IndexError:
             raise DeadEnd from None
 
+    def fork(self, goal: G) -> "Playthrough[G]":
+        """The same game, to go on in another way. `goal` is a copy of its own."""
+        twin = copy(self)
+        twin.moves, twin.table, twin.goal = self.moves[:], self.table.copy(), goal
+        return twin
+
     def draft(self) -> Draft:
         return Draft(
             self.opening, [Intent(each.move, each.draws, each.before) for each in self.moves]
@@ -55,6 +62,13 @@ class Playthrough(Generic[G]):
         except (IndexError, Misdeal):
             raise DeadEnd from None
         return True
+
+    def play_first(self, moves: Iterable[Move], dealer: Dealer) -> bool:
+        """Play the first of the moves that is legal, if any is."""
+        try:
+            return any(self.play(move, dealer) for move in moves)
+        except IndexError:
+            raise DeadEnd from None
 
     def repeat(self, intent: Intent) -> None:
         for move in moves_for(intent, self.table):

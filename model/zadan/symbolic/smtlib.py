@@ -43,7 +43,7 @@ class Writer:
     def define_switch(self, name: str, formula: Value) -> None:
         """A variable that implies the formula, so that one check can assume it and the next not."""
         facts = self.evident_facts(formula)
-        self._declarations.append(f"(declare-const {name} Bool)")
+        self._declarations.append(f"(declare-fun {name} () Bool)")
         self._definitions.append(f"(assert (=> {name} (and {self.name(formula)} {facts})))")
 
     def evident_facts(self, formula: Value) -> str:

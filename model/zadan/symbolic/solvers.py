@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache, partial
 from importlib.util import find_spec
 from math import ceil
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from zadan.errors import InputError
 
@@ -19,7 +20,7 @@ LOGIC = "QF_LIA"
 Answer = Literal["sat", "unsat", "unknown"]
 Values = dict[str, int]
 
-_DEFINITION = re.compile(r"\(define-fun (\S+) \(\) \w+\s+(\(- )?(\d+|true|false)")
+_VARIABLE = re.compile(r"^\(declare-const (\S+) (\w+)\)", re.MULTILINE)
 
 
 class Solver(Protocol):
@@ -42,9 +43,13 @@ class Z3:
         self._solver.set("rlimit", effort, "arith.solver", 2, "ctrl_c", False)
         if milliseconds:
             self._solver.set("timeout", milliseconds)
+        self._variables: list[tuple[str, str]] = []
+        self._declarations: dict[str, Any] = {}
+        self._literal = cache(partial(z3.Bool, ctx=self._solver.ctx))
 
     def add(self, text: str) -> None:
         self._solver.from_string(text)
+        self._variables += _VARIABLE.findall(text)
 
     def push(self) -> None:
         self._solver.push()
@@ -53,10 +58,8 @@ class Z3:
         self._solver.pop()
 
     def check(self, assumed: Iterable[str] = ()) -> Answer:
-        """With these boolean variables taken to be true."""
-        import z3
-
-        literals = [z3.Bool(name, self._solver.ctx) for name in assumed]
+        """With these switches on."""
+        literals = list(map(self._literal, assumed))
         # Z3 would report Ctrl-C as a time-out. While it works in a thread, Python hears it.
         with ThreadPoolExecutor(1) as thread:
             try:
@@ -71,15 +74,23 @@ class Z3:
         return [each.decl().name() for each in self._solver.unsat_core()]
 
     def work_done(self) -> int:
-        return int(self._solver.statistics().get_key_value("rlimit count"))
+        statistics = self._solver.statistics()
+        return int(dict(statistics[n] for n in range(len(statistics))).get("rlimit count", 0))
 
     def values(self) -> Values:
-        # Reading the text is many times quicker than asking for each value.
-        found = _DEFINITION.findall(self._solver.model().sexpr())
-        return {
-            name: int("-" * bool(minus) + value) if value.isdigit() else value == "true"
-            for name, minus, value in found
-        }
+        import z3
+
+        # Z3's model lists every definition too, so only the variables are asked for.
+        context, model, found = self._solver.ctx, self._solver.model(), {}
+        for name, sort in self._variables:
+            if name not in self._declarations:
+                constant = z3.Int if sort == "Int" else z3.Bool
+                self._declarations[name] = constant(name, context).decl()
+            ours = context.ref(), model.model, self._declarations[name].ast
+            if value := z3.Z3_model_get_const_interp(*ours):
+                text = z3.Z3_ast_to_string(context.ref(), value).strip("()").replace(" ", "")
+                found[name] = int(text) if sort == "Int" else text == "true"
+        return found
 
 
 class _Cvc5:
@@ -126,7 +137,7 @@ class SolverChoice:
 
     name: str = "z3"
     seconds: float | None = None
-    effort: int = 200_000_000
+    effort: int = 1_000_000_000
 
     def __post_init__(self) -> None:
         if self.name not in ("z3", "cvc5"):

@@ -201,7 +201,8 @@ def at_most(a: Value, b: Value) -> Value:
     if not factors:
         return constant <= 0
     if next(iter(factors.values())) < 0:
-        return not_(at_most(add(b, 1), a))
+        negated = {term: -factor for term, factor in factors.items()}
+        return not_(_term("<=", True, sum_of(0, negated), constant - 1))
     return _term("<=", True, sum_of(0, factors), -constant)
 
 

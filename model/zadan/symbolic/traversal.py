@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
+from zlib import crc32
 
 from zadan.symbolic import terms
 from zadan.symbolic.terms import Term, Value
 
+_LONGEST_TEXT = 120
 _CONSTRUCTORS: dict[str, Callable[..., Value]] = {
     "not": terms.not_,
     "and": terms.and_,
@@ -96,3 +98,23 @@ def as_function(
     made: dict[str, Any] = {}
     exec("\n".join(lines), made)
     return made["evaluate"]  # type: ignore[no-any-return]
+
+
+def as_text(value: Value, sources: Mapping[Value, str]) -> str:
+    """For people. A long one is cut short, and then ends in a digest that keeps it distinct."""
+    texts: dict[Value, str] = {}
+    for term in subterms([value]):
+        parts = [
+            f"({texts[each]})" if _needs_brackets(each, term) else texts.get(each, str(each))
+            for each in operands(term)
+        ]
+        text = sources[term] if term.op == "var" else expression(term, parts)
+        is_long = len(text) > _LONGEST_TEXT
+        texts[term] = f"{text[:60]}...{crc32(text.encode()):x}" if is_long else text
+    return texts.get(value, str(value))
+
+
+def _needs_brackets(part: Value, whole: Term) -> bool:
+    if not isinstance(part, Term) or part.op in ("var", "min", "max"):
+        return False
+    return part.op != "+" or whole.op not in ("=", "<=", "min", "max")

@@ -1,0 +1,189 @@
+"""The measures and conditions that suit one claim, for strengthening it and for steering a search.
+
+A poor choice can cost a verdict. It cannot give a wrong one.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from zadan.claims.history import is_in_a_round
+from zadan.prover.measures import Measure, field_measures, score_measures, shortfall
+from zadan.prover.obligations import Cases
+from zadan.prover.parts import Conjecture
+from zadan.prover.transitions import BEFORE, DEALT, FROM_ZERO, GAME, HISTORY, RULES, STEP, notes_of
+from zadan.rules.pieces import DEALING, DRAWING, PROPOSING, RESPONDING
+from zadan.symbolic.memory import Place, cells_of
+from zadan.symbolic.terms import Term, Value, all_of, equal, extreme, is_bool, linear, or_
+from zadan.symbolic.traversal import as_text, substitute, subterms, variables_in
+
+# Each with the wider one that it is part of.
+PHASES = {
+    "the game goes on": None,
+    "between rounds": "the game goes on",
+    "in a round": "the game goes on",
+    "drawing": "in a round",
+    "proposing": "in a round",
+    "responding": "in a round",
+}
+PARAMETERS = ("before", "step", "game", "rules", "history", "dealt", "notes")
+
+_MOST_NUMBERS = 4
+_MOST_CONDITIONS = 3
+_OF_THE_FINISH = {"game.scores", "game.winners", "game.tied", "game.overtime", "game.phase"}
+_OF_A_ROUND = ("game.swapped", "history.agreed", "game.out", "game.cards_owed", "game.hammer")
+_OF_THE_PILE = ("game.pile", "game.used", "game.cited")
+
+
+class Vocabulary:
+    """Its `terms` are about `cases.before(claim)`. Only `claim_holds` is about a step as well."""
+
+    def __init__(self, cases: Cases, conjecture: Conjecture) -> None:
+        claim, self.players = conjecture.claim, cases.players
+        self._heap = heap = cases.before(claim) | cases.unknowns(BEFORE, STEP) | {FROM_ZERO: True}
+        self.claim_holds = all_of(cases.holds(part, heap) for part in conjecture.parts)
+
+        self.sources: dict[Value, str] = {}  # for each variable, in Python with the `PARAMETERS`
+        self.labels: set[Value] = set()  # the variables that name something, and count nothing
+        records = (BEFORE, STEP, GAME, RULES, HISTORY, DEALT, *notes_of(claim))
+        for parameter, record in zip(PARAMETERS, records, strict=False):
+            for place in record.places():
+                self._learn(parameter, place)
+
+        noted, updates = cases.take_notes(heap, claim), {}
+        for record in notes_of(claim):
+            updates = dict(zip(cells_of(heap, record), cells_of(noted, record), strict=True))
+        notes = _cone_of_influence(self.claim_holds, updates)
+        texts = [self.claim_holds, *(updates[note] for note in notes)]
+        self._read = _fields_in(texts)
+
+        self.notes = [Measure(self._text(x), "subject", x) for x in notes if not is_bool(x)]
+        self.scores = {each.name: each for each in score_measures(heap)}
+        self._fields = field_measures(heap)
+        self.numbers, self._aggregates = self._numbers(texts, notes)
+        self.conditions = self._phases(cases) | self._conditions(texts, notes)
+        self.measures = list({x.name: x for choice in self.choices() for x in choice}.values())
+        self.terms = self.conditions | {each.name: each.term for each in self.measures}
+
+    def choices(self) -> list[list[Measure]]:
+        """Sets of measures to try in turn: one large set is far slower than several small ones."""
+        subjects, scores = self.notes + self.numbers, self.scores
+        read = [self._fields[key] for key in sorted(self._read) if key in self._fields]
+        usual = [self._fields[key] for key in _OF_A_ROUND if key not in self._read]
+        of_the_round = [subjects + usual + read]
+        if not self._read.isdisjoint(_OF_THE_PILE):
+            of_the_round.insert(0, [*subjects, self._fields["game.pile"], shortfall(self._heap)])
+        of_the_finish = [
+            [*self.notes, scores["max(game.scores)"], self._fields["game.tied"]],
+            [*subjects, scores["sum(game.scores)"]],
+            self.notes
+            + [
+                x
+                for x in scores.values()
+                if x.role == "loss" or x.name.startswith(("max", "second"))
+            ],
+        ]
+        is_of_the_finish = _fields_in([self.claim_holds]) & _OF_THE_FINISH
+        first = of_the_finish + of_the_round if is_of_the_finish else of_the_round + of_the_finish
+        return [*first, [*subjects, *self._aggregates, *scores.values()]]
+
+    def _text(self, value: Value) -> str:
+        return as_text(value, self.sources)
+
+    def _learn(self, parameter: str, place: Place) -> None:
+        field, held = place.field, self._heap[place.key]
+        name = f"{parameter}.{field.name}"
+        for index, cell in enumerate(held) if field.indexed_by else [(None, held)]:
+            if isinstance(cell, Term):
+                source = name if index is None else f"{name}[{index}]"
+                self.sources[cell] = f"({index} in {name})" if field.is_log else source
+                self.labels |= {cell} if field.holds or parameter == "rules" else set()
+
+    def _families(self, values: Iterable[Value]) -> dict[str, list[Value]]:
+        """Those that are about one state. A loop over the seats gives many that are alike."""
+        now = dict(zip(cells_of(self._heap, BEFORE), cells_of(self._heap, GAME), strict=True))
+        families: dict[str, dict[Value, None]] = defaultdict(dict)
+        for value in dict.fromkeys(values):
+            owners = {name.partition(".")[0] for name in variables_in(value)}
+            if owners and STEP.name not in owners and not {BEFORE.name, GAME.name} <= owners:
+                moved = substitute(value, now)
+                families[re.sub(r"\[\d+\]", "[i]", self._text(moved))][moved] = None
+        return {name: list(family) for name, family in families.items()}
+
+    def _numbers(
+        self, texts: Sequence[Value], notes: Sequence[Value]
+    ) -> tuple[list[Measure], list[Measure]]:
+        """What the claim compares or notes down: single numbers, and extremes over the seats."""
+        known = {
+            *notes,
+            *self.labels,
+            *(x.term for x in (*self.scores.values(), *self._fields.values())),
+        }
+        singles, aggregates = [], []
+        for name, family in self._families(_numbers_in(texts)).items():
+            if len(family) >= self.players:
+                aggregates += [
+                    Measure(f"{op}({name})", "subject", extreme(op, family))
+                    for op in ("max", "min")
+                    if family[0] not in self.labels
+                ]
+            elif not any(each.op in ("min", "max") for each in subterms(family)):
+                singles += [Measure(self._text(each), "subject", each) for each in family]
+        return (
+            [each for each in singles if each.term not in known][:_MOST_NUMBERS],
+            [each for each in aggregates if each.term not in known][:_MOST_NUMBERS],
+        )
+
+    def _phases(self, cases: Cases) -> dict[str, Value]:
+        in_a_round = cases.executor(self._heap).run(is_in_a_round, GAME)
+        between, *stages = (
+            equal(self._heap["game.phase"], phase)
+            for phase in (DEALING, DRAWING, PROPOSING, RESPONDING)
+        )
+        phases = (or_(between, in_a_round), between, in_a_round, *stages)
+        return dict(zip(PHASES, phases, strict=True)) | {"overtime": self._heap["game.overtime"]}
+
+    def _conditions(self, texts: Sequence[Value], notes: Sequence[Value]) -> dict[str, Value]:
+        """The claim's own tests. Those on the notes come first."""
+        usual = {self._heap["game.phase"], self._heap["game.overtime"]}
+        families = self._families(_tests_in(texts)).values()
+        tests = [each for family in families if len(family) < self.players for each in family]
+        tests = [each for each in tests if each is not False and usual.isdisjoint(subterms([each]))]
+        tests = [
+            each for each in tests if not any(x.op in ("min", "max") for x in subterms([each]))
+        ]
+        tests.sort(key=lambda each: (each not in notes, set(notes).isdisjoint(subterms([each]))))
+        return {self._text(each): each for each in tests[:_MOST_CONDITIONS]}
+
+
+def _cone_of_influence(formula: Value, updates: dict[Value, Value]) -> list[Value]:
+    """The notes that the formula reads, those that go into them, and so on."""
+    notes: list[Value] = [each for each in subterms([formula]) if each in updates]
+    for note in notes:
+        notes += [
+            each for each in subterms([updates[note]]) if each in updates and each not in notes
+        ]
+    return notes
+
+
+def _fields_in(values: Sequence[Value]) -> set[str]:
+    names = (name.replace(BEFORE.name, GAME.name, 1) for name in variables_in(*values))
+    return {".".join(name.split(".")[:2]) for name in names}
+
+
+def _tests_in(values: Sequence[Value]) -> list[Term]:
+    return [each for each in subterms(values) if each.is_bool and each.op in ("var", "=", "<=")]
+
+
+def _numbers_in(values: Sequence[Value]) -> Iterator[Value]:
+    """What is compared or chosen from: the summands of a short sum, and a long one whole."""
+    sums = [each.args[0] for each in _tests_in(values) if each.op != "var"]
+    sums += [
+        x
+        for each in subterms(values)
+        if each.op == "ite" and not each.is_bool
+        for x in each.args[1:]
+    ]
+    for value in sums:
+        summands = linear(value)[1]
+        yield from summands if len(summands) <= 3 else [value]
