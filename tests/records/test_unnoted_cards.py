@@ -105,6 +105,8 @@ def blurred_record(random, random_record):
     players, seed = random.randint(2, 4), random.getrandbits(30)
     record = random_record(players, profile, seed, random.randint(3, 30), states=True)
     spots = [(line, at) for line in record for at in range(len(line.get("draws", [])))]
+    if random.random() < 0.4:
+        spots = spots[random.randrange(len(spots)) :][:5]  # so that they are worn together
     for line, at in random.sample(spots, min(len(spots), random.randint(1, 4))):
         line["draws"][at] = "?"
     states = [line.pop("state") for line in record]

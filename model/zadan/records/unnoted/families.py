@@ -41,11 +41,11 @@ def eggs_in_pile(state: State) -> int:
     return sum(state.pile) - state.pile[UNLUCKY]
 
 
-def supplied(family: Family, added: frozenset[Demand] = NO_DEMAND) -> Family:
+def supplied(family: Family, added: Demand = 0) -> Family:
     """The family with more open cards used up, less whatever the pile cannot have supplied."""
     pile, taken = family.state.pile, table_demand(family.state)
     kept = {
-        demands: frozenset(met(pile, taken, (old + new for old in demands for new in added)))
+        demands: frozenset(met(pile, taken, (each + added for each in demands)))
         for demands in set(family.scores.values())
     }
     scores = {each: left for each, demands in family.scores.items() if (left := kept[demands])}

@@ -1,55 +1,76 @@
 """What one step of the rules makes of a family of states."""
 
-from collections.abc import Callable, Hashable, Iterator
-from operator import add, itemgetter, sub
-from typing import Any
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import chain
 
 from zadan.records.open_readings import frozen
-from zadan.records.unnoted.families import NO_DEMAND, Family, keep_common_clauses, supplied
-from zadan.records.unnoted.lazy import Action, Branch, Scores, branches, joint_demands
-from zadan.records.unnoted.supply import Demand, Kinds
-from zadan.rules.state import State
+from zadan.records.unnoted.families import Family, supplied
+from zadan.records.unnoted.lazy import Action, Branch, Step, open_card, open_cards
+from zadan.records.unnoted.supply import Kinds, demand_of, members
+
+# For one open card: a kind that stands for others, and all the kinds that it stands for.
+_Classes = dict[int, Kinds]
 
 
 def outcomes(
     family: Family, action: Action, drawn: Kinds, count_try: Callable[[], None]
 ) -> Iterator[Family]:
-    """The action runs once for all the scores that are alike in the seats that it touches."""
-    waiting = [(family.scores, set[int]())]
-    while waiting:
-        group, alike = waiting.pop()
-        first, touched = next(iter(group)), alike.copy()
-        found = list(_joined(branches(family.state, first, action, drawn, touched), count_try))
-        if touched != alike:
-            group, *others = _grouped(group, touched)
-            waiting += [(other, touched) for other in others]
-        for after, used_up in found:
-            gains, after.scores = tuple(map(sub, after.scores, first)), []
-            moved = group
-            if any(gains):
-                moved = {tuple(map(add, scores, gains)): each for scores, each in group.items()}
-            asks_more = len(found) > 1 or used_up != NO_DEMAND or after.pile != family.state.pile
-            yield supplied(Family(after, moved), used_up) if asks_more else Family(after, moved)
+    """`drawn` is the kinds of the open card that the action draws, or 0."""
+
+    def run(kinds: Sequence[Kinds]) -> Iterator[Branch]:
+        for branch in step.branches(kinds):
+            count_try()
+            if branch:
+                yield branch
+
+    step = Step(family.state, list(family.scores), action)
+    kinds = (*open_cards(family.state).values(), drawn)
+    branches = run(kinds)
+    if (first := next(branches, None)) is None:
+        return
+    classes = [_classes(run, first, index, each) for index, each in enumerate(kinds)]
+    if first.kinds == kinds:
+        branches = chain([first], branches)
+    else:
+        branches = run([sum(1 << kind for kind in each) for each in classes])
+    for branch in branches:
+        yield _family(family, branch, classes, kinds)
 
 
-def _joined(
-    ways: Iterator[Branch | None], count_try: Callable[[], None]
-) -> Iterator[tuple[State, frozenset[Demand]]]:
-    """Each state that is reached, with what may be so of the open cards that it used up."""
-    found: dict[Hashable, tuple[State, list[tuple[Kinds, ...]]]] = {}
-    for branch in ways:
-        count_try()
-        if branch:
-            after, used_up = found.setdefault(frozen(branch.after), (branch.after, []))
-            keep_common_clauses(after, branch.after)
-            used_up.append(branch.used_up)
-    return ((after, frozenset(joint_demands(used_up))) for after, used_up in found.values())
+def _classes(
+    run: Callable[[Sequence[Kinds]], Iterator[Branch]], first: Branch, index: int, kinds: Kinds
+) -> _Classes:
+    """A smash asks a card several questions, and then it has hatched or not: two classes."""
+    if first.kinds[index] == kinds:
+        return {kind: 1 << kind for kind in members(kinds)}
+    trial = [each & -each for each in first.kinds]  # one kind for each of the other cards
+    by_result: dict[Hashable, Kinds] = {}
+    for kind in members(kinds):
+        trial[index] = 1 << kind
+        result = tuple((frozen(each.after), *(each.scores or {}).items()) for each in run(trial))
+        by_result[result] = by_result.get(result, 0) | 1 << kind
+    return {members(alike)[0]: alike for alike in by_result.values()}
 
 
-def _grouped(by_scores: dict[Scores, Any], seats: set[int]) -> list[dict[Scores, Any]]:
-    """The first of the scores stays in the first group."""
-    groups: dict[Hashable, dict[Scores, Any]] = {}
-    part = itemgetter(*seats)
-    for scores, value in by_scores.items():
-        groups.setdefault(part(scores), {})[scores] = value
-    return list(groups.values())
+def _family(
+    family: Family, branch: Branch, classes: list[_Classes], had: tuple[Kinds, ...]
+) -> Family:
+    kinds = tuple(
+        sum(alike[kind] for kind in members(each))
+        for alike, each in zip(classes, branch.kinds, strict=True)
+    )
+    after, used_up = branch.after, 0
+    for index, each in enumerate(kinds):
+        if spot := branch.spots.get(index):
+            getattr(after, spot[0])[spot[1]] = open_card(each)
+        elif each:
+            used_up += demand_of(each)
+
+    scores = family.scores
+    if branch.scores:
+        scores = {}
+        for old, new in branch.scores.items():
+            demands = family.scores[old]
+            scores[new] = scores[new] | demands if new in scores else demands
+    asks_more = used_up or kinds != had or after.pile != family.state.pile
+    return supplied(Family(after, scores), used_up) if asks_more else Family(after, scores)

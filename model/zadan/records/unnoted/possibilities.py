@@ -1,6 +1,7 @@
 """Every state that fits a record so far."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from zadan import limits
@@ -15,8 +16,9 @@ from zadan.records.unnoted.families import (
     keep_common_clauses,
     piles_of,
     settled,
+    supplied,
 )
-from zadan.records.unnoted.lazy import OPEN, Action, Scores
+from zadan.records.unnoted.lazy import OPEN, Action, Scores, open_card
 from zadan.records.unnoted.outcomes import outcomes
 from zadan.records.unnoted.supply import EGGS
 from zadan.rules import clause
@@ -57,7 +59,8 @@ class Possibilities:
         )
 
     def after_move(self, rules: Rules, move: Move, draws: Sequence[str]) -> "Possibilities":
-        left = self._after(_step(rules, *to_step(move)))
+        left = self.changed(partial(_by_named_egg, move)) if move.kind == "guess" else self
+        left = left._after(_step(rules, *to_step(move)))
         for card in draws:
             left = left._drawing(True)._before_last_egg()._after_draw(rules, card)
         return left._drawing(False)
@@ -137,6 +140,20 @@ def _step(rules: Rules, move: int, seat: int, card: int) -> Action:
         return True
 
     return action
+
+
+def _by_named_egg(move: Move, family: Family) -> Iterator[Family]:
+    """Whether the mover wears the egg that it guesses decides what the other cards do."""
+    _, seat, named = to_step(move)
+    worn = family.state.eggs[seat] if seat in range(len(family.state.eggs)) else OPEN
+    if worn <= OPEN:
+        yield family
+        return
+    for kinds in (worn - OPEN & 1 << named, worn - OPEN & ~(1 << named)):
+        if kinds:
+            state = clone(family.state)
+            state.eggs[seat] = open_card(kinds)
+            yield supplied(Family(state, family.scores))
 
 
 def _must_settle(state: State) -> bool:
