@@ -1,10 +1,10 @@
 """Running the rules on many states at once, and forking only where a rule tells them apart.
 
 An open card is one whose kind is not yet decided. An open score has a value for each row of a
-table of scores. Asked a question, either says yes where it can, and leaves the rest for another run.
+table of scores. Asked a question, either says yes where it can, and leaves the rest to another run.
 
-A state with open cards has one more slot in each count by kind, `OPEN`, which the rules' loops never reach.
-So `pile[OPEN]` is minus the number of open cards drawn, and the other counts still include them.
+Each count by kind has one more slot, `OPEN`, which the rules' loops never reach. So `pile[OPEN]`
+is minus the number of open cards drawn, and the other counts still include those cards.
 """
 
 import operator
