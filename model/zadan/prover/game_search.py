@@ -22,7 +22,7 @@ from zadan.search.climbing import Climber
 from zadan.search.drafts import Draft
 from zadan.search.edits import simpler_games
 from zadan.search.finder import Finder, random_opening
-from zadan.search.playthrough import Playthrough, replay
+from zadan.search.playthrough import DeadEnd, Playthrough, replay
 
 _GAME_LENGTHS = (6, 6, 15, 15, 40, 120, 400)
 _QUICK_MOVES = 2_000
@@ -56,7 +56,10 @@ class GameSearch:
 
     def finished(self, draft: Draft) -> FoundGame | None:
         """Shrunk, and played again from the start."""
-        game = replay(draft, self._goal)
+        try:
+            game = replay(draft, self._goal)
+        except DeadEnd:
+            return None
         if not game.goal.is_reached:
             return None
         best = self._finder.smallest(game, self._any_start, self.moves // 4)
@@ -109,7 +112,8 @@ class GameSearch:
         fined = zip(goal.scores, goal.out, strict=True)
         scores = tuple(min(max(score + is_out, 0), top) for score, is_out in fined)
         first = self._finder.random.choice((goal.opener, goal.hammer)) % players
-        return Draft(Opening(players, profile, first, scores if self._has_scores else None), ())
+        has_scores = self._has_scores and top >= 0  # an edited rule may leave no score below it
+        return Draft(Opening(players, profile, first, scores if has_scores else None), ())
 
 
 def _size(game: Playthrough[Disproof]) -> tuple[int, ...]:

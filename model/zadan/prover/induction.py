@@ -79,7 +79,8 @@ class Induction:
         return list({id(failure): failure for failure in every}.values())
 
     def exceptions(self, players: int) -> Exceptions:
-        failures = self._failures[players]
+        """For a table outside the scope, they are a guess: those of the smallest inside it."""
+        failures = self._failures.get(players, self._failures[min(self._failures)])
         own = {
             part: widest(each.readings for each in failures if each.part == part)
             for part in self.parts

@@ -42,7 +42,7 @@ def prove(
     """
     context = ProofContext(scope, executor, SolverChoice(solver, timeout), progress)
     if smtlib:
-        prepare_folder(smtlib, "*.smt2")
+        prepare_folder(smtlib, "*.*-players.*.smt2")
     built_in, base = _built_in(), _base(context).run()
     own = [claim for claim in with_foundations(claims) if claim not in built_in]
     settlement = settle(context, conjectures_of(own), base)
@@ -62,12 +62,6 @@ def prove(
         warnings=tuple(unreached_conditions(settlement.induction, own)),
         reachability=tuple(reach(base)) if reachability else None,
     )
-
-
-def first_unproved(scope: Scope) -> str | None:
-    """The id of the first built-in claim or lemma whose induction fails. No game is sought."""
-    failure = next(_base(ProofContext(scope)).failures_as_found(), None)
-    return failure and failure.part.claim.id
 
 
 def first_refuted(scope: Scope, claims: Sequence[Claim] = EVERY_CLAIM) -> Outcome | None:

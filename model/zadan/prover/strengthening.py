@@ -8,6 +8,8 @@ from zadan.prover.parts import Conjecture, Part
 from zadan.search.drafts import Draft
 from zadan.symbolic.terms import Value, all_of
 
+_SMALL_TABLE = 4
+
 
 def the_inferred_invariants() -> None:
     """What was found to make the claim inductive."""
@@ -26,6 +28,8 @@ class Strengthening:
 def strengthen(base: Induction, conjecture: Conjecture) -> Strengthening:
     result, found, counts = Strengthening(), None, sorted(base.context.scope.players)
     formulas: dict[int, Value] = {}
+    if counts[0] > _SMALL_TABLE:  # what serves there is far cheaper to find, and usually serves
+        found = Houdini(base, conjecture, _SMALL_TABLE).invariants(None)
     for done, players in enumerate(counts):
         base.context.progress(f"strengthening {conjecture.claim.id}", done, len(counts))
         houdini = Houdini(base, conjecture, players)

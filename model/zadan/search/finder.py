@@ -21,9 +21,9 @@ _IMPROVEMENTS = 4
 def random_opening(players: int, profile: Profile, random: Random, *, scores: bool) -> Opening:
     """With `scores`, usually near the target, where the rules of the finish soon come into play."""
     opening = Opening(players, profile, random.randrange(players))
-    if not scores or random.random() < 0.3:
-        return opening
     top = target(opening.rules) - 1
+    if not scores or random.random() < 0.3 or top < 0:
+        return opening
     lowest = max(random.choice((0, top - 2, top - 1, top, top)), 0)
     runners = random.sample(range(players), random.choice((2, players)))
     points = (random.randint(lowest, top) * (seat in runners) for seat in range(players))

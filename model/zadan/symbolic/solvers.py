@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
+from importlib import import_module
 from importlib.util import find_spec
 from math import ceil
 from typing import Any, Literal, Protocol
@@ -142,8 +143,9 @@ class SolverChoice:
     def __post_init__(self) -> None:
         if self.name not in ("z3", "cvc5"):
             raise InputError(f"there is no solver {self.name}: use z3 or cvc5")
+        import_module("z3")  # the search for invariants uses it with either
         if find_spec(self.name) is None:
-            raise InputError(f'{self.name} is not installed. Run: pip install "zadan[cvc5]"')
+            raise InputError("cvc5 is not installed. Run: pip install cvc5")
 
     def open(self) -> Solver:
         milliseconds = ceil(min(self.seconds * 1000, 2**31 - 1)) if self.seconds else None
