@@ -1,87 +1,76 @@
-"""The two-player state graph, searched with NetworkX. `zadan explore` goes further."""
+"""The two-player state graph, as `zadan explore` searches it, and again with NetworkX."""
 
 import pytest
 
+from zadan.cli.explore_scope import scope_of_search
 from zadan.game.profile_file import describe
-from zadan.graphs.breadth_first import search
-from zadan.graphs.exploration import examine
-from zadan.graphs.network import MOST_NODES, survey
-from zadan.graphs.reductions import smallest_space
-from zadan.graphs.results import Limits, Verdict
+from zadan.graphs.contents import MOST_NODES
+from zadan.graphs.exploration import explore_space
+from zadan.graphs.network import survey
+from zadan.graphs.reductions import can_forget_pile, wanted_space
+from zadan.graphs.results import Verdict
 from zadan.records.notation import to_notation
 
-# What a reading rules out on purpose.
-RULED_OUT_BY = {
-    ("unopposed", "smash"): "stuck",
-    ("unopposed", "void"): "stuck",
-    ("unopposed", "stuck"): "unopposed-hammer",
-    ("unlucky-egg", "redraw"): "guess unlucky",
-    ("unlucky-egg", "no-egg"): "guess unlucky",
-    ("tie", "shared-win"): "overtime",
-}
+
+@pytest.fixture(scope="module")
+def searched(profile):
+    """Even a small deck's pile is forgotten if it can be, since that makes the smallest graph."""
+    pile = "forgotten" if can_forget_pile(2, profile) else "exact"
+    return explore_space(wanted_space(2, profile, pile, symmetry=True))
 
 
 @pytest.fixture(scope="module")
-def graph(profile):
-    graph = search(smallest_space(2, profile), Limits(states=MOST_NODES))
-    assert not graph.stopped_by, f"the search is not complete: {graph.stopped_by}"
-    return graph
+def result(searched):
+    return searched[0]
 
 
 @pytest.fixture(scope="module")
-def scope(graph, profile):
-    pile = "exact" if graph.space.exact_pile else "forgotten"
-    return f"2 players, {describe(profile)}, {pile} pile"
+def scope(result, profile):
+    return f"2 players, {describe(profile)}, {'exact' if result.exact_pile else 'forgotten'} pile"
 
 
-@pytest.fixture(scope="module")
-def networkx_says(graph):
-    return survey(graph)
-
-
-@pytest.fixture(scope="module")
-def arrays_say(graph):
-    return examine(graph)
-
-
-def insist_on_none(finding, fault):
+def insist_on_none(result, finding, fault):
     if finding.game:
         game = to_notation(finding.game.record)
-        pytest.fail(
-            f"{fault}. {'The shortest' if finding.game.shortest else 'A'} game:\n\n{game}",
-            pytrace=False,
-        )
-    assert finding.verdict == Verdict.NONE, f"neither shown nor ruled out: {fault}"
+        shortest = "The shortest" if finding.game.shortest else "A"
+        pytest.fail(f"{fault}. {shortest} game:\n\n{game}", pytrace=False)
+    if finding.verdict != Verdict.NONE:
+        pytest.fail(f"unknown whether {fault}. {scope_of_search(result)}", pytrace=False)
 
 
-def result_of(finding):
+def word_for(finding):
     return {Verdict.NONE: "holds", Verdict.FOUND: "refuted"}.get(finding.verdict, "unknown")
 
 
-def test_no_deadlock(networkx_says, scope, verdict):
-    verdict("no deadlock", "NetworkX", scope, result_of(networkx_says.deadlocks))
-    insist_on_none(networkx_says.deadlocks, "deadlock: the rules give no next step")
+def test_no_deadlock(result, scope, verdict):
+    verdict("no deadlock", "graph search", scope, word_for(result.deadlocks))
+    insist_on_none(result, result.deadlocks, "there is a deadlock: the rules give no next step")
 
 
-def test_every_phase_move_and_clause_is_reachable(networkx_says, profile, scope, verdict):
-    found = networkx_says.unreachable
-    unreachable = [*found.phases, *found.moves, *found.clauses]
-    result = f"all but {', '.join(unreachable)}" if unreachable else "all"
-    verdict("phases, moves, clauses", "NetworkX", scope, f"reachable: {result}")
-    if profile.deck or profile.target:
-        pytest.skip("house rules may leave out any part of the game")
-    on_purpose = {RULED_OUT_BY.get(choice) for choice in profile.readings.items()}
-    assert set(unreachable) <= on_purpose
+def test_a_win_stays_reachable(result, scope, verdict):
+    verdict("a win stays reachable", "graph search", scope, word_for(result.unwinnable))
+    insist_on_none(result, result.unwinnable, "play can go on when nobody can win any more")
 
 
-def test_a_win_stays_reachable(arrays_say, scope, verdict):
-    verdict("a win stays reachable", "graph search", scope, result_of(arrays_say.unwinnable))
-    insist_on_none(arrays_say.unwinnable, "play goes on, but nobody can win any more")
+def test_the_claims_hold_on_every_step(result, scope, verdict):
+    breaches = {id: each for id, each in result.claims.items() if each.verdict != Verdict.NONE}
+    words = ", ".join(f"{claim} {word_for(breach)}" for claim, breach in breaches.items())
+    verdict(f"{len(result.claims)} claims", "graph search", scope, words or "hold")
+    for claim, breach in sorted(breaches.items(), key=lambda pair: pair[1].game is None):
+        insist_on_none(result, breach, f"{claim} fails" + f" in {breach.part}" * bool(breach.part))
 
 
-def test_the_claims_hold_on_every_step(arrays_say, scope, verdict):
-    breaches = {id: each for id, each in arrays_say.claims.items() if each.verdict != Verdict.NONE}
-    result = ", ".join(f"{claim} {result_of(breach)}" for claim, breach in breaches.items())
-    verdict(f"{len(arrays_say.claims)} claims", "graph search", scope, result or "hold")
-    for claim, breach in breaches.items():
-        insist_on_none(breach, f"{claim} fails in {breach.part}")
+def test_networkx_finds_the_same(searched, scope, verdict):
+    result, graph = searched
+    assert result.complete, scope_of_search(result)
+    if result.states > MOST_NODES:
+        pytest.skip("under these house rules the graph is too large for NetworkX")
+    theirs = survey(graph)
+    never = [*theirs.unreachable.phases, *theirs.unreachable.moves, *theirs.unreachable.clauses]
+    reachable = f"all but {', '.join(never)}" if never else "all"
+    verdict("no deadlock", "NetworkX", scope, "holds" if not theirs.dead_ends else "fails")
+    verdict("phases, moves, clauses", "NetworkX", scope, f"reachable: {reachable}")
+    assert theirs.dead_ends == set(graph.dead_ends.tolist())
+    assert theirs.unreachable == result.unreachable
+    assert len(theirs.hopeless) == result.unwinnable.count
+    assert len(theirs.looping) == result.scoreless_loops.count

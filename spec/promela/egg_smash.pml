@@ -16,9 +16,6 @@
  */
 
 #include "options.pml"
-#ifndef GUESS_PENALTY
-#define GUESS_PENALTY 1
-#endif
 
 #define CHICKEN 0
 #define DUCK    1

@@ -1,13 +1,18 @@
-"""Small games, and a search of them that shares no code with `zadan.graphs`."""
+"""Small games, their graphs, and a search of them that shares no code with `zadan.graphs`."""
 
 from collections import deque
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from zadan.catalog import QUESTIONS
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
+from zadan.graphs.breadth_first import search
+from zadan.graphs.exploration import ask_everything
+from zadan.graphs.results import Limits, Reduction
+from zadan.graphs.space import Space
 from zadan.layout import clone
 from zadan.rules import clause
 from zadan.rules.legal import refusal
@@ -53,6 +58,24 @@ def plain_search(players, profile):
                 else:
                     waiting.append((after, moves + 1))
     return list(found.values()), steps
+
+
+@pytest.fixture(scope="session")
+def graph_of():
+    """With just the named reductions, taken on trust: their proofs have tests of their own."""
+
+    def make(players, profile, reductions="", limits=None, **options):
+        names = set(reductions.split())
+        one_start = profile.readings["deal-order"] != "from-seat-0"
+        kept = frozenset(map(Reduction, names - (set() if one_start else {"seats"})))
+        return search(Space(players, profile, kept, one_start, **options), limits or Limits())
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def examine():
+    return lambda graph: SimpleNamespace(**ask_everything(graph))
 
 
 @pytest.fixture(scope="session")

@@ -2,14 +2,10 @@
 
 import json
 import os
-import shutil
-from pathlib import Path
+import sys
 
 import networkx as nx
 import pytest
-
-import zadan as package
-from zadan.catalog import SPEC
 
 
 @pytest.fixture(scope="module")
@@ -44,17 +40,17 @@ def test_the_printed_deadlock_replays(zadan):
     [("--max-states", 1000), ("--max-memory", 1), ("--max-memory", 1, "--deadlocks-only")],
 )
 def test_a_limit_gives_no_verdict(explore, options):
-    status, result = explore(*options, players=6)
+    status, result = explore(*options, players=3)
     assert (status, result["ok"], result["complete"]) == (3, False, False)
     assert f"--{result['stopped_by']}" == options[0]
     assert result["deadlocks"]["verdict"] == "not shown"
 
 
 def test_a_deadlock_found_before_the_limit_is_still_a_finding(explore):
-    status, result = explore("--profile", "as-printed", "--max-states", 50_000, players=4)
+    status, result = explore("--profile", "as-printed", "--max-states", 50_000, players=3)
     assert (status, result["complete"]) == (1, False)
     moves = [line["move"] for line in result["deadlocks"]["record"][1:]]
-    assert moves == ["deal", "propose", "guess", "guess", "guess"]
+    assert moves == ["deal", "propose", "guess", "guess"]
 
 
 def test_it_writes_the_files(explore, tmp_path):
@@ -72,7 +68,7 @@ def test_it_writes_the_files(explore, tmp_path):
     ("options", "message"),
     [
         (("--dot", "file/g.dot"), "cannot write here"),
-        (("--dot", "same", "--graphml", "./same"), "a file of their own"),
+        (("--dot", "same", "--graphml", "./same"), "a file of its own"),
         (("--dot", "g.dot", "--deadlocks-only"), "keeps no graph"),
     ],
 )
@@ -82,17 +78,42 @@ def test_a_file_that_cannot_be_written_fails_before_the_search(zadan, tmp_path, 
     assert (done.returncode, done.stdout) == (2, "") and message in done.stderr
 
 
-def test_an_edit_to_the_rules_is_searched_and_caught(explore, tmp_path):
-    """Without the floor, a score leaves the range that a state can store."""
-    copy = Path(shutil.copytree(Path(package.__file__).parent, tmp_path / "zadan"))
-    shutil.copytree(SPEC, copy / "_spec", dirs_exist_ok=True)
-    rule = copy / "rules" / "round.py"
-    text = rule.read_text(encoding="utf-8")
-    assert "game.scores[seat] > 0:" in text
-    rule.write_text(text.replace("game.scores[seat] > 0:", "game.scores[seat] >= 0:"), "utf-8")
+def test_it_checks_the_claims_in_a_file(explore, zadan, tmp_path):
+    (tmp_path / "claims.py").write_text(
+        "from zadan.claims import Claim\n"
+        "def overtime(game, rules, history): return game.overtime\n"
+        "def seat_1_never_wins(game, rules, history): return not game.winners[1]\n"
+        "TIES = Claim('ties', sometimes=(overtime,))\n"
+        "UNFAIR = Claim('unfair', always=(seat_1_never_wins,))\n"
+    )
+    status, result = explore("--claims", tmp_path / "claims.py")
+    ties, unfair = result["claims"][-2:]
+    assert (status, ties["verdict"], unfair["verdict"]) == (1, "holds", "refuted")
+    for record, field, value in (
+        (ties["witnesses"][0]["record"], "phase", "deal"),
+        (unfair["record"], "winners", [1]),
+    ):
+        replayed = zadan("replay", "-", "--json", input="\n".join(map(json.dumps, record)))
+        assert json.loads(replayed.stdout)["state"][field] == value
 
-    status, result = explore(cwd=tmp_path, env=os.environ | {"ZADAN_CACHE_DIR": str(tmp_path)})
-    assert (status, result["stopped_by"]) == (1, "out-of-bounds")
-    (scoring,) = [claim for claim in result["claims"] if claim["id"] == "scoring"]
-    assert scoring["verdict"] == "refuted"
-    assert [line["move"] for line in scoring["record"][1:]] == ["deal", "propose", "guess"]
+
+def test_a_warm_run_loads_no_solver(explore, zadan):
+    explore()
+    done = zadan("explore", "--players", 2, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert " numba\n" in done.stderr and " z3\n" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to `ulimit -v`")
+def test_the_default_memory_limit_heeds_a_ulimit(explore):
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (650_000 * 1024,) * 2)
+
+    explore("--max-states", 1, players=3)
+    status, result = explore(players=3, preexec_fn=limit)
+    assert (status, result["stopped_by"]) == (3, "max-memory")
+
+
+def test_disabling_numba_changes_nothing(explore):
+    assert explore(env=os.environ | {"NUMBA_DISABLE_JIT": "1"}) == explore()

@@ -2,19 +2,18 @@
 
 import pytest
 
-from zadan.catalog import QUESTIONS
-from zadan.game.profile import RECOMMENDED, Profile
+from zadan.game.profile import RECOMMENDED, Profile, to_rules
 from zadan.game.profile_file import load_overrides
-from zadan.graphs.breadth_first import search
 from zadan.graphs.exploration import explore
-from zadan.graphs.faults import confirm
-from zadan.graphs.reductions import smallest_space
+from zadan.graphs.facts import largest_swing
+from zadan.graphs.faults import find_deadlock
+from zadan.graphs.loops import find_scoreless_loops
+from zadan.graphs.real_games import walk_to
 from zadan.graphs.results import Arrow, Limits, Stop, Unreachable, Verdict
 from zadan.layout import clone
-from zadan.rules.pieces import OVER, RAINBOW, STUCK
+from zadan.rules.pieces import RAINBOW, STUCK
 
 AS_PRINTED = load_overrides("as-printed", ()).over(RECOMMENDED)
-OTHER_READINGS = [(each.id, name) for each in QUESTIONS.values() for name in each.reading_ids[1:]]
 
 
 @pytest.fixture(scope="module")
@@ -58,12 +57,23 @@ def test_where_the_shortest_game_is_too_hard_to_find_another_is_given(monkeypatc
     assert min(game.moves[-1].after.scores) >= 20 and not game.shortest
 
 
-@pytest.mark.parametrize(("question", "reading"), OTHER_READINGS)
-def test_only_two_readings_have_a_fault(question, reading):
-    result = explore(2, Profile({question: reading}, target=4))
+@pytest.mark.parametrize("number", range(3))
+def test_every_reading_allows_the_reductions_and_only_two_have_a_fault(number, mix):
+    profile = mix(number, target=4)
+    result = explore(2, profile)
     assert result.complete and Verdict.UNKNOWN not in result.fault_verdicts
-    assert result.ok == (reading not in ("stuck", "shared-win"))
+    assert result.without == (("seats",) if "from-seat-0" in profile.readings.values() else ())
+    assert result.ok == {"stuck", "shared-win"}.isdisjoint(profile.readings.values())
     assert result.scoreless_loops.verdict == Verdict.FOUND
+
+
+@pytest.mark.parametrize(("reward", "penalty", "swing"), [(1, 0, 1), (5, 1, 5), (2, 3, 4)])
+def test_the_largest_swing_follows_the_house_rules(reward, penalty, swing):
+    """A penalty may be paid in the very step in which another seat's egg hatches."""
+    profile = Profile(target=6, guess_reward=reward, guess_penalty=penalty)
+    result = explore(2, profile)
+    assert result.ok and result.merged_scores
+    assert largest_swing(to_rules(profile, 2)) == swing
 
 
 @pytest.mark.parametrize("name", ["recommended", "as_printed"])
@@ -77,10 +87,13 @@ def test_a_loop_comes_back_to_the_very_same_state_with_no_score(name, request):
 
 
 @pytest.mark.parametrize("number", [8, 12, 15, 20])
-def test_a_loop_is_found_where_each_rainbow_must_be_swapped_away(number, mix):
+def test_a_loop_is_found_where_each_rainbow_must_be_swapped_away(number, mix, graph_of):
     profile = mix(number, target=2)
     assert profile.readings["unopposed"] == "stuck"
-    assert explore(2, profile).scoreless_loops.verdict == Verdict.FOUND
+    assert (
+        find_scoreless_loops(graph_of(2, profile, "pile scores seats eggs")).verdict
+        == Verdict.FOUND
+    )
 
 
 def test_there_is_no_loop_where_every_round_scores():
@@ -88,12 +101,12 @@ def test_there_is_no_loop_where_every_round_scores():
 
 
 @pytest.mark.parametrize("number", range(6))
-def test_a_deadlock_has_the_fewest_moves(number, mix, plain_search):
+def test_a_deadlock_has_the_fewest_moves(number, mix, plain_search, graph_of):
     deck = {"chicken": 2, "unlucky": 1} if number % 2 else {"duck": 1, "rotten": 2}
     profile = mix(number, target=2, deck=deck).with_readings({"tie": "shared-win"})
     found, _ = plain_search(2, profile)
     fewest = min((moves for state, moves in found if state.phase == STUCK), default=None)
-    game = explore(2, profile).deadlocks.game
+    game = find_deadlock(graph_of(2, profile, "seats eggs guesses")).game
     assert (game and len(game.moves)) == fewest
 
 
@@ -114,14 +127,14 @@ def test_a_game_may_go_on_for_ever_with_no_way_to_win():
     assert result.unwinnable.count == result.states and not result.ok
 
 
-def test_a_state_that_no_real_game_has_is_not_shown():
-    graph = search(smallest_space(2, Profile(target=1, deck={"duck": 3, "rainbow": 1})), Limits())
-    two_rainbows = (graph.space.field(graph.keys, "eggs") == RAINBOW).all(axis=1)
-    finding = confirm(graph, two_rainbows & (graph.phases != OVER))
-    assert finding.count > 0 and (finding.verdict, finding.game) == (Verdict.UNKNOWN, None)
+def test_a_state_that_no_real_game_has_gets_no_game(graph_of):
+    graph = graph_of(2, Profile(target=1, deck={"duck": 3, "rainbow": 1}), "pile scores")
+    rainbows = (graph.space.field(graph.keys, "eggs") == RAINBOW).sum(axis=1)
+    assert walk_to(graph, rainbows == 1) is not None
+    assert (rainbows == 2).any() and walk_to(graph, rainbows == 2) is None
 
 
-def test_a_win_that_a_forgotten_pile_cannot_promise_is_not_shown():
+def test_a_win_that_a_forgotten_pile_cannot_promise_is_unknown():
     """For all that the graph knows, so small a deck can force the unlucky egg in every round."""
     profile = Profile({"unlucky-egg": "no-egg"}, 3, {"rotten": 4, "unlucky": 1})
     assert explore(2, profile, pile="forgotten").unwinnable.verdict == Verdict.UNKNOWN
@@ -141,6 +154,15 @@ def test_a_limit_that_is_just_enough_is_no_stop(recommended):
 
 
 @pytest.mark.parametrize("states", [1, 2, 7, 100])
-@pytest.mark.parametrize("number", range(3))
-def test_any_limit_stops_cleanly(states, number, mix):
-    assert explore(10, mix(number), limits=Limits(states=states)).states == states
+def test_any_limit_stops_cleanly(states):
+    assert explore(3, limits=Limits(states=states)).states == states
+
+
+@pytest.mark.parametrize("deadlocks_only", [False, True])
+@pytest.mark.parametrize("limits", [Limits(), Limits(states=7777), Limits(mebibytes=2)])
+def test_any_number_of_threads_gives_the_same_result(limits, deadlocks_only, monkeypatch):
+    monkeypatch.setattr("zadan.graphs.space.Space.batch", 50)
+    monkeypatch.setattr("zadan.graphs.allowance.memory_taken", lambda: 2**21 - 2**17)
+    options = {"limits": limits, "deadlocks_only": deadlocks_only}
+    one, *more = (explore(2, AS_PRINTED, jobs=jobs, **options) for jobs in (1, 2, 5))
+    assert one.complete == (limits == Limits()) and more == [one, one]

@@ -10,34 +10,33 @@ import pytest
 from zadan.errors import InputError
 from zadan.game.profile import Profile
 from zadan.graphs import state_graph
-from zadan.graphs.breadth_first import search
 from zadan.graphs.distances import FAR, distances
-from zadan.graphs.exploration import examine
 from zadan.graphs.loops import looping_states
 from zadan.graphs.network import survey, to_networkx
-from zadan.graphs.reductions import smallest_space
-from zadan.graphs.results import Arrow, Limits
+from zadan.graphs.results import Arrow
 from zadan.graphs.state_set import MISSING, StateSet
-from zadan.report.graph_files import to_dot, to_graphml
+from zadan.report.graph_files import dot_lines, graphml_lines
 from zadan.report.phase_diagram import phase_mermaid, phase_svg
 from zadan.rules.pieces import OVER
 
+SMALL = Profile(target=1, deck={"duck": 2, "rainbow": 1})
+REDUCED = "seats eggs guesses scores"
 GAMES = [(2, 3, None), (2, 2, {"duck": 2, "rainbow": 1}), (3, 2, {"rotten": 2, "unlucky": 1})]
 
 
 @pytest.mark.parametrize("number", range(3))
 @pytest.mark.parametrize(("players", "target", "deck"), GAMES)
-def test_the_arrays_and_networkx_agree(players, target, deck, number, mix):
-    graph = search(smallest_space(players, mix(number, target=target, deck=deck)), Limits())
+def test_the_arrays_and_networkx_agree(players, target, deck, number, mix, graph_of, examine):
+    graph = graph_of(players, mix(number, target=target, deck=deck), REDUCED + " pile" * (not deck))
     theirs, ours = survey(graph), examine(graph)
-    assert theirs.deadlocks.count == ours.deadlocks.count
+    assert len(theirs.dead_ends) == ours.deadlocks.count
     assert theirs.unreachable == ours.unreachable
     assert len(theirs.hopeless) == ours.unwinnable.count
     assert theirs.looping == set(np.flatnonzero(looping_states(graph)).tolist())
 
 
-def test_distances_are_those_of_dijkstra():
-    graph = search(smallest_space(2, Profile({"unopposed": "stuck"}, target=4)), Limits())
+def test_distances_are_those_of_dijkstra(graph_of):
+    graph = graph_of(2, Profile({"unopposed": "stuck"}, target=4), f"{REDUCED} pile")
     won = graph.phases == OVER
     theirs = nx.multi_source_dijkstra_path_length(
         to_networkx(graph).reverse(copy=False),
@@ -63,7 +62,7 @@ def test_the_state_set_numbers_keys_as_a_dict_does(words):
 
 @pytest.fixture(scope="module")
 def network():
-    return state_graph(2, Profile(target=1, deck={"duck": 2, "rainbow": 1}), symmetry=False)
+    return state_graph(2, SMALL, symmetry=False)
 
 
 def test_the_graph_tells_states_and_steps_in_words(network):
@@ -83,12 +82,15 @@ def test_a_graph_too_large_for_networkx_is_refused():
         state_graph(3)
 
 
-def test_the_files_hold_the_whole_graph(network):
+def test_the_files_hold_the_whole_graph(network, graph_of):
+    graph = graph_of(2, SMALL, "guesses scores")
     edges = sorted(network.edges(data="step"))
-    read = nx.parse_graphml(to_graphml(network), node_type=int)
+    read = nx.parse_graphml("".join(graphml_lines(graph)), node_type=int)
     assert sorted(read.edges(data="step")) == edges
     assert dict(read.nodes(data="phase")) == dict(network.nodes(data="phase"))
-    arrows = re.findall(r'^  (\d+) -> (\d+) \[label="(.*?)"', to_dot(network), re.MULTILINE)
+    arrows = re.findall(
+        r'^  (\d+) -> (\d+) \[label="(.*?)"', "".join(dot_lines(graph)), re.MULTILINE
+    )
     assert sorted((int(a), int(b), step) for a, b, step in arrows) == edges
 
 

@@ -1,6 +1,5 @@
 """Each reduction, against the graph that it reduces."""
 
-from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -10,9 +9,10 @@ from zadan.catalog import QUESTIONS
 from zadan.errors import InputError
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
-from zadan.graphs.breadth_first import search
-from zadan.graphs.exploration import examine, explore, find_deadlocks
-from zadan.graphs.results import Limits
+from zadan.graphs import facts
+from zadan.graphs.exploration import explore
+from zadan.graphs.reductions import wanted_space
+from zadan.graphs.results import Limits, Reduction
 from zadan.graphs.space import Space
 from zadan.rules.pieces import DRAWING, STUCK
 
@@ -25,8 +25,8 @@ NO_OVERTIME = {"tie": "shared-win"}
 def edges_of(graph, number=None):
     """As a set, with each state renamed by `number`."""
     number = np.arange(graph.size) if number is None else number
-    pairs = [number[sources] << 32 | number[targets] for sources, _, targets in graph.edge_chunks()]
-    return set(np.concatenate(pairs).tolist())
+    pairs = [np.column_stack([number[a], number[b]]) for a, _, b in graph.edge_chunks()]
+    return set(map(tuple, np.concatenate(pairs).tolist()))
 
 
 def image_in(coarse, fine):
@@ -44,19 +44,21 @@ def test_the_mixes_have_every_reading(mix):
 
 
 @pytest.mark.parametrize("number", range(3))
-def test_the_unreduced_graph_is_that_of_the_interpreted_rules(number, mix, plain_search):
+def test_the_unreduced_graph_is_that_of_the_interpreted_rules(number, mix, plain_search, graph_of):
     profile = mix(number, target=1, deck=TINY).with_readings(NO_OVERTIME)
     found, steps = plain_search(2, profile)
-    graph = search(Space(2, profile), Limits())
+    graph = graph_of(2, profile)
     assert (graph.size, len(graph.targets)) == (len(found), steps)
-    assert graph.dead_ends.sum() == sum(state.phase == STUCK for state, _ in found)
+    assert len(graph.dead_ends) == sum(state.phase == STUCK for state, _ in found)
 
 
 @pytest.mark.parametrize("number", range(3))
 @pytest.mark.parametrize(("players", "deck"), [(2, SMALL), (3, FOR_THREE)])
-def test_symmetry_gives_just_the_quotient_and_the_same_answers(players, deck, number, mix):
-    space = Space(players, mix(number, target=1, deck=deck))
-    full, reduced = (search(replace(space, symmetry=each), Limits()) for each in (False, True))
+def test_symmetry_gives_just_the_quotient_and_the_same_answers(
+    players, deck, number, mix, graph_of, examine
+):
+    profile = mix(number, target=1, deck=deck)
+    full, reduced = (graph_of(players, profile, x) for x in ("scores", "scores seats eggs guesses"))
     assert reduced.size < full.size
     assert image_in(reduced, full) == (set(range(reduced.size)), edges_of(reduced))
 
@@ -69,9 +71,9 @@ def test_symmetry_gives_just_the_quotient_and_the_same_answers(players, deck, nu
 
 
 @pytest.mark.parametrize("number", range(3))
-def test_forgetting_the_pile_loses_no_state_and_no_step(number, mix):
-    space = Space(2, mix(number, target=2, deck=SMALL), symmetry=True)
-    full, reduced = (search(replace(space, exact_pile=each), Limits()) for each in (True, False))
+def test_forgetting_the_pile_loses_no_state_and_no_step(number, mix, graph_of, examine):
+    profile = mix(number, target=2, deck=SMALL)
+    full, reduced = (graph_of(2, profile, f"scores seats eggs {x}") for x in ("", "pile"))
     assert reduced.size < full.size
     assert image_in(reduced, full)[1] <= edges_of(reduced)
     ruled_out, truly = examine(reduced).unreachable, examine(full).unreachable
@@ -80,24 +82,25 @@ def test_forgetting_the_pile_loses_no_state_and_no_step(number, mix):
 
 
 @pytest.mark.parametrize("readings", [{}, {"overtime-winner": "tied-only"}])
-def test_merging_wide_gaps_loses_no_state_and_no_step(readings):
-    space = Space(3, Profile(readings, 1, {"rainbow": 6}), exact_pile=False, symmetry=True)
-    reduced = search(space, Limits())
-    part = search(replace(space, exact_scores=True), Limits(states=4 * reduced.size))
+def test_merging_wide_gaps_loses_no_state_and_no_step(readings, graph_of):
+    profile = Profile(readings, 1, {"rainbow": 6})
+    reduced = graph_of(3, profile, "pile seats scores")
+    part, space = graph_of(3, profile, "pile seats", Limits(states=4 * reduced.size)), reduced.space
     assert not reduced.stopped_by and part.stopped_by
     assert part.space.field(part.keys, "scores").max() > space.field(reduced.keys, "scores").max()
     assert image_in(reduced, part)[1] <= edges_of(reduced)
 
 
-@pytest.mark.parametrize("number", range(18))
-def test_each_real_step_of_overtime_is_an_edge(number, mix, successors):
-    """At tables of every size, with the real deck, and with gaps of every width."""
-    random, players = Random(number), 2 + number % 9
-    opening = Opening(players, mix(number).with_readings({"tie": "play-on"}))
-    space = Space(players, opening.profile, exact_pile=False, symmetry=True, audits=False)
-    for _ in range(6):
+@pytest.mark.parametrize(("number", "players"), list(enumerate([2, 3, 3, 4, 5, 10])))
+def test_each_real_step_of_overtime_is_an_edge(number, players, mix, successors):
+    """At larger tables too, with the real deck, and with gaps of every width."""
+    random, house = Random(number), {"guess_reward": 1 + number % 5, "guess_penalty": number % 4}
+    opening = Opening(players, mix(number, **house).with_readings({"tie": "play-on"}))
+    reductions = frozenset({Reduction.PILE, Reduction.SCORES, Reduction.EGGS})
+    space = Space(players, opening.profile, reductions, audits=False)
+    for _ in range(20):
         state, floor = opening.state(), random.choice([0, 7, 9, 12, 500])
-        levels = [floor + random.randrange(9) for _ in range(3)]
+        levels = [floor + random.randrange(15) for _ in range(3)]
         state.scores = [random.choice(levels) for _ in range(players)]
         state.overtime, state.tied[:2] = True, [True, True]
         while after := [each for _, each in successors(state, opening.rules)]:
@@ -110,24 +113,20 @@ def test_each_real_step_of_overtime_is_an_edge(number, mix, successors):
 
 def test_a_deck_that_may_run_dry_keeps_its_pile():
     profile = Profile(target=1, deck={"chicken": 11})
-    assert explore(6, profile, limits=Limits(states=10)).exact_pile
-    assert not explore(5, profile, limits=Limits(states=10)).exact_pile
+    assert wanted_space(6, profile, "auto", symmetry=True).exact_pile
+    assert not wanted_space(5, profile, "auto", symmetry=True).exact_pile
     with pytest.raises(InputError, match="may run dry"):
         explore(6, profile, pile="forgotten")
 
 
-@pytest.mark.parametrize("players", [2, 3])
-@pytest.mark.parametrize("number", range(3))
-def test_two_eggs_a_seat_never_run_dry(players, number, mix):
-    """The count on which forgetting the pile rests."""
-    deck = {"chicken": 2 * players, "unlucky": 1}
-    profile = mix(number, target=1, deck=deck).with_readings({"unopposed": "smash"})
-    assert find_deadlocks(Space(players, profile, symmetry=True), Limits()).ok
+@pytest.mark.parametrize(("eggs", "is_proved"), [(4, True), (3, False)])
+def test_the_proof_that_the_pile_may_be_forgotten_needs_two_eggs_a_seat(eggs, is_proved):
+    space = Space(2, Profile(deck={"chicken": eggs, "unlucky": 1}))
+    assert facts.rules_allow(Reduction.PILE, space) == is_proved
 
 
 @pytest.mark.parametrize("number", range(3))
-def test_the_search_for_deadlocks_alone_meets_the_same_states(number, mix):
-    space = Space(2, mix(number, target=2, deck=TINY).with_readings(NO_OVERTIME))
-    lean, full = find_deadlocks(space, Limits()), examine(search(space, Limits()))
-    assert (lean.states, lean.deadlocks.count) == (full.states, full.deadlocks.count)
-    assert lean.deadlocks.verdict == full.deadlocks.verdict
+def test_the_search_for_deadlocks_alone_meets_the_same_states(number, mix, graph_of):
+    profile = mix(number, target=1, deck=TINY).with_readings(NO_OVERTIME)
+    lean, full = graph_of(2, profile, "guesses", audits=False), graph_of(2, profile)
+    assert (lean.size, lean.dead_ends.tolist()) == (full.size, full.dead_ends.tolist())

@@ -38,7 +38,7 @@ def count_as_spin_does(space, most_points):
         is_past = space.field(keys, "scores").max(axis=1) > most_points
         keys = keys[np.logical_not(is_past & (space.field(keys, "phase") == DEALING))]
         edges = space.expand(keys)
-        deadlocks += len(find_dead_ends(space, keys, edges.ends))
+        deadlocks += len(find_dead_ends(space, keys, edges))
         states.add(edges.keys)
     return len(states), deadlocks
 
@@ -53,7 +53,8 @@ def test_the_deadlock_verdicts_agree(name, deadlocks, tmp_path):
 @pytest.mark.parametrize("number", range(6))
 def test_the_numbers_of_states_and_deadlocks_agree(number, mix, tmp_path):
     players, target, deck = (2, 3, FOR_TWO) if number < 3 else (3, 1, FOR_THREE)
-    profile = mix(number, target=target, deck=deck)
+    house = {"guess_reward": 1 + number % 3, "guess_penalty": number % 4}
+    profile = mix(number, target=target, deck=deck, **house)
     spin = ask_spin(tmp_path, Opening(players, profile), exact_pile=True, most_points=target + 1)
-    space = Space(players, profile, exact_scores=True, audits=False)
+    space = Space(players, profile, audits=False)
     assert count_as_spin_does(space, target + 1) == (spin.states, spin.deadlocks)

@@ -5,27 +5,12 @@ from textwrap import fill, indent
 from typing import Any
 
 from zadan.cli.console import counted, say, say_table
+from zadan.cli.explore_scope import scope_of_claim, scope_of_search
 from zadan.game.profile_file import describe
-from zadan.graphs.results import Conclusion, Exploration, Stop, Verdict
+from zadan.graphs.results import Conclusion, Exploration, RealGame, Verdict
 from zadan.records.notation import to_notation
 
-_EXACT_PILE = "Exact search: every card is tracked."
-_FORGOTTEN_PILE = "Abstract search: the pile is forgotten, so any card may be drawn."
-_MERGED_SCORES = "Wide gaps between scores in overtime are merged."
-_SYMMETRIES = {
-    "seats": "Seats are numbered from the hammer.",
-    "eggs": "Ordinary eggs that are alike are renamed.",
-}
-_SAME_AS_THE_GAME = "The graph has just what real games have."
-_MORE_THAN_THE_GAME = (
-    "The graph has all that real games have, and may have more: what it lacks cannot happen, and"
-    " what it has is found only once a real game shows it."
-)
-_STOPS = {
-    Stop.STATES: "it reached --max-states",
-    Stop.MEMORY: "it would pass the memory limit, which --max-memory raises",
-    Stop.OUT_OF_BOUNDS: "the rules made a value that no game should have, such as a score below 0",
-}
+_OF_A_CLAIM = {Verdict.NONE: "holds", Verdict.FOUND: "refuted"}
 
 
 def exploration_json(result: Exploration) -> dict[str, Any]:
@@ -40,15 +25,15 @@ def exploration_json(result: Exploration) -> dict[str, Any]:
             "pile": "exact" if result.exact_pile else "forgotten",
             "merged_scores": result.merged_scores,
             "symmetries": result.symmetries,
-            "meaning": _meaning(result),
+            "without": result.without,
+            "unproved": result.unproved,
+            "out_of_bounds": result.out_of_bounds,
+            "meaning": scope_of_search(result),
         },
         "deadlocks": _entry(result.deadlocks),
         "unwinnable": _entry(result.unwinnable),
         "scoreless_loops": _entry(result.scoreless_loops),
-        "claims": [
-            {"id": claim, **_entry(breach), "verdict": _of_claim(breach), "part": breach.part}
-            for claim, breach in result.claims.items()
-        ],
+        "claims": [_claim_entry(*pair) for pair in result.claims.items()],
         "unreachable": asdict(result.unreachable),
         "skipped": {"claims": result.skipped_claims, "clauses": result.skipped_clauses},
         "phase_diagram": [arrow._asdict() for arrow in result.arrows],
@@ -61,28 +46,23 @@ def _entry(finding: Conclusion) -> dict[str, Any]:
     return entry | ({"shortest": game.shortest, "loop": game.loop} if game else {})
 
 
-def _of_claim(breach: Conclusion) -> str:
-    return {Verdict.NONE: "holds", Verdict.FOUND: "refuted"}.get(breach.verdict, breach.verdict)
-
-
-def _meaning(result: Exploration) -> str:
-    sentences = [_EXACT_PILE if result.exact_pile else _FORGOTTEN_PILE]
-    sentences += [_MERGED_SCORES] * result.merged_scores
-    sentences += [_SYMMETRIES[name] for name in result.symmetries]
-    if result.stopped_by:
-        why = _STOPS[result.stopped_by]
-        sentences.append(f"The search stopped, as {why}. So it rules nothing out.")
-    else:
-        is_exact = result.exact_pile and not result.merged_scores
-        sentences.append(_SAME_AS_THE_GAME if is_exact else _MORE_THAN_THE_GAME)
-    return " ".join(sentences)
+def _claim_entry(claim: str, breach: Conclusion) -> dict[str, Any]:
+    return {
+        "id": claim,
+        **_entry(breach),
+        "verdict": _OF_A_CLAIM.get(breach.verdict, breach.verdict),
+        "part": breach.part,
+        "witnesses": [{"part": part, "record": game.record} for part, game in breach.witnesses],
+        "without": breach.without,
+        "stopped_by": breach.stopped_by,
+    }
 
 
 def say_exploration(result: Exploration) -> None:
     size = f"{counted(result.states, 'state')}, {counted(result.transitions, 'transition')}"
     ending = "complete" if result.complete else "NOT complete"
     say(f"{result.players} players, {describe(result.profile)}: {size}, {ending}.")
-    say(_wrapped(_meaning(result)) + "\n")
+    say(_wrapped(scope_of_search(result)) + "\n")
 
     findings = {
         "deadlocks": result.deadlocks,
@@ -91,11 +71,14 @@ def say_exploration(result: Exploration) -> None:
     }
     rows = [(name, each.verdict.name.lower(), _detail(each)) for name, each in findings.items()]
     rows += [
-        (claim, _of_claim(each).replace("not shown", "unknown"), _detail(each))
+        (claim, _OF_A_CLAIM.get(each.verdict, "unknown"), _detail(each))
         for claim, each in result.claims.items()
     ]
     rows += [(claim, "skipped", "it counts cards") for claim in result.skipped_claims]
     say_table(("question or claim", "verdict", ""), rows)
+    for claim, breach in result.claims.items():
+        if scope := scope_of_claim(claim, breach):
+            say("\n" + _wrapped(scope))
 
     if result.complete and not result.deadlocks_only:
         say("\nUnreachable (no fault in itself)")
@@ -108,6 +91,11 @@ def say_exploration(result: Exploration) -> None:
 
 def _detail(finding: Conclusion) -> str:
     states = counted(finding.count, "state")
+    if finding.game is None and finding.part:
+        is_never = finding.verdict == Verdict.FOUND
+        return f"no game {'shows' if is_never else 'was found for'} {finding.part}"
+    if finding.witnesses and finding.verdict == Verdict.NONE:
+        return f"shown by {counted(len(finding.witnesses), 'game')}, below"
     if finding.game is None:
         return f"{states} of the graph, but no real game was found" if finding.count else ""
     if finding.game.loop:
@@ -116,17 +104,25 @@ def _detail(finding: Conclusion) -> str:
 
 
 def _say_games(result: Exploration) -> None:
-    """A game that shows several faults is printed once."""
-    faults = {"ends in a deadlock": result.deadlocks, "leaves no way to win": result.unwinnable}
+    """A game that shows several things is printed once."""
+    games: list[tuple[str, RealGame | None]] = [
+        ("ends in a deadlock", result.deadlocks.game),
+        ("leaves no way to win", result.unwinnable.game),
+    ]
     for claim, breach in result.claims.items():
-        faults[f"breaks {claim} ({(breach.part or '').replace('_', ' ')})"] = breach
+        games.append((f"breaks {claim} ({_words(breach.part or '')})", breach.game))
+        games += [(f"shows {claim} ({_words(part)})", game) for part, game in breach.witnesses]
     shows: dict[tuple[str, bool], list[str]] = {}
-    for fault, finding in faults.items():
-        if game := finding.game:
-            shows.setdefault((to_notation(game.record), game.shortest), []).append(fault)
-    for (text, shortest), its_faults in shows.items():
-        say("\n" + _wrapped(f"A {'shortest ' * shortest}game that {' and '.join(its_faults)}:"))
+    for what, game in games:
+        if game:
+            shows.setdefault((to_notation(game.record), game.shortest), []).append(what)
+    for (text, shortest), things in shows.items():
+        say("\n" + _wrapped(f"A {'shortest ' * shortest}game that {' and '.join(things)}:"))
         say(indent(text.rstrip(), "  "))
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ")
 
 
 def _wrapped(text: str) -> str:

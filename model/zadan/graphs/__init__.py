@@ -1,8 +1,9 @@
 """State graphs: every state that a game can reach, searched with the compiled rules.
 
-A `space` is a game seen through some `reductions`. Its states are `cells`, stepped by `successors`
-and reduced by `abstraction`. `search` makes the graph, and `exploration` asks it about `faults`,
-`loops` and `coverage`. `real_games` turns each finding into a game that replays.
+A `space` is a game seen through some `reductions`, each of which rests on one of the `facts`. Its
+states are `cells`, stepped by `successors` and reduced by `abstraction`. `breadth_first` makes the
+graph, and `exploration` asks it about `faults`, `loops`, `coverage` and `own_claims`. `real_games`
+turns each finding into a game that replays.
 """
 
 from importlib import import_module

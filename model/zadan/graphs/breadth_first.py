@@ -1,41 +1,51 @@
-"""Breadth-first search, a batch of states at a time, and the graph that it leaves."""
+"""Breadth-first search, a batch of states at a time, and the graph that it leaves.
 
-from collections.abc import Iterator
+Threads work out the edges of the next batches, while this one numbers their targets in the order
+of the queue. So the graph is the one that a plain search makes, with any number of threads.
+"""
+
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
-import psutil
 
+from zadan.graphs.allowance import Allowance
 from zadan.graphs.cells import Array, Keys
-from zadan.graphs.labels import OUT_OF_BOUNDS
 from zadan.graphs.results import Limits, Stop
 from zadan.graphs.space import Edges, Space
-from zadan.graphs.state_set import MISSING, MOST_STATES, Column, StateSet
+from zadan.graphs.state_set import MISSING, Column, StateSet
+from zadan.graphs.successors import TALLY, add_tallies
 from zadan.progress import Progress, silent
 from zadan.rules.pieces import OVER
 
-_BATCH = 4096  # states, whose edges then stay in the processor's cache
-_CHUNK = 2**17
-_USUAL_MEBIBYTES = 2048
-# What the analyses will need, on top of the graph.
-_SPARE_BYTES_A_STATE = 48
-_SPARE_BYTES_AN_EDGE = 8
+_BATCHES_A_THREAD = 3
+_MOST_THREADS = 16  # more would only wait for the one that numbers
+_CHUNK = 2**16
+
+BREACH = np.dtype([("state", np.int32), ("in_it", np.int64), ("by_a_step", np.int64)])
 
 
 @dataclass(frozen=True)
 class Graph:
-    """States are numbered as they were found. After a stop, `ends` lacks the last of them."""
+    """States are numbered as they were found. After a stop, the last were not `searched`."""
 
     space: Space
     states: StateSet
     size: int
+    searched: int
+    tally: Any  # a `TALLY` of the states that were searched
+    dead_ends: Array  # the states that have no edge, though the game is not over
+    breaches: Array  # of `BREACH`: a state, and a bit for each claim that is broken there
+    stopped_by: Stop | None
+    # Empty, unless the edges were kept.
     ends: Array  # by state: where its edges end
     targets: Array  # by edge
     labels: Array  # by edge
-    clauses: int  # a bit for each that a step applies, or that forbids one
-    breaches: Array  # a row for each edge that breaks claims: its source, and a bit for each claim
-    stopped_by: Stop | None
 
     @property
     def keys(self) -> Keys:
@@ -45,91 +55,120 @@ class Graph:
     def phases(self) -> Array:
         return self.space.field(self.keys, "phase").astype(np.uint8)
 
-    @cached_property
-    def dead_ends(self) -> Array:
-        dead = np.zeros(self.size, bool)
-        dead[find_dead_ends(self.space, self.keys, self.ends)] = True
-        return dead
+    def marked(self, states: Array) -> Array:
+        """By state: it is one of these."""
+        marks = np.zeros(self.size, np.bool_)
+        marks[states] = True
+        return marks
 
     def numbers_of(self, finer: Space, keys: Keys) -> Array:
         """The states that stand for those of a space that reduces less, or `MISSING`."""
-        numbers = self.states.find(self.space.keys_from(finer, keys))
-        return np.where(numbers < self.size, numbers, MISSING)
+        keys, fits = self.space.keys_from(finer, keys)
+        numbers = self.states.find(keys)
+        return np.where(fits & (numbers < self.size), numbers, MISSING)
 
     def edge_chunks(self) -> Iterator[tuple[Array, Array, Array]]:
         """Sources, labels and targets, in pieces that take little memory."""
         for first in range(0, len(self.ends), _CHUNK):
-            ends = self.ends[first : first + _CHUNK]
-            start = self.ends[first - 1] if first else 0
-            sources = np.repeat(np.arange(first, first + len(ends)), np.diff(ends, prepend=start))
+            ends = self.ends[first : first + _CHUNK].astype(np.int64)
+            start = int(self.ends[first - 1]) if first else 0
+            states = np.arange(first, first + len(ends), dtype=np.int64)
+            sources = np.repeat(states, np.diff(ends, prepend=start))
             yield sources, self.labels[start : ends[-1]], self.targets[start : ends[-1]]
 
 
-def find_dead_ends(space: Space, keys: Keys, ends: Array) -> Array:
+class _Batch(NamedTuple):
+    keys: Keys
+    edges: Edges
+
+
+def search(
+    space: Space,
+    limits: Limits,
+    progress: Progress = silent,
+    jobs: int = 1,
+    keeps_edges: bool = True,
+) -> Graph:
+    states, tally = StateSet(space.words), np.zeros(1, TALLY)
+    ends, targets, labels = Column(np.uint32), Column(np.uint32), Column(np.uint8)
+    dead_ends, breaches = Column(np.int32), Column(BREACH)
+    states.add(space.starts())
+    space.expand(states.keys)  # a first run compiles here, which takes memory
+    threads = min(jobs, _MOST_THREADS) if jobs > 1 else 0
+    allowance = Allowance(limits, space.words, keeps_edges, threads)
+    searched, size, stopped_by = 0, len(states), None
+
+    with closing(_batches(space, states, threads)) as batches:
+        for keys, edges in batches:
+            numbers, earlier_edges = states.add(edges.keys), len(labels.array)
+            if allowance.stop_at(len(states), earlier_edges + len(numbers)):
+                # By state of the batch: how many are known once it has been searched.
+                known = np.maximum.accumulate(np.append(size, numbers + 1))[edges.ends]
+                rows = allowance.first_stop(known, earlier_edges + edges.ends)
+                stopped_by = allowance.stop_at(
+                    int(known[rows]), earlier_edges + int(edges.ends[rows])
+                )
+                size = min(int(known[rows]), allowance.most_states)
+                edges = space.expand(keys[:rows])
+            else:
+                size = len(states)
+
+            add_tallies(tally, edges.tally)
+            if edges.tally["dead_ends"]:
+                dead_ends.extend(searched + find_dead_ends(space, keys, edges))
+            if edges.tally["broken"]:
+                breaches.extend(_breaches(edges, searched))
+            if keeps_edges:
+                ends.extend(earlier_edges + edges.ends)
+                targets.extend(numbers[: len(edges.labels)])
+                labels.extend(edges.labels)
+            searched += len(edges.ends)
+            progress("states searched", searched)
+            if stopped_by:
+                break
+    if tally["strays"].any():
+        stopped_by = Stop.OUT_OF_BOUNDS
+    found = (tally[0], dead_ends.array, breaches.array, stopped_by)
+    return Graph(space, states, size, searched, *found, ends.array, targets.array, labels.array)
+
+
+def _batches(space: Space, states: StateSet, threads: int) -> Generator[_Batch, None, None]:
+    """Every state in turn, with its edges. The set may grow between two batches."""
+
+    def next_keys() -> Keys:
+        nonlocal queued
+        keys = states.keys[queued : queued + space.batch].copy()  # the set may move as it grows
+        queued += len(keys)
+        return keys
+
+    def expanded(keys: Keys) -> _Batch:
+        return _Batch(keys, space.expand(keys))
+
+    queued = 0
+    under_way: deque[Future[_Batch]] = deque()
+    pool = ThreadPoolExecutor(max(threads, 1))
+    try:
+        while under_way or queued < len(states):
+            while (
+                len(under_way) < threads * _BATCHES_A_THREAD and len(states) - queued >= space.batch
+            ):
+                under_way.append(pool.submit(expanded, next_keys()))
+            yield under_way.popleft().result() if under_way else expanded(next_keys())
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def find_dead_ends(space: Space, keys: Keys, edges: Edges) -> Array:
     """The rows of the states that have no edge, though the game is not over."""
-    rows = np.flatnonzero(ends == np.concatenate([[0], ends])[:-1])
+    rows = np.flatnonzero(np.diff(edges.ends, prepend=0) == 0)
     dead: Array = rows[space.field(keys[rows], "phase") != OVER]
     return dead
 
 
-def breadth_first(space: Space, states: StateSet) -> Iterator[tuple[Edges, Array]]:
-    """Fills the empty set. Yields the edges of each batch, and the numbers of their targets."""
-    states.add(space.starts())
-    done = 0
-    while done < len(states):
-        edges = space.expand(states.keys[done : done + _BATCH])
-        done += len(edges.ends)
-        yield edges, states.add(edges.keys)
-
-
-def search(space: Space, limits: Limits, progress: Progress = silent) -> Graph:
-    states, watch = StateSet(space.words), Watch(limits)
-    ends, targets, labels = Column(np.int64), Column(np.int32), Column(np.uint8)
-    breaches = Column(np.int64, 2)
-    clauses, stopped_by = 0, None
-    progress("states searched", 0)  # a first run compiles now, and should not seem dead
-    for edges, numbers in breadth_first(space, states):
-        if len(states) > watch.most_states:
-            edges = _before_overflow(edges, numbers >= watch.most_states)
-        if space.audits:
-            clauses |= int(np.bitwise_or.reduce(np.concatenate([edges.cited, edges.refusing])))
-            if edges.broken.any():
-                rows = np.column_stack([edges.sources + len(ends.array), edges.broken])
-                breaches.extend(rows[edges.broken != 0])
-        ends.extend(edges.ends + len(targets.array))
-        targets.extend(numbers[: len(edges.labels)])
-        labels.extend(edges.labels)
-        progress("states searched", len(ends.array))
-
-        spare = len(states) * _SPARE_BYTES_A_STATE + len(labels.array) * _SPARE_BYTES_AN_EDGE
-        stopped_by = watch.reason_to_stop(len(states), len(ends.array), spare)
-        if (edges.labels & OUT_OF_BOUNDS).any():
-            stopped_by = Stop.OUT_OF_BOUNDS
-        if stopped_by:
-            break
-    size = min(len(states), watch.most_states)
-    arrays = (ends.array, targets.array, labels.array)
-    return Graph(space, states, size, *arrays, clauses, breaches.array, stopped_by)
-
-
-class Watch:
-    """Holds a search to its limits."""
-
-    def __init__(self, limits: Limits) -> None:
-        self.most_states = min(limits.states or MOST_STATES, MOST_STATES)
-        usual = min(_USUAL_MEBIBYTES, psutil.virtual_memory().total // 2 // 2**20)
-        self._most_bytes = (limits.mebibytes or usual) * 2**20
-        self._process = psutil.Process()
-
-    def reason_to_stop(self, found: int, searched: int, spare_bytes: int) -> Stop | None:
-        if found > self.most_states:
-            return Stop.STATES
-        if searched < found and self._process.memory_info().rss + spare_bytes > self._most_bytes:
-            return Stop.MEMORY
-        return None
-
-
-def _before_overflow(edges: Edges, overflows: Array) -> Edges:
-    """The edges of the batch's first states, up to one that leads past the limit."""
-    states = edges.sources[overflows.argmax()] if overflows.any() else 0
-    return edges.of_first(states)
+def _breaches(edges: Edges, first: int) -> Array:
+    rows = np.zeros(len(edges.ends), BREACH)
+    rows["state"], rows["in_it"] = first + np.arange(len(rows), dtype=np.int64), edges.failing
+    breaking = np.flatnonzero(edges.broken)
+    sources = np.searchsorted(edges.ends, breaking, side="right")
+    np.bitwise_or.at(rows["by_a_step"], sources, edges.broken[breaking])
+    return rows[rows["in_it"] | rows["by_a_step"] != 0]

@@ -46,8 +46,10 @@ def _sweep(ends: Any, targets: Any, labels: Any, costs: Any, bundles: Any, dista
     changed = False
     for state in range(len(ends) - 1, -1, -1):
         best = worst = distance[state]
+        if best == 0:
+            continue
         bundle = ALONE
-        for edge in range(ends[state - 1] if state else 0, ends[state]):
+        for edge in range(ends[state - 1] if state else np.uint32(0), ends[state]):
             label = labels[edge]
             if costs[label] == BARRED:
                 continue

@@ -1,28 +1,29 @@
 """`explore`: choose the reductions, search, and ask the graph every question."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
+from zadan.claims.claim import Claim
 from zadan.claims.registry import CLAIMS
+from zadan.errors import InputError
 from zadan.game.profile import RECOMMENDED, Profile
-from zadan.graphs.abstraction import WIDE_GAP
-from zadan.graphs.breadth_first import Graph, Watch, breadth_first, find_dead_ends, search
-from zadan.graphs.cells import Keys
+from zadan.graphs import facts
+from zadan.graphs.breadth_first import Graph, search
+from zadan.graphs.cells import fields_at
 from zadan.graphs.coverage import find_arrows, find_unreachable, skipped_clauses
-from zadan.graphs.faults import confirm, find_breach, find_unwinnable
+from zadan.graphs.faults import find_breach, find_deadlock, find_unwinnable, none_found, shown_by
 from zadan.graphs.loops import find_scoreless_loops
-from zadan.graphs.reductions import choose_space
-from zadan.graphs.results import Conclusion, Exploration, Limits, Pile, Verdict
+from zadan.graphs.reductions import SYMMETRIES, allowed, relied_on, vouched_for, wanted_space
+from zadan.graphs.results import Conclusion, Exploration, Limits, Pile, Reduction, Verdict
 from zadan.graphs.space import Space
-from zadan.graphs.state_set import StateSet
 from zadan.progress import Progress, silent
-from zadan.rules import reading
-from zadan.rules.finish import target
+from zadan.resources import default_jobs
+from zadan.text.values import whole_number
 
 USUAL_LIMITS = Limits()
+_STATES_FOR_A_GAME = 20_000
 
 
 def explore(
@@ -33,84 +34,110 @@ def explore(
     symmetry: bool = True,
     limits: Limits = USUAL_LIMITS,
     progress: Progress = silent,
+    claims: Sequence[Claim] = (),
+    deadlocks_only: bool = False,
+    jobs: int | None = None,
 ) -> Exploration:
-    """Search the state graph of a game, and report what can and cannot happen in it."""
-    graph = search(choose_space(players, profile, pile, symmetry), limits, progress)
-    return examine(graph, progress)
+    """Search the state graph of a game, and report what can and cannot happen in it.
+
+    `claims` are checked beside the built-in ones. `jobs` threads give the same result as one.
+    """
+    wanted = wanted_space(players, profile, pile, symmetry)
+    return explore_space(wanted, limits, progress, claims, deadlocks_only, jobs)[0]
 
 
-def examine(graph: Graph, progress: Progress = silent) -> Exploration:
-    space = graph.space
-    checked = [claim for claim in CLAIMS if space.exact_pile or not claim.counts_cards]
-    questions: dict[str, Callable[[], Any]] = {
-        "deadlocks": lambda: confirm(graph, graph.dead_ends),
-        "unwinnable": lambda: find_unwinnable(graph),
-        "scoreless_loops": lambda: find_scoreless_loops(graph),
-        "claims": lambda: {claim.id: find_breach(graph, claim) for claim in checked},
-        "unreachable": lambda: find_unreachable(graph),
-        "arrows": lambda: find_arrows(graph),
-    }
-    answers: dict[str, Any] = {}
-    for name, answer in questions.items():
-        progress("questions answered", len(answers), len(questions))
-        answers[name] = answer()
-    return _exploration(
-        space,
-        graph.keys,
-        transitions=len(graph.targets),
-        stopped_by=graph.stopped_by,
-        skipped_claims=tuple(claim.id for claim in CLAIMS if claim not in checked),
-        skipped_clauses=skipped_clauses(space),
-        **answers,
-    )
+def explore_space(
+    wanted: Space,
+    limits: Limits = USUAL_LIMITS,
+    progress: Progress = silent,
+    claims: Sequence[Claim] = (),
+    deadlocks_only: bool = False,
+    jobs: int | None = None,
+) -> tuple[Exploration, Graph]:
+    """The same, with the graph that the answers are about."""
+    jobs = default_jobs() if jobs is None else whole_number(jobs, "jobs", (1, 256))
+    if claims and deadlocks_only:
+        raise InputError("a search for deadlocks alone checks no claims. Leave out one of the two")
+    progress("states searched", 0)  # a first run proves and compiles now, and should not seem dead
+    space = replace(allowed(wanted), audits=not deadlocks_only)
 
+    def check(claim: Claim) -> Conclusion:
+        from zadan.graphs.own_claims import check_apart  # it loads the symbolic executor
 
-def find_deadlocks(space: Space, limits: Limits, progress: Progress = silent) -> Exploration:
-    """Keeps no edges and checks no claims, so it goes several times as far in the same memory."""
-    space = replace(space, audits=False)
-    states, watch = StateSet(space.words), Watch(limits)
-    searched = transitions = dead_ends = enough_for_a_game = 0
-    for edges, _ in breadth_first(space, states):
-        dead_ends += len(find_dead_ends(space, states.keys[searched:], edges.ends))
-        if dead_ends and not enough_for_a_game:
-            enough_for_a_game = len(states)
-        searched += len(edges.ends)
-        transitions += len(edges.labels)
-        progress("states searched", searched)
-        if stopped_by := watch.reason_to_stop(len(states), searched, states.bytes_to_grow):
-            break
+        return check_apart(claim, space, limits, jobs, progress)
 
-    deadlocks = Conclusion(Verdict.UNKNOWN if stopped_by else Verdict.NONE)
-    keys = states.keys[: watch.most_states]
-    result = _exploration(
-        space, keys, transitions=transitions, stopped_by=stopped_by, deadlocks=deadlocks
-    )
-    if not dead_ends:
-        return result
-    del states, keys  # a game needs edges, so search again, as far as the first dead end
-    graph = search(space, limits._replace(states=enough_for_a_game))
-    return replace(result, deadlocks=replace(confirm(graph, graph.dead_ends), count=dead_ends))
+    own = {claim.id: check(claim) for claim in claims}  # first, while the memory is free
+    graph, unproved = vouched_for(search(space, limits, progress, jobs, not deadlocks_only))
+    if deadlocks_only:
+        answers = {"deadlocks": _deadlocks_without_edges(graph, limits, jobs)}
+    else:
+        answers = ask_everything(graph, jobs, progress)
+        skipped, apart = _unsettled_claims(graph, answers["claims"])
+        built_in = answers["claims"] | {claim.id: check(claim) for claim in apart}
+        answers["claims"] = {x.id: built_in[x.id] for x in CLAIMS if x not in skipped} | own
+        answers["skipped_claims"] = tuple(claim.id for claim in skipped)
 
-
-def _exploration(space: Space, keys: Keys, **answers: Any) -> Exploration:
-    symmetries = {
-        "seats": space.symmetry and space.seats_are_alike,
-        "eggs": len(set(space.families)) < len(space.families),
-    }
-    return Exploration(
+    used = space.reductions - (set() if space.renames_eggs else {Reduction.EGGS})
+    result = Exploration(
         players=space.players,
         profile=space.profile,
         exact_pile=space.exact_pile,
-        merged_scores=_has_wide_gap(space, keys),
-        symmetries=tuple(name for name, used in symmetries.items() if used),
-        states=len(keys),
+        merged_scores=bool(graph.tally["has_wide_gap"]),
+        symmetries=tuple(each.value for each in SYMMETRIES if each in used),
+        states=graph.size,
+        transitions=int(graph.tally["steps"]),
+        stopped_by=graph.stopped_by,
+        without=tuple(each for each in Reduction if each in wanted.reductions - space.reductions),
+        unproved=unproved,
+        out_of_bounds=fields_at(graph.tally["strays"]),
         **answers,
     )
+    return result, graph
 
 
-def _has_wide_gap(space: Space, keys: Keys) -> bool:
-    if space.rules.tie == reading.SHARED_WIN:
-        return False
-    scores = space.field(keys[space.field(keys, "overtime") == 1], "scores")
-    levels = np.sort(np.maximum(scores, target(space.rules)))
-    return bool((np.diff(levels, prepend=target(space.rules)) >= WIDE_GAP).any())
+def ask_everything(graph: Graph, jobs: int = 1, progress: Progress = silent) -> dict[str, Any]:
+    """The answers, by their names in an `Exploration`."""
+    checked = [(claim, 1 << CLAIMS.index(claim)) for claim in graph.space.claims]
+    with ThreadPoolExecutor(1) as other_thread:
+        # The loops take about as long as all the rest.
+        loops = other_thread.submit(find_scoreless_loops, graph) if jobs > 1 else None
+        questions: dict[str, Any] = {
+            "deadlocks": lambda: find_deadlock(graph),
+            "unwinnable": lambda: find_unwinnable(graph),
+            "claims": lambda: {claim.id: find_breach(graph, claim, bit) for claim, bit in checked},
+            "unreachable": lambda: find_unreachable(graph),
+            "arrows": lambda: find_arrows(graph),
+            "scoreless_loops": loops.result if loops else lambda: find_scoreless_loops(graph),
+        }
+        answers: dict[str, Any] = {}
+        for name, answer in questions.items():
+            progress("questions answered", len(answers), len(questions))
+            answers[name] = answer()
+    return answers | {"skipped_clauses": skipped_clauses(graph)}
+
+
+def _unsettled_claims(
+    graph: Graph, found: dict[str, Conclusion]
+) -> tuple[list[Claim], list[Claim]]:
+    """The built-in claims that read a forgotten pile, and those that need a search of their own."""
+    space = graph.space
+    holding = [claim for claim in space.claims if found[claim.id].verdict == Verdict.NONE]
+    unlike = {x: facts.unlike_claims(x, space, holding) for x in relied_on(graph) if holding}
+    skipped = [
+        claim
+        for claim in CLAIMS
+        if not space.exact_pile
+        and (claim.counts_cards or claim.id in unlike.get(Reduction.PILE, ()))
+    ]
+    settled = {*found} - {claim for claims in unlike.values() for claim in claims}
+    return skipped, [claim for claim in CLAIMS if claim not in skipped and claim.id not in settled]
+
+
+def _deadlocks_without_edges(graph: Graph, limits: Limits, jobs: int) -> Conclusion:
+    """A game needs edges, so search again, to some way past the first dead end."""
+    if not len(graph.dead_ends):
+        return none_found(graph)
+    enough = min(graph.size, _STATES_FOR_A_GAME + 8 * int(graph.dead_ends[0]))
+    first_part = search(graph.space, limits._replace(states=enough), jobs=jobs)
+    first_part = replace(first_part, stopped_by=first_part.stopped_by or graph.stopped_by)
+    return shown_by(find_deadlock(first_part).game, len(graph.dead_ends))

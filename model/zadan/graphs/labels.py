@@ -1,9 +1,9 @@
-"""An edge's label: its step and what came of it, in one byte. The seat is the one in turn."""
+"""An edge's label: its step and what came of it, in one byte."""
 
 from zadan.game.words import CARDS, MOVES
 from zadan.rules.pieces import AGREE, DEAL, DRAW, GUESS, KINDS, NO_CARD, PROPOSE, SWAP
 
-# Every step that the seat in turn might try. The rules say which are legal.
+# Every step that might be tried. The rules say which are legal, and for which seat.
 STEPS = (
     *((move, NO_CARD) for move in (DEAL, AGREE, SWAP)),
     *((move, card) for move in (PROPOSE, GUESS, DRAW) for card in range(KINDS)),

@@ -2,20 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from zadan.compiled.intrinsics import prefetch
+from zadan.compiled.jit import kernel
 from zadan.graphs.breadth_first import Graph
 from zadan.graphs.cells import Array
 from zadan.graphs.distances import BARRED, FAR, count_moves, distances
+from zadan.graphs.faults import shown_by
 from zadan.graphs.labels import CHANGES_SCORE, step_of
 from zadan.graphs.real_games import Walk, walk_to
 from zadan.graphs.results import Conclusion, RealGame, Verdict
 from zadan.graphs.space import Edges
-from zadan.graphs.state_set import Column
 from zadan.rules.pieces import DRAW, DRAWING
 
 _MOST_STEPS = 20_000
+_ON_A_CYCLE, _ON_NO_CYCLE = 2**31, 2**31 + 1
 
 
 def find_scoreless_loops(graph: Graph) -> Conclusion:
@@ -26,7 +30,7 @@ def find_scoreless_loops(graph: Graph) -> Conclusion:
         return Conclusion(Verdict.NONE)
     walk = walk_to(graph, looping & (graph.phases != DRAWING))
     game = _close_loop(graph, walk) if walk else None
-    return Conclusion(Verdict.FOUND if game else Verdict.UNKNOWN, int(looping.sum()), game)
+    return shown_by(game, int(looping.sum()))
 
 
 def looping_states(graph: Graph) -> Array:
@@ -34,20 +38,48 @@ def looping_states(graph: Graph) -> Array:
 
     A real loop has a deal and a proposal in it, so an edge from a state to itself is none.
     """
-    from scipy.sparse import csgraph, csr_array  # slow to load, and not always needed
-
-    counts, columns = np.zeros(graph.size + 1, np.int32), Column(np.int32)
-    for sources, labels, targets in graph.edge_chunks():
-        # SciPy's search for components needs each pair of states once only.
-        pairs = np.sort((sources << 32 | targets)[labels & CHANGES_SCORE == 0])
-        pairs = pairs[np.diff(pairs, prepend=-1) != 0]
-        np.add.at(counts, (pairs >> 32) + 1, np.int32(1))
-        columns.extend(pairs.astype(np.int32))
-    weights = np.broadcast_to(1.0, len(columns.array))
-    matrix = csr_array((weights, columns.array, counts.cumsum(dtype=np.int32)), (graph.size,) * 2)
-    _, components = csgraph.connected_components(matrix, connection="strong")
-    looping: Array = (np.bincount(components) > 1)[components]
+    low = np.zeros(graph.size, np.uint32)
+    stacks = (np.empty(graph.size, np.uint32) for _ in range(3))
+    _find_components(graph.ends, graph.targets, graph.labels, low, *stacks)
+    looping: Array = low == _ON_A_CYCLE
     return looping
+
+
+@kernel
+def _find_components(
+    ends: Any, targets: Any, labels: Any, low: Any, unplaced: Any, path: Any, next_edge: Any
+) -> None:
+    """Tarjan's algorithm. SciPy's would need a second copy of the edges, and twice the memory.
+
+    `low` is 0 until a state is met. It is then a height in the stack `unplaced`, and at last says
+    whether the state's component has others.
+    """
+    for root in range(len(ends)):
+        state, depth, height = np.uint32(root), 0, 0
+        while low[root] < _ON_A_CYCLE:
+            if low[state] == 0:
+                unplaced[height], path[depth] = state, state
+                low[state] = height = height + 1
+                next_edge[depth] = ends[state - 1] if state else np.uint32(0)
+                for edge in range(next_edge[depth], ends[state]):
+                    prefetch(low, targets[edge])
+            edge, least = next_edge[depth], low[state]
+            while edge < ends[state]:
+                if not labels[edge] & CHANGES_SCORE:
+                    if low[targets[edge]] == 0:
+                        break
+                    least = least if least < low[targets[edge]] else low[targets[edge]]
+                edge = np.uint32(edge + 1)
+            next_edge[depth], low[state] = edge, least
+            if edge < ends[state]:
+                state, depth = targets[edge], depth + 1
+                continue
+            if unplaced[least - 1] == state:
+                for place in range(least - 1, height):
+                    low[unplaced[place]] = _ON_A_CYCLE if height > least else _ON_NO_CYCLE
+                height = least - 1
+            depth -= 1
+            state = path[max(depth, 0)]
 
 
 def _close_loop(graph: Graph, walk: Walk) -> RealGame | None:
@@ -55,7 +87,7 @@ def _close_loop(graph: Graph, walk: Walk) -> RealGame | None:
 
     That takes a pass through the whole pile, which a graph that forgets it cannot show.
     """
-    entry = np.arange(graph.size) == graph.numbers_of(walk.space, walk.keys[-1])[0]
+    entry = graph.marked(graph.numbers_of(walk.space, walk.keys[-1]))
     way_back = distances(graph, entry, lambda x: BARRED if x & CHANGES_SCORE else count_moves(x))
     stem, dead = len(walk.steps), set()
     on_path = {walk.keys[-1].tobytes(): stem}  # states between moves, with the steps to each
@@ -74,7 +106,8 @@ def _close_loop(graph: Graph, walk: Walk) -> RealGame | None:
             start = on_path.setdefault(walk.keys[-1].tobytes(), len(walk.steps))
             if start < len(walk.steps):
                 moves = sum(move != DRAW for move, _, _ in walk.steps[start:])
-                return replace(walk.finish(), shortest=False, loop=moves)
+                game = walk.finish()
+                return game and replace(game, shortest=False, loop=moves)
         untried.append(_scoreless_options(graph, walk, way_back))
     return None
 

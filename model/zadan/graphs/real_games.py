@@ -5,21 +5,21 @@ graph's shortest path, so the graph's distances are a safe guide for an A* searc
 """
 
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 
+from zadan.errors import RuleError
 from zadan.game.steps import play_steps
 from zadan.graphs.breadth_first import Graph
 from zadan.graphs.cells import Array, Keys
 from zadan.graphs.distances import FAR, distances
-from zadan.graphs.labels import step_of
-from zadan.graphs.results import RealGame
+from zadan.graphs.results import RealGame, Reduction
 from zadan.graphs.space import Edges, Space
 from zadan.graphs.state_set import MISSING, Column, StateSet
 from zadan.rules.pieces import DRAWING
 
 _BATCH = 512
+_MOST_DRAWS = 100
 # When to give up: there is no end of real games, and the goal may be in none of them.
 _MOST_STATES = 1_000_000
 _MOST_BATCHES, _BATCHES_A_MOVE = 1000, 8
@@ -28,11 +28,11 @@ _MOST_BATCHES, _BATCHES_A_MOVE = 1000, 8
 class Walk:
     """A game in the making, in the space that reduces nothing."""
 
-    def __init__(self, space: Space, first: int, shortest: bool) -> None:
+    def __init__(self, space: Space, start: int, shortest: bool) -> None:
         self.shortest = shortest
-        self.space = replace(space, exact_pile=True, exact_scores=True, symmetry=False)
-        self.opening = self.space.openings[first]
-        self.keys = [self.space.starts()[first : first + 1]]
+        self.space = space.real().without(Reduction.SEATS, Reduction.EGGS)
+        self.opening = space.openings[start]
+        self.keys = [self.space.keys_of([self.opening.state()])]
         self.steps: list[tuple[int, int, int]] = []
 
     def field(self, name: str) -> Array:
@@ -40,32 +40,37 @@ class Walk:
         return value
 
     def options(self) -> Edges:
-        return self.space.expand(self.keys[-1])
+        return self.space.expand(self.keys[-1], traced=True)
 
     def take(self, options: Edges, edge: int) -> None:
-        move, card = step_of(options.labels[edge])
-        self.steps.append((move, int(self.field("turn")), card))
+        self.steps.append(options.traces["step"][edge].item())
         self.keys.append(options.keys[edge : edge + 1])
 
     def undo(self) -> None:
         del self.steps[-1], self.keys[-1]
 
-    def finish(self) -> RealGame:
-        """A record cannot stop among a move's draws, so any that are left are made."""
-        for _ in range(self.space.players + 2):  # the unlucky egg can come up twice
-            if self.field("phase") == DRAWING:
-                self.take(self.options(), 0)
-        return RealGame(self.opening, play_steps(self.opening, self.steps), self.shortest)
+    def finish(self) -> RealGame | None:
+        """A record cannot stop among a move's draws, so any that are left are made.
+
+        None if CPython plays the steps otherwise, as it may once the rules index out of bounds.
+        """
+        for _ in range(_MOST_DRAWS):
+            if self.field("phase") != DRAWING or not len((options := self.options()).labels):
+                break
+            self.take(options, 0)
+        try:
+            return RealGame(self.opening, play_steps(self.opening, self.steps), self.shortest)
+        except (RuleError, IndexError):
+            return None
 
 
 def walk_to(graph: Graph, goal: Array, breaking: int = 0) -> Walk | None:
     """A game that reaches a state marked in `goal`: a shortest, or failing that any, or None.
 
-    With `breaking`, a mask of claims, the game goes on by one step that breaks one of them.
+    With `breaking`, a mask of claims, the game ends in a step that breaks one of them. `goal` then
+    says for each state how many moves that takes at the least, or `FAR`.
     """
-    left_to_pay = (graph.phases != DRAWING) if breaking else 0
-    guide = distances(graph, np.where(goal, left_to_pay, np.int32(FAR)))
-    real = replace(graph.space, exact_pile=True, exact_scores=True, symmetry=True)
+    guide, real = distances(graph, goal), graph.space.real()
     for greedy in (False, True):
         if (path := _BestFirst(graph, real, guide, greedy).path_to(goal, breaking)) is not None:
             break
@@ -73,18 +78,22 @@ def walk_to(graph: Graph, goal: Array, breaking: int = 0) -> Walk | None:
         return None
 
     # The path's states have been turned and renamed. Follow it with steps that have not.
-    walk = Walk(real, _row_of(path[0], real.starts()), not greedy and not graph.stopped_by)
-    for key in path[1:]:
+    start = _rows_of(path[0], real.starts())[0]
+    walk = Walk(real, start, not greedy and not graph.stopped_by)
+    for key in [*path[1:], *[None] * bool(breaking)]:
         options = walk.options()
-        walk.take(options, _row_of(key, real.keys_from(walk.space, options.keys)))
-    if breaking:
-        options = walk.options()
-        walk.take(options, int(np.flatnonzero(options.broken & breaking)[0]))
+        if key is None:
+            edges = np.flatnonzero(options.broken & breaking)
+        else:
+            edges = _rows_of(key, real.keys_from(walk.space, options.keys)[0])
+        if not len(edges):  # the claim tells apart what the symmetries do not
+            return None
+        walk.take(options, edges[0])
     return walk
 
 
-def _row_of(key: Array, keys: Keys) -> int:
-    return int(np.flatnonzero((keys == key).all(axis=1))[0])
+def _rows_of(key: Array, keys: Keys) -> Array:
+    return np.flatnonzero((keys == key).all(axis=1))
 
 
 class _BestFirst:
@@ -101,7 +110,7 @@ class _BestFirst:
 
     def path_to(self, goal: Array, breaking: int) -> Keys | None:
         starts = self.real.starts()
-        self._offer(starts, np.full(len(starts), MISSING), np.zeros(len(starts), int))
+        self._offer(starts, *np.full((2, len(starts)), [[MISSING], [0]], np.int64))
         fewest_moves, _ = min(self.waiting, default=(0, 0))
         for _ in range(_MOST_BATCHES + _BATCHES_A_MOVE * fewest_moves):
             if not self.waiting or len(self.seen) > _MOST_STATES:
@@ -110,11 +119,12 @@ class _BestFirst:
             moves = self._take_batch()
             keys = self.seen.keys[first:]
             edges = self.real.expand(keys)
-            arrived = goal[self.graph.numbers_of(self.real, keys)]
             if breaking:
-                arrived &= np.isin(np.arange(len(keys)), edges.sources[edges.broken & breaking > 0])
-            if arrived.any():
-                return self._path(first + int(arrived.argmax()))
+                arrived = edges.sources[edges.broken & breaking != 0]
+            else:
+                arrived = np.flatnonzero(goal[self.graph.numbers_of(self.real, keys)])
+            if len(arrived):
+                return self._path(first + int(arrived[0]))
             is_move = self.real.field(keys, "phase") != DRAWING
             self._offer(edges.keys, first + edges.sources, moves + is_move[edges.sources])
         return None

@@ -1,40 +1,67 @@
-"""Which reductions a game allows."""
+"""Which reductions a search uses, and whether its graph can be trusted.
 
+One that only makes the graph smaller is proved first, and left out if the proof fails. One without
+which the search could not end is used anyway, since each finding is confirmed by a real game. It is
+proved afterwards, if the search was complete: until then the graph rules nothing out.
+"""
+
+from dataclasses import replace
 from typing import get_args
 
 from zadan.errors import InputError
 from zadan.game.profile import Profile, to_rules
-from zadan.graphs.results import Pile
+from zadan.graphs import facts
+from zadan.graphs.breadth_first import Graph
+from zadan.graphs.fields import spare_eggs
+from zadan.graphs.results import Pile, Reduction, Stop
 from zadan.graphs.space import Space
-from zadan.rules.pieces import UNLUCKY
-from zadan.rules.state import Rules
 from zadan.text.spelling import spelled
 
 SMALL_DECK = 10  # cards
+SYMMETRIES = (Reduction.SEATS, Reduction.EGGS)
 
 
-def spare_eggs(rules: Rules) -> int:
-    """The fewest eggs in a new pile: a seat holds at most one worn and one face down.
-
-    If this is not negative, a seat that must draw, and so wears none, always finds an egg.
-    """
-    return sum(rules.deck[:UNLUCKY]) - 2 * rules.players
+def can_forget_pile(players: int, profile: Profile) -> bool:
+    return spare_eggs(to_rules(profile, players)) >= 0
 
 
-def choose_space(players: int, profile: Profile, pile: Pile, symmetry: bool) -> Space:
+def wanted_space(players: int, profile: Profile, pile: Pile, symmetry: bool) -> Space:
+    """With the reductions that the options ask for, proved or not."""
     rules = to_rules(profile, players)
     choice = spelled(pile, get_args(Pile), "kind of pile")
-    may_run_dry = spare_eggs(rules) < 0
+    may_run_dry = not can_forget_pile(players, profile)
     if choice == "forgotten" and may_run_dry:
         raise InputError(
             f"with {rules.players} players, a deck of fewer than {2 * rules.players} eggs may run"
             " dry, and forgetting its pile would hide that. Search it with an exact pile"
         )
     is_small = may_run_dry or sum(rules.deck) <= SMALL_DECK
-    exact_pile = is_small if choice == "auto" else choice == "exact"
-    return Space(rules.players, profile, exact_pile, symmetry)
+    reductions = {Reduction.GUESSES, Reduction.SCORES, *(SYMMETRIES if symmetry else ())}
+    if choice == "forgotten" or (choice == "auto" and not is_small):
+        reductions.add(Reduction.PILE)
+    return Space(rules.players, profile, frozenset(reductions))
 
 
-def smallest_space(players: int, profile: Profile) -> Space:
-    """With every reduction that is sound for the game."""
-    return Space(players, profile, spare_eggs(to_rules(profile, players)) < 0, symmetry=True)
+def allowed(space: Space) -> Space:
+    """Without those symmetries, and that likeness of wrong guesses, that the rules may not have."""
+    wanted = space.reductions & {Reduction.EGGS, Reduction.GUESSES} | {Reduction.SEATS}
+    failed = [each for each in sorted(wanted) if not facts.rules_allow(each, space)]
+    return replace(space.without(*failed), one_start=Reduction.SEATS not in failed)
+
+
+def relied_on(graph: Graph) -> list[Reduction]:
+    """The reductions that made a difference to the graph."""
+    space = graph.space
+    used = space.reductions | ({Reduction.SEATS} if space.one_start else set())
+    if not graph.tally["has_wide_gap"]:
+        used -= {Reduction.SCORES}
+    return [each for each in Reduction if each in used and each != Reduction.NOTES]
+
+
+def vouched_for(graph: Graph) -> tuple[Graph, tuple[Reduction, ...]]:
+    """The graph, marked as stopped if it rests on reductions that are not proved, and those."""
+    if graph.stopped_by:
+        return graph, ()
+    needed = relied_on(graph) + [Reduction.HISTORY] * graph.space.audits
+    unproved = tuple(each for each in needed if not facts.rules_allow(each, graph.space))
+    return replace(graph, stopped_by=Stop.UNPROVED) if unproved else graph, unproved

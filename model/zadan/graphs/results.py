@@ -18,12 +18,26 @@ class Limits(NamedTuple):
     mebibytes: int | None = None  # for the whole process; None is 2048, or less on a small machine
 
 
+class Reduction(StrEnum):
+    """A way to make several states one. Each rests on a fact about the rules and the claims."""
+
+    SEATS = "seats"  # are numbered from the hammer
+    EGGS = "eggs"  # that are alike are renamed
+    GUESSES = "guesses"  # a state's wrong ones are one step
+    PILE = "pile"  # is forgotten
+    SCORES = "scores"  # wide gaps between them are merged
+    HISTORY = "history"  # of the last round is forgotten between rounds
+    NOTES = "notes"  # a claim's counts stop at a ceiling
+
+
 class Stop(StrEnum):
     """Why a search is not complete."""
 
     STATES = "max-states"
     MEMORY = "max-memory"
     OUT_OF_BOUNDS = "out-of-bounds"  # the rules made a value that the game should not have
+    UNPROVED = "unproved-reduction"  # the graph is whole, but it may lack what real games have
+    OPENINGS = "too-many-openings"  # a claim is about every opening score, and only 0 was tried
 
 
 class Verdict(StrEnum):
@@ -53,6 +67,10 @@ class Conclusion:
     count: int = 0  # states of the graph, some of which no real game may reach
     game: RealGame | None = None
     part: str | None = None  # of a claim: the one that fails
+    # Of a claim that had a search of its own.
+    witnesses: tuple[tuple[str, RealGame], ...] = ()  # each `sometimes` part that a game shows
+    without: tuple[Reduction, ...] = ()  # the reductions that it may see through
+    stopped_by: Stop | None = None
 
 
 @dataclass(frozen=True)
@@ -85,9 +103,7 @@ class Exploration:
     stopped_by: Stop | None
     deadlocks: Conclusion
     # A search for deadlocks alone leaves out the rest.
-    unwinnable: Conclusion = Conclusion(
-        Verdict.SKIPPED
-    )  # play goes on, but nobody can win any more
+    unwinnable: Conclusion = Conclusion(Verdict.SKIPPED)  # play goes on, but nobody can win
     scoreless_loops: Conclusion = Conclusion(Verdict.SKIPPED)
     claims: Mapping[str, Conclusion] = field(default_factory=dict)  # a breach of each
     unreachable: Unreachable = Unreachable()
@@ -95,6 +111,10 @@ class Exploration:
     # What a forgotten pile says nothing about.
     skipped_claims: tuple[str, ...] = ()
     skipped_clauses: tuple[str, ...] = ()
+    # Reductions that the rules were not proved to allow: those left out, and those used anyway.
+    without: tuple[Reduction, ...] = ()
+    unproved: tuple[Reduction, ...] = ()
+    out_of_bounds: tuple[str, ...] = ()  # the fields that took a value that no game should have
 
     @property
     def complete(self) -> bool:

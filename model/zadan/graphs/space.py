@@ -1,100 +1,122 @@
 """A state space: one game, seen through a choice of reductions."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from zadan.claims.history import History, Step, begin_history, forget_round
-from zadan.compiled.arrays import dtype_of, fill
+from zadan.claims.claim import Claim
+from zadan.claims.history import History, begin_history, forget_round
+from zadan.claims.registry import CLAIMS
+from zadan.compiled.arrays import fill
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile, to_rules
-from zadan.graphs import successors
-from zadan.graphs.abstraction import PLAN, WIDE_GAP
-from zadan.graphs.cells import NODE, Array, Keys, Slot, lay_out, place_of, read_slots
-from zadan.layout import blank
-from zadan.rules import reading
+from zadan.graphs import facts, successors
+from zadan.graphs.abstraction import plan_lists
+from zadan.graphs.cells import NODE, PARTS, Array, Keys, Slot, cells_of, lay_out, read_slots
+from zadan.graphs.fields import PILE_FIELDS, range_of
+from zadan.graphs.packing import plan_packing
+from zadan.graphs.results import Reduction
+from zadan.layout import Field, blank, fields_of
 from zadan.rules.finish import target
-from zadan.rules.pieces import RAINBOW
+from zadan.rules.pieces import KINDS, is_ordinary
 from zadan.rules.state import Rules, State
 
-# All that the compiled code needs, behind one pointer.
-_SETTING = np.dtype(
-    [
-        ("rules", dtype_of(Rules, np.int64)),
-        ("plan", PLAN),
-        ("exact_pile", np.int64),
-        ("step", dtype_of(Step, np.int64)),
-        ("before", NODE),
-        ("after", NODE),
-    ]
-)
-_USUAL_MOST_EDGES = 9  # agree, swap and seven guesses
-_HEADROOM = 2**14  # for exact scores: far more than any search for one game can gain
+_USUAL_MOST_EDGES = 8
+_HEADROOM = 2**13  # for exact scores: far more than any search for one game can gain
 
 
 class Edges(NamedTuple):
     """The edges that leave some states. Sets of clauses and claims are bit masks."""
 
+    tally: Array  # of one `TALLY`
     ends: Array  # by state: where its edges end
-    refusing: Array  # by state: the clauses that forbid some step
+    refusing: Array  # by state: the clauses that forbid some move
+    failing: Array  # by state: the claims that are false in it
     keys: Keys  # by edge, as are the rest: where it leads
     labels: Array
-    cited: Array
     broken: Array
+    traces: Array  # if they were asked for
 
     @property
     def sources(self) -> Array:
-        return np.repeat(np.arange(len(self.ends)), np.diff(self.ends, prepend=0))
-
-    def of_first(self, states: int) -> "Edges":
-        end = self.ends[states - 1] if states else 0
-        return Edges(self.ends[:states], self.refusing[:states], *(part[:end] for part in self[2:]))
+        states = np.arange(len(self.ends), dtype=np.int64)
+        return np.repeat(states, np.diff(self.ends, prepend=0))
 
 
 @dataclass(frozen=True)
 class Space:
-    """With the defaults, nothing is reduced but the scores of overtime, which have no bound."""
+    """It takes its reductions on trust: `reductions.py` chooses them, and vouches for them."""
+
+    batch: ClassVar[int] = 2**14  # states to expand at a time
 
     players: int
     profile: Profile
-    exact_pile: bool = True
-    symmetry: bool = False
-    exact_scores: bool = False
-    audits: bool = True  # without it, `refusing`, `cited` and `broken` are not worked out
+    reductions: frozenset[Reduction] = frozenset()
+    one_start: bool = True  # seat 0 stands for whoever has the hammer first
+    widening: int = 1  # a wide gap is so many times as wide as it must be for the rules
+    audits: bool = True  # without it there is no history, and only dead ends are noted
+    checks_arrivals: bool = False  # `broken` says all, and `failing` adds nothing to it
+
+    def without(self, *reductions: Reduction) -> Self:
+        return replace(self, reductions=self.reductions - set(reductions))
+
+    def real(self) -> Self:
+        """With no reduction that could add or hide a step of a real game."""
+        kept = self.reductions & {Reduction.SEATS, Reduction.EGGS}
+        return replace(self, reductions=kept, audits=True, checks_arrivals=True)
 
     @cached_property
     def rules(self) -> Rules:
         return to_rules(self.profile, self.players)
 
     @property
-    def seats_are_alike(self) -> bool:
-        return self.rules.deal_order != reading.FROM_SEAT_0
+    def exact_pile(self) -> bool:
+        return Reduction.PILE not in self.reductions
+
+    @cached_property
+    def every_opening(self) -> list[Opening]:
+        return [Opening(self.players, self.profile, first) for first in range(self.players)]
 
     @cached_property
     def openings(self) -> list[Opening]:
-        """Where the seats are alike, seat 0 stands for whoever starts."""
-        firsts = range(1 if self.seats_are_alike else self.players)
-        return [Opening(self.players, self.profile, first) for first in firsts]
+        """Those from which the search starts."""
+        return [each for each in self.every_opening if each.first == 0 or not self.one_start]
 
     @cached_property
-    def families(self) -> list[int]:
-        """For each ordinary egg, a number that it shares with those that it may be renamed to."""
-        if not self.symmetry:
-            return list(range(RAINBOW))
-        counts = self.rules.deck[:RAINBOW]
-        return counts if self.exact_pile else [min(count, 1) for count in counts]
+    def families(self) -> tuple[int, ...]:
+        """For each kind, the first of those that it may be renamed to."""
+        counts = [count if self.exact_pile else min(count, 1) for count in self.rules.deck]
+        renames = Reduction.EGGS in self.reductions
+        return tuple(
+            counts.index(counts[kind]) if renames and is_ordinary(kind) else kind
+            for kind in range(KINDS)
+        )
+
+    @property
+    def renames_eggs(self) -> bool:
+        return len(set(self.families)) < KINDS
+
+    @cached_property
+    def swing(self) -> int:
+        return facts.largest_swing(self.rules)
+
+    @property
+    def wide_gap(self) -> int:
+        """No step closes a gap this wide. 0 if scores are exact."""
+        return (self.swing + 1) * self.widening if Reduction.SCORES in self.reductions else 0
+
+    @property
+    def claims(self) -> list[Claim]:
+        """The built-in claims that the compiled code checks."""
+        plain = (claim for claim in CLAIMS if not claim.notes and not claim.sometimes)
+        return [claim for claim in plain if self.exact_pile or not claim.counts_cards]
 
     @cached_property
     def slots(self) -> list[Slot]:
-        most_points = target(self.rules) + 1
-        if self.rules.tie == reading.PLAY_ON:
-            most_points += _HEADROOM if self.exact_scores else self.players * WIDE_GAP
-        return lay_out(
-            self.rules, exact_pile=self.exact_pile, history=self.audits, most_points=most_points
-        )
+        return lay_out((part, field, self._ranges(part, field)) for part, field in self._kept())
 
     @property
     def words(self) -> int:
@@ -106,29 +128,34 @@ class Space:
 
     def keys_of(self, states: Sequence[State]) -> Keys:
         """The classes of concrete states, each with the history of a new game."""
-        return self._classify(self._nodes_of(states))
+        return self._classify(self._nodes_of(states))[0]
 
-    def expand(self, keys: Keys) -> Edges:
-        room = len(keys) * _USUAL_MOST_EDGES
-        while True:
-            ends, refusing = np.empty((2, len(keys)), np.int64)
-            cited, broken = np.empty((2, room), np.int64)
-            targets, labels = np.empty((room, self.words), np.int64), np.empty(room, np.uint8)
-            out = Edges(ends, refusing, targets, labels, cited, broken)
-            if successors.expand(self._setting, keys, out):
-                return out.of_first(len(keys))
-            room *= 2
-
-    def _classify(self, nodes: Array) -> Keys:
-        keys = np.empty((len(nodes), self.words), np.int64)
-        successors.classify(self._setting, nodes, keys)
-        return keys
-
-    def keys_from(self, finer: "Space", keys: Keys) -> Keys:
-        """The classes of states of a space that reduces less than this one."""
+    def keys_from(self, finer: Self, keys: Keys) -> tuple[Keys, Array]:
+        """The classes of states of a space that reduces less, and whether each has one here."""
         nodes = np.zeros(len(keys), NODE)
         nodes["cells"][:, [slot.cell for slot in finer.slots]] = read_slots(keys, finer.slots)
         return self._classify(nodes)
+
+    def expand(self, keys: Keys, traced: bool = False) -> Edges:
+        """Threads may call this at the same time."""
+        room, words = len(keys) * _USUAL_MOST_EDGES, self.slots[-1].word + 1
+        while True:
+            setting = self._setting.copy().view(successors.SETTING)
+            ends, refusing, failing = (np.empty(len(keys), np.int64) for _ in range(3))
+            by_edge = (
+                np.empty((room, words), np.int64),
+                np.empty(room, np.uint8),
+                np.empty(room * self.audits, np.int64),
+                np.empty(room * traced, successors.TRACE),
+            )
+            out = Edges(np.empty(0, np.int64), ends, refusing, failing, *by_edge)
+            if successors.expander(self.audits)(
+                setting, np.ascontiguousarray(keys[:, :words]), out
+            ):
+                setting["tally"]["strays"] = setting["packing"]["strays"]
+                end = ends[-1] if len(ends) else 0
+                return Edges(setting["tally"].copy(), *out[1:4], *(part[:end] for part in by_edge))
+            room *= 2
 
     def field(self, keys: Keys, name: str) -> Array:
         """One field of `State`, for each key. An array by seat or kind gives a row."""
@@ -136,52 +163,60 @@ class Space:
         values = read_slots(keys, slots)
         return values if slots[0].field.indexed_by else values[:, 0]
 
+    def _kept(self) -> Iterator[tuple[str, Field]]:
+        for field in fields_of(State):
+            if not field.is_log and (self.exact_pile or field.name not in PILE_FIELDS):
+                yield "game", field
+        if self.audits:
+            yield from (("history", field) for field in fields_of(History))
+
+    def _ranges(self, part: str, field: Field) -> list[tuple[int, int]]:
+        """Nothing rests on these: a step that leaves one makes the search incomplete."""
+        indices, fixed = range(field.length(self.players)), facts.fixed_fields(self.rules)
+        if f"{part}.{field.name}" in fixed:
+            values = self._first_node["cells"][0, cells_of(part, field.name)].tolist()
+            return [(values[index], values[index]) for index in indices]
+        if (part, field.name) == ("game", "scores"):
+            beyond = self.players * self.wide_gap or _HEADROOM
+            most = target(self.rules) - 1 + self.swing
+            return [(0, most if "game.overtime" in fixed else most + beyond)] * self.players
+        return [range_of(field, index, self.rules) for index in indices]
+
+    def _classify(self, nodes: Array) -> tuple[Keys, Array]:
+        keys = np.empty((len(nodes), self.slots[-1].word + 1), np.int64)
+        fits = np.empty(len(nodes), np.bool_)
+        successors.classify(self._setting.copy().view(successors.SETTING), nodes, keys, fits)
+        return keys, fits
+
     def _nodes_of(self, states: Sequence[State]) -> Array:
         history = blank(History, self.players)
         begin_history(history, self.rules)
         forget_round(history, self.rules)  # as the search does between rounds
         nodes = np.zeros(len(states), NODE)
         for node, state in zip(nodes, states, strict=True):
-            fill(node["game"], state)
-            fill(node["history"], history)
+            for part, struct in zip(PARTS, (state, history), strict=True):
+                fill(node[part], struct)
         nodes["game"]["cited"] = 0
         return nodes
 
     @cached_property
+    def _first_node(self) -> Array:
+        return self._nodes_of([Opening(self.players, self.profile).state()])
+
+    @cached_property
     def _setting(self) -> Array:
-        setting = np.zeros(1, _SETTING)
-        fill(setting[0]["rules"], self.rules)
-        setting["exact_pile"] = self.exact_pile
+        """As bytes, which are far quicker to copy than a record."""
+        settings = np.zeros(1, successors.SETTING)
+        setting, plan = settings[0], settings[0]["plan"]
+        fill(setting["rules"], self.rules)
         # What a key leaves out stays as at the start: so a forgotten pile is the whole deck.
-        setting["before"]["cells"] = self._nodes_of([self.openings[0].state()])["cells"]
-        plan = setting[0]["plan"]
-        _plan_slots(plan, self.slots)
-        plan["turns_table"] = self.symmetry and self.seats_are_alike
-        plan["renames_eggs"] = self.symmetry
-        plan["family"] = self.families
-        plan["wide_gap"] = _HEADROOM if self.exact_scores else WIDE_GAP
-        plan["audits"] = self.audits
-        return setting
-
-
-def _plan_slots(plan: Any, slots: list[Slot]) -> None:
-    for column in ("cell", "least", "shift", "bits"):
-        plan[column][: len(slots)] = [getattr(slot, column) for slot in slots]
-    word_ends = np.cumsum(np.bincount([slot.word for slot in slots]))
-    plan["words"], plan["word_ends"][: len(word_ends)] = len(word_ends), word_ends
-    for slot in slots:
-        plan["weights"][slot.word, slot.cell] = np.int64(min(slot.bits, 1)) << slot.shift
-    plan["bases"][: len(word_ends)] = (
-        -plan["weights"][: len(word_ends), plan["cell"]] @ plan["least"]
-    )
-    lists = {
-        "seat_array": {
-            place_of(slot.part, slot.field.name)
-            for slot in slots
-            if slot.field.indexed_by == "seat"
-        },
-        "seat_cell": {slot.cell for slot in slots if slot.field.holds == "seat"},
-        "card_cell": {slot.cell for slot in slots if slot.field.holds == "card"},
-    }
-    for name, cells in lists.items():
-        plan[f"{name}_count"], plan[f"{name}s"][: len(cells)] = len(cells), sorted(cells)
+        settings["before"]["cells"] = self._first_node["cells"]
+        plan_packing(setting["packing"], self.slots, setting["before"])
+        plan_lists(plan, self.slots)
+        plan["turns_table"] = Reduction.SEATS in self.reductions
+        plan["renames_eggs"], plan["family"] = self.renames_eggs, self.families
+        plan["wide_gap"], plan["swing"] = self.wide_gap, self.swing
+        setting["joins_guesses"] = Reduction.GUESSES in self.reductions
+        setting["checks_arrivals"] = self.checks_arrivals
+        setting["claims"] = sum(1 << CLAIMS.index(claim) for claim in self.claims)
+        return settings.view(np.uint8)

@@ -1,17 +1,22 @@
 """A set of keys that numbers them in order of arrival: a hash table of 4 bytes a place."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from zadan.compiled.jit import kernel
+from zadan.compiled.intrinsics import LINE, matches, prefetch
+from zadan.compiled.jit import kernel, trailing_zeros
 from zadan.graphs.cells import Array, Keys
-from zadan.graphs.machine import prefetch
 
 MISSING = -1
 MOST_STATES = 2**30
 
-_FULLEST = 0.75
+_FULLEST = 0.8
+TABLE_BYTES_A_KEY = 10  # just after it has doubled
+_LARGE = 2**24  # entries. Until then the table grows fourfold, which saves rebuilding it.
 _CHUNK = 2**14
 _LEAD = 16  # keys whose memory is fetched while an earlier one is looked up
 _ODD_MULTIPLIER = 0x9E3779B97F4A7C15 - 2**64  # 2**64 divided by the golden ratio, as a signed word
@@ -20,7 +25,7 @@ _ODD_MULTIPLIER = 0x9E3779B97F4A7C15 - 2**64  # 2**64 divided by the golden rati
 class Column:
     """An array that grows at its end, in place where the system can."""
 
-    def __init__(self, dtype: type, *row_shape: int) -> None:
+    def __init__(self, dtype: DTypeLike, *row_shape: int) -> None:
         self.array: Array = np.empty((0, *row_shape), dtype)
 
     def resize(self, length: int) -> None:
@@ -36,8 +41,9 @@ class Column:
 class StateSet:
     def __init__(self, words: int) -> None:
         self._keys = Column(np.int64, words)
-        self._table = np.zeros(2**10, np.uint32)
+        self._table = _empty_table(2**10)
         self._count = 0
+        self._look_up = _look_up_for(min(words, 2))
 
     def __len__(self) -> int:
         return self._count
@@ -47,75 +53,96 @@ class StateSet:
         """By number. Void after the next `add`."""
         return self._keys.array[: self._count]
 
-    @property
-    def bytes_to_grow(self) -> int:
-        """What the table's next doubling will add."""
-        return self._table.nbytes
-
     def add(self, keys: Keys) -> Array:
         """The number of each key, new or old."""
         needed = self._count + len(keys)
         if needed > len(self._keys.array):
             self._keys.resize(needed + needed // 32)
-        if needed > len(self._table) * _FULLEST:
-            self._rebuild(2 ** int(needed / _FULLEST).bit_length())
-        numbers = np.empty(len(keys), np.int64)
-        self._count = _look_up(self._table, self._keys.array, self._count, keys, numbers, True)
-        return numbers
+        size = len(self._table)
+        while needed > size * _FULLEST:
+            size *= 4 if size < _LARGE else 2
+        if size > len(self._table):
+            self._rebuild(size)
+        return self._add(keys)
 
     def find(self, keys: Keys) -> Array:
         """The number of each key, or `MISSING`."""
         numbers = np.empty(len(keys), np.int64)
-        _look_up(self._table, self._keys.array, self._count, keys, numbers, False)
+        self._look_up(self._table, self._keys.array, self._count, keys, numbers, False)
+        return numbers
+
+    def _add(self, keys: Keys) -> Array:
+        numbers = np.empty(len(keys), np.int64)
+        self._count = self._look_up(self._table, self._keys.array, self._count, keys, numbers, True)
         return numbers
 
     def _rebuild(self, size: int) -> None:
         del self._table  # first, so that both are never in memory
-        self._table = np.zeros(size, np.uint32)
-        count, self._count = self._count, 0
-        for start in range(0, count, _CHUNK):
-            chunk = self._keys.array[start : min(start + _CHUNK, count)]
-            numbers = np.empty(len(chunk), np.int64)
-            self._count = _look_up(self._table, self._keys.array, start, chunk, numbers, True)
+        self._table = _empty_table(size)
+        known, self._count = self.keys, 0
+        for start in range(0, len(known), _CHUNK):
+            self._add(known[start : start + _CHUNK])
 
 
-@kernel
-def _look_up(table: Any, known: Any, count: int, keys: Any, found: Any, adds: bool) -> int:
-    """A place holds a key's number plus 1, and in its spare high bits more of the key's hash.
+def _empty_table(size: int) -> Array:
+    """It starts on a line of the cache."""
+    room = np.zeros(size + LINE, np.uint32)
+    start = -room.ctypes.data // room.itemsize % LINE
+    return room[start : start + size]
 
-    Waiting for memory is most of the cost. So a key's place is fetched well ahead, and then the
-    known key that it points to. Until its turn comes, `found` holds a key's hash.
-    """
-    mask, words = len(table) - 1, keys.shape[1]
-    for row in range(len(keys)):
-        mixed = 0
-        for word in range(words):
-            mixed = (mixed ^ keys[row, word]) * _ODD_MULTIPLIER
-            mixed ^= mixed >> 32 & 0xFFFFFFFF
-        found[row] = mixed * _ODD_MULTIPLIER
 
-    for row in range(len(keys)):
-        if row + 2 * _LEAD < len(keys):
-            prefetch(table, found[row + 2 * _LEAD] >> 32 & mask)
-            hashed = found[row + _LEAD]
-            entry = table[hashed >> 32 & mask]
-            is_likely = (entry ^ hashed) & 0xFFFFFFFF & ~mask == 0
-            prefetch(known, ((entry & mask) - 1) * words * is_likely)
+@cache
+def _look_up_for(fewest_words: int) -> Callable[..., int]:
+    """Keys of one word have code of their own, without the loops."""
 
-        place, tag = found[row] >> 32 & mask, found[row] & 0xFFFFFFFF & ~mask
-        number = MISSING
-        while table[place] != 0 and number == MISSING:
-            if table[place] & ~mask == tag:
-                number = (table[place] & mask) - 1
-                for word in range(words):
-                    if known[(table[place] & mask) - 1, word] != keys[row, word]:
-                        number = MISSING
-            place = (place + 1) & mask
-        if number == MISSING and adds:
-            number = count
-            count += 1
-            table[place] = tag | count
+    @kernel
+    def look_up(table: Any, known: Any, count: int, keys: Any, found: Any, adds: bool) -> int:
+        """An entry holds a key's number plus 1, and in its spare high bits more of the key's hash.
+
+        A key lies in the first line of the table, from its own, that had room. Waiting for memory
+        is most of the cost. So that line is fetched well ahead, and then the known key that it
+        points to. Until its turn comes, `found` holds a key's hash.
+        """
+        words = np.uint64(1 if fewest_words == 1 else keys.shape[1])
+        mask, lines = len(table) - 1, len(table) - LINE
+        for row in range(len(keys)):
+            mixed = 0
             for word in range(words):
-                known[number, word] = keys[row, word]
-        found[row] = number
-    return count
+                mixed = (mixed ^ keys[row, word]) * _ODD_MULTIPLIER
+                mixed ^= mixed >> 32 & 0xFFFFFFFF
+            found[row] = mixed * _ODD_MULTIPLIER
+
+        for row in range(len(keys)):
+            if row + 2 * _LEAD < len(keys):
+                prefetch(table, found[row + 2 * _LEAD] >> 32 & lines)
+                hashed = found[row + _LEAD]
+                line = hashed >> 32 & lines
+                likely = matches(table, line, ~mask, hashed)
+                entry = table[np.uint64(line + trailing_zeros(likely) % LINE)] & mask
+                prefetch(known, (entry - 1) * np.int64(words) * (likely != 0))
+
+            hashed, number = found[row], MISSING
+            line = hashed >> 32 & lines
+            while True:
+                free = matches(table, line, -1, 0)
+                likely = matches(table, line, ~mask, hashed) & ~free
+                while likely and number == MISSING:
+                    number = (table[np.uint64(line + trailing_zeros(likely))] & mask) - 1
+                    likely &= likely - 1
+                    differs = 0
+                    for word in range(words):
+                        differs |= known[np.uint64(number), word] ^ keys[row, word]
+                    number = MISSING if differs else number
+                if number != MISSING or free:
+                    break
+                line = line + LINE & lines
+            if number == MISSING and adds:
+                number = count
+                count += 1
+                table[np.uint64(line + trailing_zeros(free))] = hashed & ~mask | count
+                for word in range(words):
+                    known[np.uint64(number), word] = keys[row, word]
+            found[row] = number
+        return count
+
+    return look_up

@@ -1,0 +1,146 @@
+"""A space for one claim of the user's: the game, with the claim's notes beside each state.
+
+The rules are compiled, as ever. The claim is not, so that a new one costs no compilation: it is
+turned into terms, which NumPy works out for a batch of edges at a time.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from itertools import product
+from operator import getitem
+from typing import ClassVar, Self
+
+import numpy as np
+
+from zadan.claims.claim import Claim
+from zadan.game.opening import Opening
+from zadan.graphs import facts
+from zadan.graphs.cells import Array, Keys
+from zadan.graphs.evaluation import Evaluator
+from zadan.graphs.facts import unknown_game as game
+from zadan.graphs.results import Reduction
+from zadan.graphs.space import Edges, Space
+from zadan.rules.finish import target
+from zadan.rules.state import State
+from zadan.symbolic.terms import Value, and_, is_bool, not_
+
+BREAKS = 1  # in `Edges.broken`. The bits above it say which `sometimes` parts are true.
+MOST_SOMETIMES = 62
+_MOST_OPENINGS = 20_000
+_WIDENINGS = (1, 2, 4, 8)
+# Where the records of the terms are in a trace.
+_RECORDS = {
+    "game": ("before", "game"),
+    "after": ("after", "game"),
+    "history": ("after", "history"),
+    "step": ("step",),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClaimSpace(Space):
+    """A key has one more word for each note, and for each citation that a later step asks about."""
+
+    batch: ClassVar[int] = 1024
+    claim: Claim
+
+    @property
+    def claims(self) -> list[Claim]:
+        return []
+
+    @property
+    def has_every_opening(self) -> bool:
+        return self.claim.from_zero or target(self.rules) ** self.players <= _MOST_OPENINGS
+
+    @cached_property
+    def every_opening(self) -> list[Opening]:
+        """A claim is also about games that open with points, unless it says otherwise."""
+        if self.claim.from_zero or not self.has_every_opening:
+            return super().every_opening
+        every = sorted(product(range(target(self.rules)), repeat=self.players), key=sum)
+        return [
+            Opening(self.players, self.profile, first, scores if any(scores) else None)
+            for scores, first in product(every, range(self.players))
+        ]
+
+    @cached_property
+    def ceilings(self) -> dict[str, int]:
+        is_asked = self.claim.notes and Reduction.NOTES in self.reductions
+        return facts.note_ceilings(self.rules, self.claim) if is_asked else {}
+
+    @property
+    def may_be_endless(self) -> bool:
+        remembered, _ = self._terms
+        return any(not is_bool(x) and key not in self.ceilings for key, x in remembered.items())
+
+    @property
+    def words(self) -> int:
+        return super().words + len(self._terms[0])
+
+    def keys_of(self, states: Sequence[State]) -> Keys:
+        cited = [{f"game.cited.{number}" for number in state.cited} for state in states]
+        memory = [np.array([key in each for each in cited], np.int64) for key in self._terms[0]]
+        return self._with_memory(super().keys_of(states), memory)
+
+    def keys_from(self, finer: Self, keys: Keys) -> tuple[Keys, Array]:
+        classes, fits = super().keys_from(finer, keys)
+        return self._with_memory(classes, keys[:, finer.slots[-1].word + 1 :].T), fits
+
+    def expand(self, keys: Keys, traced: bool = False) -> Edges:
+        edges = super().expand(keys, traced=True)
+        memory = dict(zip(self._terms[0], keys[edges.sources, super().words :].T, strict=True))
+
+        def value_of(variable: str) -> Array:
+            if variable in memory:
+                return memory[variable]
+            record, name, *index = variable.split(".")
+            return reduce(getitem, [*_RECORDS[record], name], edges.traces)[:, *map(int, index)]
+
+        values = self._evaluator.evaluate(value_of, len(edges.labels))
+        edges.broken[:] = sum(row << bit for bit, row in enumerate(values[len(memory) :]))
+        edges.tally["broken"] = np.bitwise_or.reduce(edges.broken)
+        return edges._replace(keys=self._with_memory(edges.keys, values[: len(memory)]))
+
+    def _with_memory(self, keys: Keys, memory: Iterable[Array]) -> Keys:
+        ceilings = (self.ceilings.get(key, np.iinfo(np.int64).max) for key in self._terms[0])
+        return np.column_stack([keys, *map(np.minimum, memory, ceilings)])
+
+    @cached_property
+    def _terms(self) -> tuple[dict[str, Value], list[Value]]:
+        """After a step: the value of each variable that is remembered, and each bit of `broken`."""
+        notes, heap = game.notes_of(self.claim), game.unknown_state(self.rules)
+        for struct in (game.AFTER, game.STEP, *notes):
+            heap |= game.unknown(struct, self.players)
+        heap = game.with_notes_taken(self.claim, heap)
+        always, *sometimes = game.about_state(self.claim, heap, game.AFTER)
+        bits = [not_(and_(always, game.about_step(self.claim, heap))), *sometimes]
+        remembered = {place.key: heap[place.key] for struct in notes for place in struct.places()}
+        for number in game.citations_read([*bits, *remembered.values()]):
+            remembered[f"game.cited.{number}"] = heap["after.cited"][number]
+        return remembered, bits
+
+    @cached_property
+    def _evaluator(self) -> Evaluator:
+        remembered, bits = self._terms
+        return Evaluator([*remembered.values(), *bits])
+
+
+def space_for(claim: Claim, space: Space) -> ClaimSpace:
+    """With those reductions of `space` that the claim is proved not to see through."""
+    reductions = space.reductions | {Reduction.NOTES}
+    own = ClaimSpace(space.players, space.profile, reductions, space.one_start, claim=claim)
+
+    def is_blind_to(reduction: Reduction, tried: ClaimSpace) -> bool:
+        return not facts.unlike_claims(reduction, tried, [claim])
+
+    if own.one_start and not is_blind_to(Reduction.SEATS, own):
+        own = replace(own.without(Reduction.SEATS), one_start=False)
+    for reduction in (Reduction.PILE, Reduction.EGGS, Reduction.GUESSES):
+        if reduction in own.reductions and not is_blind_to(reduction, own):
+            own = own.without(reduction)
+    if "game.overtime" in facts.fixed_fields(own.rules):
+        return own
+    widened: Iterator[ClaimSpace] = (replace(own, widening=each) for each in _WIDENINGS)
+    exact = own.without(Reduction.SCORES)
+    return next((each for each in widened if is_blind_to(Reduction.SCORES, each)), exact)

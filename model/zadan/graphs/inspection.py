@@ -1,0 +1,70 @@
+"""What a full search asks of each state and each step, in compiled code. Sets are bit masks."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from zadan.claims.claim import Condition
+from zadan.claims.history import forget_round, has_ended, is_right_guess, observe
+from zadan.claims.reachability import OUTCOMES
+from zadan.claims.registry import CLAIMS
+from zadan.compiled.jit import admit, jitable
+from zadan.graphs.labels import CHANGES_SCORE, RIGHT_GUESS
+from zadan.rules.pieces import DEALING
+from zadan.rules.state import Rules, State
+
+admit("zadan.claims")
+
+
+def _joined(parameters: str, groups: Iterable[Iterable[Condition]]) -> Callable[..., int]:
+    """One function, as Numba cannot loop over them: which `asked` groups have a false part."""
+    names: dict[str, Any] = {"__name__": __name__}
+    lines = [f"def joined({parameters}, asked):", " false = 0"]
+    for bit, parts in enumerate(groups):
+        for part in parts:
+            name = f"part_{len(names)}"
+            names[name] = part
+            lines.append(
+                f" if asked & {1 << bit} and not {name}({parameters}): false |= {1 << bit}"
+            )
+    exec("\n".join([*lines, " return false"]), names)
+    return jitable(names["joined"])  # type: ignore[no-any-return]
+
+
+broken_in_state = _joined("game, rules, history", (claim.always for claim in CLAIMS))
+_broken_by_step = _joined("old, step, new, rules, history", (claim.each_step for claim in CLAIMS))
+other_outcomes = _joined("game, rules, history", ([outcome] for outcome in OUTCOMES.values()))
+
+
+def is_between_rounds(game: State) -> bool:
+    """The history of the last round is then forgotten, as the next deal would wipe it anyway."""
+    return game.phase == DEALING or has_ended(game)
+
+
+jitable(is_between_rounds)
+
+
+@jitable
+def flags_of(before: State, step: Any, after: State, rules: Rules) -> int:
+    flags = RIGHT_GUESS if is_right_guess(before, step) else 0
+    for seat in range(rules.players):
+        if after.scores[seat] != before.scores[seat]:
+            flags |= CHANGES_SCORE
+    return flags
+
+
+@jitable
+def audit_step(setting: Any, step: Any) -> int:
+    """The claims that the step breaks. Most states are checked later, when they are searched."""
+    rules, before, after = setting.rules, setting.before.game, setting.after.game
+    history = setting.after.history
+    observe(before, step, after, rules, history)
+    broken = _broken_by_step(before, step, after, rules, history, setting.claims)
+    if setting.checks_arrivals or is_between_rounds(after):
+        broken |= broken_in_state(after, rules, history, setting.claims)
+    return broken
+
+
+@jitable
+def forget_last_round(node: Any, rules: Rules) -> None:
+    if is_between_rounds(node.game):
+        forget_round(node.history, rules)
