@@ -7,8 +7,8 @@ from typing import NamedTuple
 from zadan.catalog import CLAUSES, QUESTIONS, Text
 from zadan.game.profile_file import describe
 from zadan.records.judged import Judged
+from zadan.records.results import Judgement
 from zadan.records.source import UNNOTED, GameLabel
-from zadan.records.summary import Summary
 from zadan.report.frames import frames_of, with_badge
 from zadan.report.rendering import render
 from zadan.report.rule_text import reading_of
@@ -25,7 +25,7 @@ class _Section(NamedTuple):
     may_go_on: bool  # with lines that were not judged
 
 
-def replay_page(lines: Iterable[Judged], name: str, summary: Summary) -> str:
+def replay_page(lines: Iterable[Judged], name: str, summary: Judgement) -> str:
     """`summary` is read only once `lines` has run out."""
     games = games_to_show(lines)
     unjudged = [problem for problem in summary.errors if problem.clause is None]
