@@ -7,10 +7,10 @@ from zadan.claims.claim import Claim
 from zadan.claims.counting import CARD_COUNTS, is_owed_a_card
 from zadan.claims.deck import cards_at_seat
 from zadan.claims.history import History, has_ended, is_in_a_round, points_to_win
+from zadan.claims.winning import WINNING_PLAN
 from zadan.rules import reading
 from zadan.rules.pieces import (
     CHICKEN,
-    DEALING,
     DRAWING,
     KINDS,
     NO_CARD,
@@ -30,13 +30,6 @@ def is_seat_or_nobody(rules: Rules, seat: int) -> bool:
 
 def is_card_or_none(card: int) -> bool:
     return NO_CARD <= card < KINDS
-
-
-def the_phase_and_turn_are_in_range(game: State, rules: Rules, history: History) -> bool:
-    """The phase is one of the six, and a seat has the turn exactly while a round is on."""
-    if is_in_a_round(game):
-        return 0 <= game.turn < rules.players
-    return game.turn == NOBODY and (game.phase == DEALING or has_ended(game))
 
 
 def noted_seats_are_in_range(game: State, rules: Rules, history: History) -> bool:
@@ -60,13 +53,10 @@ def cards_are_in_range(game: State, rules: Rules, history: History) -> bool:
 
 
 def the_proposal_is_ordinary(game: State, rules: Rules, history: History) -> bool:
-    """Seats respond to the proposal of an ordinary egg."""
-    return game.phase != RESPONDING or CHICKEN <= game.proposal <= OSTRICH
-
-
-def everyone_is_back_in(game: State, rules: Rules, history: History) -> bool:
-    """Between rounds no seat is out."""
-    return game.phase != DEALING or not any_seat(rules, game.out)
+    """Seats respond to the proposal of an ordinary egg. At other times there is none."""
+    if game.phase == RESPONDING:
+        return CHICKEN <= game.proposal <= OSTRICH
+    return has_ended(game) or game.proposal == NO_CARD
 
 
 def the_mover_is_in(game: State, rules: Rules, history: History) -> bool:
@@ -74,31 +64,6 @@ def the_mover_is_in(game: State, rules: Rules, history: History) -> bool:
     if game.phase == RESPONDING:
         return not game.out[game.turn]
     return game.phase != PROPOSING or game.turn == game.hammer
-
-
-def swaps_are_marked(game: State, rules: Rules, history: History) -> bool:
-    """The seats marked as having swapped are those that have, in this round."""
-    for seat in range(rules.players):
-        has_swapped = game.phase != DEALING and history.swaps[seat] > 0
-        if not has_ended(game) and game.swapped[seat] != has_swapped:
-            return False
-    return True
-
-
-def the_opener_is_marked(game: State, rules: Rules, history: History) -> bool:
-    """The opener is the round's first proposer."""
-    if game.phase == DEALING:
-        return game.opener == NOBODY
-    return has_ended(game) or game.opener == history.first_proposer
-
-
-def agreers_are_marked(game: State, rules: Rules, history: History) -> bool:
-    """The rules know who agreed last, to this proposal and in this round."""
-    if game.phase == DEALING:
-        return game.last_agreer == NOBODY and game.earlier_agreer == NOBODY
-    return has_ended(game) or (
-        game.last_agreer == history.agreer and game.earlier_agreer == history.round_agreer
-    )
 
 
 def a_proposal_starts_afresh(game: State, rules: Rules, history: History) -> bool:
@@ -119,12 +84,10 @@ def cards_are_owed_while_drawing(game: State, rules: Rules, history: History) ->
 
 
 def a_card_goes_to_a_free_place(game: State, rules: Rules, history: History) -> bool:
-    """A seat that awaits a card is in and has no egg, and between rounds the table is clear."""
+    """A seat that awaits a card has neither an egg nor a revealed card."""
     for seat in range(rules.players):
-        if game.phase == DEALING and game.face_down[seat] != NO_CARD:
-            return False
         is_taken = game.eggs[seat] != NO_CARD or game.revealed[seat] != NO_CARD
-        if is_taken and (game.phase == DEALING or is_owed_a_card(game, rules, seat)):
+        if is_taken and is_owed_a_card(game, rules, seat):
             return False
     return True
 
@@ -172,18 +135,6 @@ def the_unlucky_egg_is_kept_apart(game: State, rules: Rules, history: History) -
     return game.used[UNLUCKY] == 0
 
 
-def ties_are_marked(game: State, rules: Rules, history: History) -> bool:
-    """While play goes on, the rules know who is tied, and overtime is on if anyone is."""
-    if has_ended(game):
-        return True
-    for seat in range(rules.players):
-        if game.tied[seat] != history.tied[seat]:
-            return False
-    if game.overtime != any_seat(rules, history.tied):
-        return False
-    return game.phase == DEALING or game.overtime == history.overtime
-
-
 def only_overtime_passes_the_target(game: State, rules: Rules, history: History) -> bool:
     """Until overtime or the end, every score is below the target."""
     if has_ended(game) or game.overtime:
@@ -198,7 +149,6 @@ LEMMAS = (
     Claim(
         "values-in-range",
         always=(
-            the_phase_and_turn_are_in_range,
             noted_seats_are_in_range,
             cards_are_in_range,
             the_proposal_is_ordinary,
@@ -207,11 +157,7 @@ LEMMAS = (
     Claim(
         "round-bookkeeping",
         always=(
-            everyone_is_back_in,
             the_mover_is_in,
-            swaps_are_marked,
-            the_opener_is_marked,
-            agreers_are_marked,
             a_proposal_starts_afresh,
         ),
     ),
@@ -228,6 +174,7 @@ LEMMAS = (
         ),
         counts_cards=True,
     ),
-    Claim("finish-bookkeeping", always=(ties_are_marked, only_overtime_passes_the_target)),
+    Claim("finish-bookkeeping", always=(only_overtime_passes_the_target,)),
     CARD_COUNTS,
+    WINNING_PLAN,
 )

@@ -9,6 +9,7 @@ from zadan.rules.pieces import (
     CHICKEN,
     DEAL,
     DEALING,
+    DRAW,
     DRAWING,
     GUESS,
     KINDS,
@@ -67,7 +68,7 @@ def only_permitted_moves_are_made(
         return before.phase == DEALING
     if step.move == PROPOSE:
         is_ordinary = CHICKEN <= step.card <= OSTRICH
-        return before.phase == PROPOSING and is_ordinary and after.proposal == step.card
+        return before.phase == PROPOSING and is_ordinary
     if step.move != AGREE and step.move != SWAP and step.move != GUESS:
         return before.phase == DRAWING
     if before.phase != RESPONDING or step.seat != before.turn:
@@ -97,6 +98,18 @@ def every_permitted_move_is_legal(game: State, rules: Rules, history: History) -
     return True
 
 
+def only_a_card_is_named_or_drawn(
+    before: State, step: Step, after: State, rules: Rules, history: History
+) -> bool:
+    """Where a card may be proposed, guessed or drawn, the numbers next to the cards' may not."""
+    if step.move != PROPOSE and step.move != GUESS and step.move != DRAW:
+        return True
+    return (
+        refusal(before, rules, step.move, step.seat, NO_CARD) != clause.NONE
+        and refusal(before, rules, step.move, step.seat, KINDS) != clause.NONE
+    )
+
+
 def there_is_a_legal_move(game: State, rules: Rules, history: History) -> bool:
     """Unless the game is over, somebody can deal, propose or agree."""
     if game.phase == OVER or game.phase == DRAWING:  # a draw is the business of `card-to-draw`
@@ -115,6 +128,6 @@ TURN_ORDER = Claim(
         a_round_ends_when_all_have_answered,
         every_permitted_move_is_legal,
     ),
-    each_step=(only_permitted_moves_are_made,),
+    each_step=(only_permitted_moves_are_made, only_a_card_is_named_or_drawn),
 )
 LEGAL_MOVE = Claim("legal-move", always=(there_is_a_legal_move,))

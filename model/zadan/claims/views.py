@@ -5,7 +5,7 @@ from zadan.claims.history import History
 from zadan.layout import clone
 from zadan.rules import clause
 from zadan.rules.legal import refusal
-from zadan.rules.pieces import CHICKEN, GUESS, KINDS, NO_CARD, RESPONDING, SWAP
+from zadan.rules.pieces import CHICKEN, GUESS, HIDDEN, KINDS, NO_CARD, RESPONDING, SWAP
 from zadan.rules.state import Rules, State
 from zadan.rules.view import hide_from
 
@@ -56,14 +56,25 @@ def is_legal(game: State, rules: Rules, move: int, card: int) -> bool:
     return refusal(game, rules, move, game.turn, card) == clause.NONE
 
 
-def everyone_else_sees_the_egg(game: State, rules: Rules, history: History) -> bool:
-    """A seat sees every other seat's egg, and whether it wears one itself."""
+def is_shown_as_a_back(shown: int, card: int) -> bool:
+    return shown == (NO_CARD if card == NO_CARD else HIDDEN)
+
+
+def a_view_shows_all_the_rest(game: State, rules: Rules, history: History) -> bool:
+    """A seat sees the backs of its own cards and of the pile, and all else just as it is."""
     for seat in range(rules.players):
         view = seen_by(game, seat)
-        for other in range(rules.players):
-            if other != seat and view.eggs[other] != game.eggs[other]:
+        if not is_shown_as_a_back(view.eggs[seat], game.eggs[seat]):
+            return False
+        if not is_shown_as_a_back(view.face_down[seat], game.face_down[seat]):
+            return False
+        view.eggs[seat] = game.eggs[seat]
+        view.face_down[seat] = game.face_down[seat]
+        for kind in range(KINDS):
+            if view.pile[kind] != HIDDEN:
                 return False
-        if (view.eggs[seat] == NO_CARD) != (game.eggs[seat] == NO_CARD):
+            view.pile[kind] = game.pile[kind]
+        if view != game:
             return False
     return True
 
@@ -73,7 +84,7 @@ HIDDEN_CARDS = Claim(
     always=(
         a_view_ignores_unseen_cards,
         the_choices_ignore_unseen_cards,
-        everyone_else_sees_the_egg,
+        a_view_shows_all_the_rest,
     ),
     counts_cards=True,
 )
