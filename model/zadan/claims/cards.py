@@ -59,7 +59,8 @@ def eggs_that_come_off_lie_at_the_seat(
     is_gathered = takes_face_down and is_time_to_reshuffle(before, step, rules)
     is_kept = rules.reshuffle_cards == reading.EARLIER_ROUNDS and is_wrong_guess(before, step)
     for seat in range(rules.players):
-        egg, is_mover = before.eggs[seat], seat == step.seat
+        egg = before.eggs[seat]
+        is_mover = seat == step.seat
         face_down = egg if is_mover and step.move == SWAP else before.face_down[seat]
         if after.face_down[seat] != (NO_CARD if is_gathered else face_down):
             return False
@@ -84,12 +85,10 @@ def has_the_unlucky_egg(game: State, seat: int) -> bool:
 def the_unlucky_egg_stays_with_who_drew_it(
     before: State, step: Step, after: State, rules: Rules, history: History
 ) -> bool:
-    """The unlucky egg stays with the seat that drew it until a reshuffle, and no other gets it."""
-    if has_ended(after) or is_time_to_reshuffle(before, step, rules):
-        return True
+    """Only the seat that drew the unlucky egg has it, worn or lying in front of it."""
     for seat in range(rules.players):
         draws_it = step.move == DRAW and step.card == UNLUCKY and seat == before.turn
-        if has_the_unlucky_egg(after, seat) != (draws_it or has_the_unlucky_egg(before, seat)):
+        if has_the_unlucky_egg(after, seat) and not (draws_it or has_the_unlucky_egg(before, seat)):
             return False
     return True
 

@@ -38,7 +38,8 @@ def a_move_cites_its_clauses(
     before: State, step: Step, after: State, rules: Rules, history: History
 ) -> bool:
     """A move cites its own clauses, and those of no other move."""
-    is_right, is_wrong = is_right_guess(before, step), is_wrong_guess(before, step)
+    is_right = is_right_guess(before, step)
+    is_wrong = is_wrong_guess(before, step)
     is_fined = clause.GUESS_PENALTY in after.cited
     if is_wrong and after.scores[step.seat] < before.scores[step.seat] and not is_fined:
         return False

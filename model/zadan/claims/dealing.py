@@ -44,7 +44,7 @@ def the_right_seat_draws_first(
 def cards_go_round_to_the_right(
     before: State, step: Step, after: State, rules: Rules, history: History
 ) -> bool:
-    """The next card is for the seat on the right, or a redraw. After the last, the holder proposes."""
+    """The next card is a redraw, or for the seat on the right. Then the holder proposes."""
     if step.move != DRAW:
         return True
     if not needs_a_card(before, step, rules):

@@ -7,6 +7,7 @@ bounded, and each step of the plan lowers the rank or wins, whatever is drawn.
 
 from zadan.claims.claim import Claim
 from zadan.claims.counting import is_owed_a_card
+from zadan.claims.draws import CARD_TO_DRAW
 from zadan.claims.history import History, Step, has_ended, several_seats
 from zadan.claims.turns import there_is_a_legal_move
 from zadan.claims.winning_plan import is_a_contender, is_sure_to_work, planned_guess, score_to_match
@@ -16,10 +17,8 @@ from zadan.rules.legal import refusal
 from zadan.rules.pieces import (
     AGREE,
     DEALING,
-    DRAW,
     DRAWING,
     GUESS,
-    KINDS,
     NO_CARD,
     NOBODY,
     PROPOSING,
@@ -29,16 +28,6 @@ from zadan.rules.pieces import (
 from zadan.rules.pile import pile_size
 from zadan.rules.seats import any_seat
 from zadan.rules.state import Rules, State
-
-
-def play_can_always_go_on(game: State, rules: Rules, history: History) -> bool:
-    """Until somebody has won, there is a move to make or a card to draw."""
-    if game.phase != DRAWING:
-        return there_is_a_legal_move(game, rules, history)
-    for kind in range(KINDS):
-        if refusal(game, rules, DRAW, NOBODY, kind) == clause.NONE:
-            return True
-    return False
 
 
 def is_a_fair_start(game: State, rules: Rules) -> bool:
@@ -107,10 +96,11 @@ def the_plan_is_legal(
 def the_plan_lowers_the_rank(
     before: State, step: Step, after: State, rules: Rules, history: History
 ) -> bool:
-    """No step of the plan raises the points lacking or the rounds to lose. Each round lowers one."""
+    """No step of the plan raises the first two parts of the rank, and each round lowers them."""
     if has_ended(after) or not is_planned(before, step, rules):
         return True
-    old_top, new_top = score_to_match(before, rules), score_to_match(after, rules)
+    old_top = score_to_match(before, rules)
+    new_top = score_to_match(after, rules)
     if (old_top > 0) != (new_top > 0):
         return new_top > 0
     if old_top == 0:
@@ -122,7 +112,8 @@ def the_plan_lowers_the_rank(
             lacks_less = lacks_less or (gains and before.scores[seat] < target(rules))
         if lacks_less:
             return True
-    old, new = rounds_to_lose(before, rules, old_top), rounds_to_lose(after, rules, new_top)
+    old = rounds_to_lose(before, rules, old_top)
+    new = rounds_to_lose(after, rules, new_top)
     return new < old if after.phase == DEALING else new <= old
 
 
@@ -135,6 +126,7 @@ WINNING_PLAN = Claim(
 # A game in which this plan fails leaves room for a better one, so it refutes nothing.
 WIN_STAYS_REACHABLE = Claim(
     "win-stays-reachable",
-    always=(play_can_always_go_on,),
+    always=(there_is_a_legal_move,),
+    rests_on=(CARD_TO_DRAW, ROUND_ENDS, WINNING_PLAN),
     counts_cards=True,
 )

@@ -53,7 +53,8 @@ def may_keep_level(game: State, rules: Rules, leader: int) -> bool:
 
 def planned_guess(game: State, rules: Rules) -> int:
     """What the seat in turn is to guess. NO_CARD if it is to agree."""
-    seat, top = game.turn, score_to_match(game, rules)
+    seat = game.turn
+    top = score_to_match(game, rules)
     is_its_part = is_a_contender(game, rules, seat, top) and is_yet_to_guess(game, rules, seat)
     if not is_its_part or not is_sure_to_work(game, rules, top):
         return NO_CARD
