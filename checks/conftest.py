@@ -1,21 +1,40 @@
-"""The profile under check, and the closing table of verdicts."""
+"""The profile and the claims under check, and the closing table of verdicts."""
 
 import pytest
 
+from zadan.claims.registry import EVERY_CLAIM
 from zadan.cli.console import table_lines
 from zadan.errors import InputError
 from zadan.game.profile import RECOMMENDED
 from zadan.game.profile_file import load_overrides
+from zadan.prover.claim_file import load_claims
 
 PROFILE = pytest.StashKey()
+OWN_CLAIMS = pytest.StashKey()
 
 
 def pytest_configure(config):
+    option = config.getoption
     try:
-        overrides = load_overrides(config.getoption("profile"), config.getoption("reading"))
+        overrides = load_overrides(option("zadan_profile"), option("zadan_reading"))
+        config.stash[OWN_CLAIMS] = load_claims(*option("zadan_claims", ()))
     except InputError as error:
         pytest.exit(str(error), returncode=2)
     config.stash[PROFILE] = overrides.over(RECOMMENDED)
+
+
+def pytest_generate_tests(metafunc):
+    """A check that takes `claim` runs for every claim, and one that takes `own_claim` for yours."""
+    own = metafunc.config.stash[OWN_CLAIMS]
+    for name, claims in (("claim", EVERY_CLAIM + own), ("own_claim", own)):
+        if name in metafunc.fixturenames:
+            metafunc.parametrize(name, claims, ids=[claim.id for claim in claims])
+
+
+@pytest.fixture(scope="session")
+def own_claims(pytestconfig):
+    """What `--claims` hands in."""
+    return pytestconfig.stash[OWN_CLAIMS]
 
 
 @pytest.fixture(scope="session")
@@ -35,7 +54,7 @@ def pytest_terminal_summary(terminalreporter):
     result = yield
     rows = [
         row
-        for outcome in ("passed", "failed")
+        for outcome in ("passed", "failed", "skipped")
         for report in terminalreporter.getreports(outcome)
         for name, row in report.user_properties
         if name == "verdict" and report.when == "call"

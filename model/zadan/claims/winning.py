@@ -9,6 +9,7 @@ from zadan.claims.claim import Claim
 from zadan.claims.counting import is_owed_a_card
 from zadan.claims.draws import CARD_TO_DRAW
 from zadan.claims.history import History, Step, has_ended, several_seats
+from zadan.claims.rounds import ROUND_ENDS
 from zadan.claims.turns import there_is_a_legal_move
 from zadan.claims.winning_plan import is_a_contender, is_sure_to_work, planned_guess, score_to_match
 from zadan.rules import clause, reading
