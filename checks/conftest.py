@@ -24,11 +24,13 @@ def pytest_configure(config):
 
 
 def pytest_generate_tests(metafunc):
-    """A check that takes `claim` runs for every claim, and one that takes `own_claim` for yours."""
+    """`claim` is each claim in turn. `claims` is all the built-in ones, and then each of yours."""
     own = metafunc.config.stash[OWN_CLAIMS]
-    for name, claims in (("claim", EVERY_CLAIM + own), ("own_claim", own)):
-        if name in metafunc.fixturenames:
-            metafunc.parametrize(name, claims, ids=[claim.id for claim in claims])
+    if "claim" in metafunc.fixturenames:
+        metafunc.parametrize("claim", EVERY_CLAIM + own, ids=lambda claim: claim.id)
+    if "claims" in metafunc.fixturenames:
+        groups = [EVERY_CLAIM, *((claim,) for claim in own)]
+        metafunc.parametrize("claims", groups, ids=["built-in", *(claim.id for claim in own)])
 
 
 @pytest.fixture(scope="session")

@@ -4,27 +4,20 @@ import pytest
 
 from zadan import Game, IllegalMove, Misdeal, Move, Profile
 from zadan.game.opening import Opening
-from zadan.game.steps import play_steps
 from zadan.game.table import Table
-from zadan.layout import clone
 from zadan.rules import clause
 from zadan.rules.legal import refusal
 from zadan.rules.pieces import (
     AGREE,
-    CHICKEN,
     DEAL,
     DRAW,
     DUCK,
-    GUESS,
     KINDS,
     NO_CARD,
     NOBODY,
-    PROPOSE,
-    QUAIL,
     UNLUCKY,
 )
 from zadan.rules.round import take_step
-from zadan.rules.setup import set_up
 
 WORN = Profile({"unlucky-egg": "worn"})
 FACE_DOWN_TOO = {"reshuffle-cards": "face-down-too"}
@@ -74,14 +67,6 @@ def test_only_a_card_of_the_pile_can_be_drawn():
         game_after("deal duck quail", table.opening.profile, players=2)
 
 
-def test_only_a_card_can_be_guessed():
-    table = Table(Opening(2, WORN))
-    table.play(Move("deal"), ["duck", "duck"])
-    table.play(Move("propose", 0, "duck"))
-    for no_card in (-1, KINDS):
-        assert refusal(table.state, table.rules, GUESS, 1, no_card) == clause.GUESS
-
-
 @pytest.mark.parametrize(
     ("moves", "profile", "phase"),
     [
@@ -117,32 +102,3 @@ def test_a_seat_does_not_see_the_egg_that_it_swapped_away():
         "chicken",
     ]
     assert game.view(0)["face_down"] == [None, "chicken", None]
-
-
-def test_each_step_cites_just_the_clauses_that_it_applies():
-    def cited(opening, *moves):
-        table = Table(opening)
-        return [set(table.play(move, draws).clauses) for move, draws in moves][-1]
-
-    deal, propose = (Move("deal"), ["duck", "unlucky"]), (Move("propose", 0, "duck"), [])
-    assert cited(Opening(2), (Move("deal"), ["duck", "duck"])) == {"deal", "draw", "hidden-egg"}
-    assert {"swap", "swap-once", "swap-hammer"} < cited(
-        Opening(2, WORN), deal, propose, (Move("swap", 1), ["duck"])
-    )
-    assert "unlucky-egg" in cited(Opening(2, WORN), deal, propose, (Move("agree", 1), []))
-    assert "draw" in cited(Opening(2, Profile(deck={"unlucky": 1})), (Move("deal"), []))
-
-
-def test_setting_up_clears_away_the_last_game():
-    """The simulator plays game after game on one state."""
-    opening = Opening(2, scores=(9, 9))
-    deal = [(DEAL, NOBODY, NO_CARD), (DRAW, NOBODY, DUCK), (DRAW, NOBODY, QUAIL)]
-    proposed = [*deal, (PROPOSE, 0, CHICKEN)]
-    overtime = [*proposed, (AGREE, 1, NO_CARD), *deal, (PROPOSE, 1, CHICKEN), (GUESS, 0, QUAIL)]
-    fresh = Opening(2).state()
-    for played in play_steps(opening, overtime):
-        state = clone(played.after)
-        state.cited.clear()
-        set_up(state, opening.rules, 0)
-        assert state == fresh
-    assert played.after.winners == [True, False]

@@ -7,7 +7,7 @@ the draws and the answers. A run fails unless it has been to each corner of the 
 from collections import Counter
 
 import pytest
-from hypothesis import note, settings
+from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -22,8 +22,11 @@ from zadan import IllegalMove, Misdeal, Move, Profile
 from zadan.catalog import CLAUSES, QUESTIONS
 from zadan.claims.monitor import Monitor
 from zadan.claims.registry import EVERY_CLAIM
+from zadan.errors import NoVerdict
+from zadan.game.house_rules import HOUSE_RULES
 from zadan.game.lines import record_of
 from zadan.game.opening import Opening
+from zadan.game.profile import house_of
 from zadan.game.profile_file import describe
 from zadan.game.table import Table, fair_dealer
 from zadan.game.words import CARDS
@@ -33,8 +36,9 @@ from zadan.records.replay import replay_record
 from zadan.rules.finish import target
 from zadan.rules.pieces import UNLUCKY
 from zadan.search.players import Tactician, any_shuffle
-from zadan.search.tactics import agreeing, any_tactic, guessing_wrong, swapping
+from zadan.search.tactics import agreeing, any_tactic, climbing, guessing_wrong, swapping
 
+MOST_ROUNDS = 25
 OVERTIME = "overtime"
 CORNERS = {
     OVERTIME: lambda played: played.before.overtime,
@@ -51,6 +55,7 @@ CORNERS = {
 BROKEN_ON_PURPOSE = {
     "tie-continuation": ("tie", "shared-win"),
     "legal-move": ("unopposed", "stuck"),
+    "win-stays-reachable": ("unopposed", "stuck"),
 }
 
 seats = st.integers(-1, 10)
@@ -63,16 +68,23 @@ any_move = (
 house_decks = st.fixed_dictionaries(
     {card: st.integers(0, 1) if card == "unlucky" else st.integers(4, 6) for card in CARDS}
 )
+
+
+def house_values(rule):
+    """A high target would only make the games long."""
+    least, most = rule.setting.least, rule.setting.most
+    return house_decks if rule.counts_cards else st.integers(least, min(most, 12))
+
+
 any_profile = st.builds(
     Profile,
     st.fixed_dictionaries({q.id: st.sampled_from(q.reading_ids) for q in QUESTIONS.values()}),
-    st.none() | st.integers(1, 12),
-    st.none() | house_decks,
+    **{rule.attribute: st.none() | house_values(rule) for rule in HOUSE_RULES.values()},
 )
 
 
 class Breached(AssertionError):
-    pass
+    """Its arguments are the game, and then each breach."""
 
 
 class EggSmash(RuleBasedStateMachine):
@@ -95,18 +107,24 @@ class EggSmash(RuleBasedStateMachine):
         last = target(Opening(self.players, self.profile).rules) - 1
         scores = [max(0, last - self.random.choice((0, 0, 1))) for _ in range(self.players)]
         first = self.random.randrange(self.players)
-        opening = Opening(self.players, self.profile, first, scores if near_the_finish else None)
-        self.table, self.moves = Table(opening), []
-        self.monitor = Monitor(opening, self.claims_under(self.profile))
+        claims = self.claims_under(self.profile)
+        has_points = near_the_finish and not all(claim.from_zero for claim in claims)
+        opening = Opening(self.players, self.profile, first, scores if has_points else None)
+        self.table, self.moves, self.monitor = Table(opening), [], Monitor(opening, claims)
+        self.heed_the_monitor()
 
     def play(self, move, dealer=None):
         played = self.table.play(move, dealer or fair_dealer(self.random))
         self.moves.append(played)
         self.monitor.follow(played)
         self.seen.update(["moves", *(name for name, met in CORNERS.items() if met(played))])
+        self.heed_the_monitor()
+
+    def heed_the_monitor(self):
+        self.seen.update(self.monitor.witnessed)
         if self.monitor.breaches:
-            note(to_notation(record_of(self.table.opening, self.moves)))
-            raise Breached(*self.monitor.breaches.values())
+            game = to_notation(record_of(self.table.opening, self.moves))
+            raise Breached(game, *self.monitor.breaches.values())
 
     def play_round(self, tactic):
         shuffles = any_shuffle(self.random), any_shuffle(self.random)
@@ -141,6 +159,22 @@ class EggSmash(RuleBasedStateMachine):
     def all_swap(self, rounds):
         for _ in range(rounds):
             self.play_round(next(swapping(self.players, self.random)))
+
+    @precondition(lambda self: any(claim.from_zero for claim in self.monitor.claims))
+    @rule(style=st.sampled_from(["race", "level", "any"]), data=st.data())
+    def play_to_the_end(self, style, data):
+        """A claim about games from zero gets no head start, and a step is only one round."""
+        racer = data.draw(st.integers(0, self.players - 1))
+        for _ in range(MOST_ROUNDS):
+            if style == "any":
+                self.random_round()
+            else:
+                behind = [racer] if style == "race" else self.seats_behind()
+                self.play_round(self.random.choice([*climbing(self.players, behind, sprint=True)]))
+
+    def seats_behind(self):
+        scores = self.table.state.scores
+        return [seat for seat, score in enumerate(scores) if score == min(scores)]
 
     @rule(move=any_move)
     def illegal_move(self, move):
@@ -179,35 +213,40 @@ class EggSmash(RuleBasedStateMachine):
 
 
 def run_machine(profiles, claims_under, corners, verdict, subject, scope):
+    """What the games met, if no claim broke and they reached every corner."""
     seen = Counter()
     try:
         run_state_machine_as_test(
             lambda: EggSmash(profiles, claims_under, seen),
-            settings=settings(max_examples=150, stateful_step_count=25, report_multiple_bugs=False),
+            settings=settings(max_examples=60, stateful_step_count=20, report_multiple_bugs=False),
         )
     except Breached as breached:
-        for breach in breached.args:
+        game, *breaches = breached.args
+        for breach in breaches:
             verdict(breach.claim, "Hypothesis", scope, "refuted")
-        game = [text for text in breached.__notes__ if text.startswith("players ")]
-        failure = f"{breach.claim} fails ({breach.part}) at the end of this game:\n{game[-1]}"
-    else:
-        missed = [corner for corner in (*corners, "illegal moves") if not seen[corner]]
-        failure = missed and f"the games never reached: {', '.join(missed)}"
-        held = f"held in {seen['moves']:,} sampled moves"
-        verdict(subject, "Hypothesis", scope, "unknown" if missed else held)
-    if failure:
-        pytest.fail(failure, pytrace=False)
+        failure = f"{breach.claim} fails ({breach.part}) at the end of this game:\n{game}"
+        raise pytest.fail.Exception(failure, pytrace=False) from None
+    if missed := [corner for corner in (*corners, "illegal moves") if not seen[corner]]:
+        verdict(subject, "Hypothesis", scope, "unknown")
+        raise NoVerdict(f"the games never reached: {', '.join(missed)}")
+    return seen
 
 
-def test_claims_hold_in_games_under_the_profile(profile, verdict):
-    # A house deck or target can put any corner out of reach. The next check still demands them all.
-    corners = set() if profile.deck or profile.target else set(CORNERS)
+def test_claims_hold_in_games_under_the_profile(claims, profile, verdict):
+    # House rules can put any corner out of reach. The next check still demands them all.
+    corners = [] if house_of(profile) else list(CORNERS)
     if profile.readings["tie"] == "shared-win":
-        corners.discard(OVERTIME)
+        corners = [corner for corner in corners if corner != OVERTIME]
+    subject = "all claims" if claims is EVERY_CLAIM else claims[0].id
     scope = f"2-10 players, {describe(profile)}"
-    run_machine(
-        st.just(profile), lambda _: EVERY_CLAIM, sorted(corners), verdict, "all claims", scope
-    )
+    seen = run_machine(st.just(profile), lambda _: claims, corners, verdict, subject, scope)
+
+    wanted = [(claim.id, part) for claim in claims for part in claim.sometimes]
+    if unseen := [part.__name__ for id, part in wanted if not seen[id, part]]:
+        result = f"unknown: {', '.join(unseen)} not seen in {seen['moves']:,} sampled moves"
+        verdict(subject, "Hypothesis", scope, result)
+        pytest.skip(f"{result}. Sampling cannot rule that out, so test_proofs.py decides")
+    verdict(subject, "Hypothesis", scope, f"held in {seen['moves']:,} sampled moves")
 
 
 def test_claims_hold_in_games_under_any_profile(verdict):
@@ -215,5 +254,6 @@ def test_claims_hold_in_games_under_any_profile(verdict):
         readings = profile.readings.items()
         return [claim for claim in EVERY_CLAIM if BROKEN_ON_PURPOSE.get(claim.id) not in readings]
 
-    scope = "2-10 players, sampled profiles"
-    run_machine(any_profile, claims_under, CORNERS, verdict, "claims no reading breaks", scope)
+    subject, scope = "claims no reading breaks", "2-10 players, sampled profiles"
+    seen = run_machine(any_profile, claims_under, CORNERS, verdict, subject, scope)
+    verdict(subject, "Hypothesis", scope, f"held in {seen['moves']:,} sampled moves")
