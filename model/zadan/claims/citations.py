@@ -40,9 +40,8 @@ def a_move_cites_its_clauses(
     """A move cites its own clauses, and those of no other move."""
     is_right = is_right_guess(before, step)
     is_wrong = is_wrong_guess(before, step)
-    is_fined = clause.GUESS_PENALTY in after.cited
-    if is_wrong and after.scores[step.seat] < before.scores[step.seat] and not is_fined:
-        return False
+    has_points = is_wrong and before.scores[step.seat] > 0
+    falls_short = is_wrong and before.scores[step.seat] < rules.guess_penalty
     return (
         cites(after, clause.DEAL, step.move == DEAL)
         and cites(after, clause.PROPOSE, step.move == PROPOSE)
@@ -55,7 +54,8 @@ def a_move_cites_its_clauses(
         and cites(after, clause.GUESS_RIGHT, is_right)
         and cites(after, clause.GUESS_HAMMER, is_right)
         and cites(after, clause.GUESS_OUT, is_wrong)
-        and (is_fined or clause.SCORE_FLOOR in after.cited) == is_wrong
+        and cites(after, clause.GUESS_PENALTY, has_points)
+        and cites(after, clause.SCORE_FLOOR, falls_short)
         and (after.phase != RESPONDING or clause.TURN_ORDER in after.cited)
     )
 

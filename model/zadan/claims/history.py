@@ -94,7 +94,7 @@ def all_answered(game: State, rules: Rules, history: History) -> bool:
 
 def points_to_win(rules: Rules) -> int:
     """The target, stated apart from the rules so that a slip in theirs shows."""
-    if rules.house_target != 0:
+    if rules.house_target > 0:
         return rules.house_target
     return 10 if rules.players <= 8 else 8
 
