@@ -1,19 +1,24 @@
 """`python -m checks.mutation`"""
 
+import multiprocessing
 import sys
 import tomllib
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from checks.mutation.mutants import Mutant, mutants_of
-from checks.mutation.trial import METHODS, PROJECT, RULES, copy_of, first_to_catch, results
-from zadan.cli.console import Exit, say, show_progress
+from checks.mutation.proving import SCOPES, Baseline, Verdict, plant, verdict_on_the_loaded_rules
+from checks.mutation.trial import CHECK_FILES, PROJECT, RULES, catches, copy_of, refuted_claim
+from zadan.cli.console import Exit, say, show_progress, table_lines
 from zadan.cli.options import jobs_option
-from zadan.workers import usable_cores
+from zadan.resources import default_jobs
+
+METHODS = ("Z3", *CHECK_FILES)
+_FAULTS = ("SURVIVED", "MISLISTED")
+_baselines: list[Baseline] = []  # proved once, and inherited by each fork
 
 
 def equivalents() -> dict[str, str]:
@@ -23,46 +28,71 @@ def equivalents() -> dict[str, str]:
 
 
 @click.command()
-@click.option("--only", default="", metavar="TEXT", help="Only mutants whose names contain this.")
-@click.option("--method", "methods", type=click.Choice(list(METHODS)), multiple=True)
+@click.option("--only", multiple=True, metavar="TEXT", help="Only mutants with this in their name.")
+@click.option("--method", "methods", type=click.Choice(METHODS), multiple=True, default=METHODS)
 @jobs_option
-def main(only: str, methods: tuple[str, ...], jobs: int | None) -> None:
+def main(only: tuple[str, ...], methods: tuple[str, ...], jobs: int | None) -> None:
     """Mutate the rules, and show the first method that catches each mutant.
 
     Fails if a mutant survives and is not listed as equivalent, or is listed but is caught.
     """
-    listed = equivalents()
-    fates: Counter[str] = Counter()
-    with copy_of(PROJECT) as project, show_progress() as progress:
-        mutants = [mutant for mutant in mutants_of(project / RULES) if only in mutant.name]
-        if not mutants:
-            raise click.UsageError(f"no mutant's name contains {only!r}")
+    every, listed = mutants_of(PROJECT / RULES), equivalents()
+    mutants = [each for each in every if any(text in each.name for text in only or [""])]
+    if not mutants:
+        raise click.UsageError("no mutant has such a name")
+    fates: Counter[tuple[str, bool]] = Counter()
+    with show_progress() as progress:
         progress("mutants", 0, len(mutants))
-        original = results(project, methods or METHODS)
-        if 1 in original.values():
-            raise click.UsageError("the checks fail with no mutant. Run `pytest checks/` first")
-        pool = ThreadPoolExecutor(jobs or usable_cores())
-        try:
-            catchers = pool.map(partial(first_to_catch, project, original), mutants)
-            for mutant, catcher in zip(mutants, catchers, strict=True):
-                fates[_say_fate(mutant, catcher, listed.get(mutant.name))] += 1
+        _require_sound_rules(methods)
+        # Each mutant gets a fresh fork, since it is planted in the process itself.
+        forks = multiprocessing.get_context("fork")
+        with forks.Pool(jobs or default_jobs(), maxtasksperchild=1) as pool:
+            results = pool.imap(_try, [(mutant, methods) for mutant in mutants])
+            for mutant, (fate, note) in zip(mutants, results, strict=True):
+                if mutant.name in listed:
+                    is_caught = fate in METHODS
+                    fate, note = ("MISLISTED", fate) if is_caught else ("equivalent", note)
+                say(f"{fate:<10}  {mutant.name}" + f"  ({note})" * bool(note))
+                sys.stdout.flush()
+                fates[fate, mutant.only_cites] += 1
                 progress("mutants", fates.total(), len(mutants))
-        finally:
-            pool.shutdown(cancel_futures=True)
-    say(f"{len(mutants)} mutants: " + ", ".join(f"{n} {fate}" for fate, n in fates.most_common()))
-    sys.exit(Exit.FOUND if fates["SURVIVED"] or fates["MISLISTED"] else Exit.HOLDS)
+
+    order = (*METHODS, "unproved", "equivalent", *_FAULTS)
+    rows = [(fate, str(fates[fate, False]), str(fates[fate, True])) for fate in order]
+    say("\n".join(["", *table_lines(("fate", "mutants of play", "of citations"), rows)]))
+    sys.exit(Exit.FOUND if any(fate in _FAULTS for fate, _ in fates) else Exit.HOLDS)
 
 
-def _say_fate(mutant: Mutant, catcher: str | None, reason: str | None) -> str:
-    if reason is None:
-        fate, note = catcher or "SURVIVED", ""
-    elif catcher is None:
-        fate, note = "equivalent", f"  ({reason})"
-    else:
-        fate, note = "MISLISTED", f"  (listed as equivalent, but {catcher} caught it)"
-    say(f"{fate:<10}  {mutant.name}{note}")
-    sys.stdout.flush()
-    return fate
+def _require_sound_rules(methods: Sequence[str]) -> None:
+    """The control: with nothing planted, no method catches anything."""
+    if "Z3" in methods:
+        _baselines[:] = map(Baseline, SCOPES)
+    with copy_of(PROJECT) as copy:
+        for method in methods:
+            if refuted_claim(copy) if method == "Z3" else catches(method, copy):
+                raise click.UsageError(f"{method} fails with no mutant. Run `pytest checks/` first")
+
+
+def _try(task: tuple[Mutant, Sequence[str]]) -> tuple[str, str | None]:
+    """The method that catches the mutant. For Z3, the claim that is refuted or only unproved."""
+    mutant, methods = task
+    verdict = _ask_z3(mutant) if "Z3" in methods else Verdict("proved")
+    if verdict.word == "refuted":
+        return "Z3", verdict.claim
+    for method in (each for each in methods if each != "Z3"):
+        with copy_of(PROJECT, mutant) as copy:
+            if catches(method, copy):
+                return method, verdict.claim and f"{verdict.claim} is unproved"
+    return "unproved" if verdict.word == "unproved" else "SURVIVED", verdict.claim
+
+
+def _ask_z3(mutant: Mutant) -> Verdict:
+    if mutant.owner:
+        plant(mutant)
+        return verdict_on_the_loaded_rules(_baselines)
+    with copy_of(PROJECT, mutant) as copy:  # other modules read a constant as they are imported
+        claim = refuted_claim(copy)
+    return Verdict("refuted", claim) if claim else Verdict("proved")
 
 
 if __name__ == "__main__":

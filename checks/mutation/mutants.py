@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from zadan.rules.house import Setting
+
 _OTHER_COMPARISONS: dict[type[ast.cmpop], tuple[type[ast.cmpop], ...]] = {
     ast.Eq: (ast.NotEq,),
     ast.NotEq: (ast.Eq,),
@@ -23,12 +25,16 @@ class Mutant:
     name: str  # has no line number, so that it outlives edits elsewhere in the file
     file: str
     source: str
+    owner: str = ""  # the function that is changed, if it is one
+    only_cites: bool = False  # so every game goes as before, but with other clauses named
 
 
 def mutants_of(rules: Path) -> Iterator[Mutant]:
     for path in sorted(rules.glob("*.py")):
         tree = ast.parse(path.read_text(encoding="utf-8"))
         seen: Counter[str] = Counter()
+        functions = {top.name for top in tree.body if isinstance(top, ast.FunctionDef)}
+        citing = {part for node in ast.walk(tree) if _only_cites(node) for part in ast.walk(node)}
         for owner, node in _mutable_nodes(tree):
             for changed in _changes(node):
                 name = f"{path.stem}.{owner}: {ast.unparse(node)} → {ast.unparse(changed)}"
@@ -36,17 +42,36 @@ def mutants_of(rules: Path) -> Iterator[Mutant]:
                 name += f" (#{seen[name]})" if seen[name] > 1 else ""
                 # Seeding the memo makes `deepcopy` put the change where the node was.
                 source = ast.unparse(copy.deepcopy(tree, {id(node): changed}))
-                yield Mutant(name, path.name, source)
+                yield Mutant(name, path.name, source, owner * (owner in functions), node in citing)
+
+
+def _only_cites(node: ast.AST) -> bool:
+    match node:
+        case ast.Expr(ast.Call(ast.Name("cite"))) | ast.FunctionDef("cite"):
+            return True
+        case ast.If(_, body, []):
+            return all(map(_only_cites, body))
+    return False
 
 
 def _mutable_nodes(tree: ast.Module) -> Iterator[tuple[str, ast.AST]]:
-    """Function bodies, and the deck. The other constants only name things."""
+    """Function bodies, the deck, and the box's value of each house rule. The rest only names."""
     for top in tree.body:
         if isinstance(top, ast.FunctionDef):
             body = top.body[1:] if ast.get_docstring(top) else top.body
             yield from ((top.name, node) for statement in body for node in _in_order(statement))
         elif isinstance(top, ast.Assign) and isinstance(top.value, ast.Tuple):
             yield from ((ast.unparse(top.targets[0]), node) for node in top.value.elts)
+        elif isinstance(top, ast.ClassDef):
+            yield from _unset_values(top)
+
+
+def _unset_values(table: ast.ClassDef) -> Iterator[tuple[str, ast.AST]]:
+    for line in table.body:
+        for node in ast.walk(line):
+            match line, node:
+                case ast.AnnAssign(ast.Name(rule)), ast.Call(ast.Name("Setting"), arguments):
+                    yield rule, arguments[Setting._fields.index("unset")]
 
 
 def _in_order(node: ast.AST) -> Iterator[ast.AST]:

@@ -1,13 +1,11 @@
 """Running the real checks on a copy of the project that has one fault in its rules."""
 
-import json
 import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +13,19 @@ from checks.mutation.mutants import Mutant
 
 PROJECT = Path(__file__).resolve().parents[2]
 RULES = Path("model", "zadan", "rules")
+CHECK_FILES = {
+    "scenarios": ("test_clauses.py", "test_scenarios.py", "test_details.py"),
+    "Hypothesis": ("test_properties.py",),
+    "graph": ("test_graphs.py",),
+}
 _SECONDS = 600
+_FIRST_REFUTED = """
+from zadan.prover.proof import first_refuted
+from zadan.prover.scope import Scope
+
+if outcome := first_refuted(Scope((2,))):
+    print(outcome.id)
+"""
 
 
 @contextmanager
@@ -32,15 +42,14 @@ def copy_of(project: Path, mutant: Mutant | None = None) -> Iterator[Path]:
         yield copy
 
 
-def run_module(copy: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
+def run_python(copy: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
     settings = {
         "PYTHONPATH": str(copy / "model"),
         "ZADAN_CACHE_DIR": str(copy / "cache"),
-        "HYPOTHESIS_PROFILE": "unshrunk",
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
     }
     return subprocess.run(
-        [sys.executable, "-m", *arguments],
+        [sys.executable, *arguments],
         cwd=copy,
         env=os.environ | settings,
         capture_output=True,
@@ -50,43 +59,18 @@ def run_module(copy: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
     )
 
 
-def _pytest(*files: str, copy: Path) -> object:
-    """Passed, or failed. Anything else, such as a failed import, is no fair catch."""
-    done = run_module(copy, "pytest", "-qx", *(f"checks/{file}" for file in files))
+def catches(method: str, copy: Path) -> bool:
+    """Whether a check fails. Anything else, such as a failed import, is no fair catch."""
+    files = (f"checks/{file}" for file in CHECK_FILES[method])
+    done = run_python(copy, "-m", "pytest", "-qx", "--zadan-no-shrinking", *files)
     if done.returncode not in (0, 1):
         raise RuntimeError(f"the checks did not run:\n{done.stdout}{done.stderr}")
-    return done.returncode
+    return done.returncode == 1
 
 
-def refutations(*scope: str, copy: Path) -> list[tuple[str, dict[str, str]]]:
-    """Each claim that a game refutes, and under which readings. `unknown` is no fair catch."""
-    done = run_module(copy, "zadan", "prove", *scope, "--jobs", "1", "--json")
-    if not done.stdout:
+def refuted_claim(copy: Path) -> str:
+    """The first claim that the prover refutes for two players, or nothing."""
+    done = run_python(copy, "-c", _FIRST_REFUTED)
+    if done.returncode:
         raise RuntimeError(f"the prover did not run:\n{done.stderr}")
-    return [
-        (claim["id"], each["readings"])
-        for claim in json.loads(done.stdout)["claims"]
-        for each in claim.get("fails_under", ())
-    ]
-
-
-# The cheapest first. Each gives a result, and catches a mutant whose result is not the original's.
-METHODS: dict[str, Callable[..., object]] = {
-    "scenarios": partial(_pytest, "test_clauses.py", "test_scenarios.py", "test_details.py"),
-    "Hypothesis": partial(_pytest, "test_properties.py"),
-    "Z3": partial(refutations, "--players", "3", "--all-readings"),
-    "graph": partial(_pytest, "test_graphs.py"),
-}
-
-
-def results(project: Path, methods: Iterable[str]) -> dict[str, object]:
-    with copy_of(project) as copy:
-        return {method: METHODS[method](copy=copy) for method in methods}
-
-
-def first_to_catch(project: Path, original: dict[str, object], mutant: Mutant) -> str | None:
-    with copy_of(project, mutant) as copy:
-        for method, result in original.items():
-            if METHODS[method](copy=copy) != result:
-                return method
-    return None
+    return done.stdout.strip()

@@ -1,0 +1,137 @@
+"""What Z3 alone makes of a mutant: the prover's obligations and game search, without the waste.
+
+The rules are proved once. A mutant is planted in a fork of that process, and only the obligations
+that it changes are solved. The work stops at the first game that breaks a claim.
+"""
+
+import linecache
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from importlib import import_module
+from types import FunctionType
+from typing import Literal, NamedTuple
+
+from checks.mutation.mutants import Mutant
+from zadan.catalog import QUESTIONS
+from zadan.claims.lemmas import LEMMAS
+from zadan.claims.registry import EVERY_CLAIM
+from zadan.game.profile import Profile
+from zadan.prover.case_text import CaseText, Exceptions, is_given_up, open_goals
+from zadan.prover.counterexamples import Counterexample
+from zadan.prover.game_search import Disproof, GameSearch, confirmed
+from zadan.prover.induction import Induction, InductionFailure, ProofContext
+from zadan.prover.obligations import CASES, Case, Cases
+from zadan.prover.parts import BOUNDS, Conjecture, Part, parts_of
+from zadan.prover.queries import Query, answer, readings_in
+from zadan.prover.results import FoundGame
+from zadan.prover.scope import Scope
+from zadan.search.playthrough import Playthrough
+from zadan.symbolic.solvers import SolverChoice
+
+_DRY = {"chicken": 1, "rainbow": 1, "rotten": 1, "unlucky": 1}
+# The cheapest first. The last two are the tables on either side of the change of target.
+SCOPES = (
+    Scope((2,), Profile(), tuple(QUESTIONS)),
+    Scope((3,), Profile(), tuple(QUESTIONS)),
+    Scope((3,), Profile(target=1, deck=_DRY, guess_reward=1, guess_penalty=0), tuple(QUESTIONS)),
+    Scope((8,)),
+    Scope((9,)),
+)
+_MOVES = 2_000  # for each stage of a search
+_DEEP_SEARCHES = 3
+
+
+class Verdict(NamedTuple):
+    """`unproved`: a proof that held for the rules fails, but no game was found."""
+
+    word: Literal["refuted", "unproved", "proved"]
+    claim: str | None = None
+    game: FoundGame | None = None
+
+
+class Baseline:
+    """The proof of the rules as they are, in one scope."""
+
+    def __init__(self, scope: Scope) -> None:
+        [self.players], self.scope = scope.players, scope
+        self.parts = [BOUNDS, *parts_of((*LEMMAS, *EVERY_CLAIM))]
+        context = ProofContext(scope)
+        self.exceptions = Induction(context, self.parts).run().exceptions(self.players)
+        self.cases = context.cases(self.players)
+
+    def failures(self) -> Iterator[InductionFailure]:
+        """Of the rules that are loaded now, under readings for which the part was proved before."""
+        cases, exceptions = Cases(self.scope, self.players), dict(self.exceptions)
+        names = sorted(CASES, key=lambda name: cases.event(name) == self.cases.event(name))
+        assumed = None
+        while assumed != exceptions:
+            assumed = dict(exceptions)
+            for name in names:
+                for failure in self._solve(cases.case(name, self.parts), assumed):
+                    exceptions[failure.part] = [{}]
+                    yield failure
+
+    def _solve(self, case: Case, exceptions: Exceptions) -> Iterator[InductionFailure]:
+        goals = [part for part in open_goals(case) if not is_given_up(part, exceptions)]
+        old = self.cases.case(case.name, self.parts)
+        has_lost_none = all(exceptions[part] == self.exceptions[part] for part in case.premises)
+        if has_lost_none and (case.given, case.premises) == (old.given, old.premises):
+            changed = [part for part in goals if case.goals[part] is not old.goals[part]]
+            # Goals that count cards are stepping stones for those after them.
+            stones = CaseText(case, goals).counting_goals if changed else ()
+            goals = [part for part in goals if part in changed or part.name in stones]
+        if not goals:
+            return
+        text, by_name = CaseText(case, goals), {part.name: part for part in goals}
+        premises, sums = (text.premises(exceptions, sums) for sums in (False, True))
+        formulas, counting = text.goals(exceptions), text.counting_goals
+        query = Query(
+            text.definitions, premises, sums, formulas, counting, {}, SolverChoice(), False
+        )
+        for gap in answer(query).gaps:
+            readings = readings_in(gap.values or {}, self.scope.open_questions)
+            yield InductionFailure(by_name[gap.goal], readings, self.players, case.name, gap.values)
+
+
+class _Unshrunk(GameSearch):
+    def finished(self, game: Playthrough[Disproof] | None) -> FoundGame | None:
+        if game is None or not game.goal.is_reached:
+            return None
+        return confirmed(self.conjecture, game.draft(), self.hint.failure.readings)
+
+
+def verdict_on_the_loaded_rules(baselines: Sequence[Baseline]) -> Verdict:
+    searches, unproved = [], None
+    for baseline in baselines:
+        for failure in baseline.failures():
+            claim = failure.part.claim
+            unproved = unproved or claim.id
+            if claim in EVERY_CLAIM and failure.values is not None:
+                hint = Counterexample(baseline.scope, failure, failure.values)
+                searches.append(_Unshrunk(_alone(failure.part), hint, _MOVES))
+                if game := searches[-1].quick():
+                    return Verdict("refuted", claim.id, game)
+    for search in searches[:_DEEP_SEARCHES]:
+        if game := search.deep():
+            return Verdict("refuted", search.conjecture.claim.id, game)
+    return Verdict("unproved" if unproved else "proved", unproved)
+
+
+def _alone(part: Part) -> Conjecture:
+    """Some readings break a claim's other parts with no help from the mutant."""
+    functions = {"always": (), "each_step": ()} | {part.kind: (part.function,)}
+    return Conjecture(replace(part.claim, **functions), (part,))  # type: ignore[arg-type]
+
+
+def plant(mutant: Mutant) -> None:
+    """Put the mutant's function in the place of the real one, for the rest of this process."""
+    module = import_module(f"zadan.rules.{mutant.file.removesuffix('.py')}")
+    file = f"{module.__file__} (mutant)"
+    linecache.cache[file] = (0, None, mutant.source.splitlines(keepends=True), file)
+    constants = compile(mutant.source, file, "exec").co_consts
+    [code] = (each for each in constants if getattr(each, "co_name", None) == mutant.owner)
+    real, changed = getattr(module, mutant.owner), FunctionType(code, vars(module))
+    for name, importer in list(sys.modules.items()):
+        if name.startswith("zadan.") and vars(importer).get(mutant.owner) is real:
+            setattr(importer, mutant.owner, changed)
