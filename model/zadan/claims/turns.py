@@ -1,7 +1,7 @@
 """`turn-order` and `legal-move`"""
 
 from zadan.claims.claim import Claim
-from zadan.claims.history import History, Step, has_ended
+from zadan.claims.history import History, Step, has_ended, is_wrong_guess
 from zadan.rules import clause, reading
 from zadan.rules.legal import refusal
 from zadan.rules.pieces import (
@@ -58,6 +58,14 @@ def seats_answer_in_turn(game: State, rules: Rules, history: History) -> bool:
 def a_round_ends_when_all_have_answered(game: State, rules: Rules, history: History) -> bool:
     """A round lasts until a guess is right or every seat has answered, and no longer."""
     return has_ended(game) or (game.phase == DEALING) == history.round_over
+
+
+def an_unopposed_proposal_sticks_if_read_so(
+    before: State, step: Step, after: State, rules: Rules, history: History
+) -> bool:
+    """Under `unopposed=stuck`, no round follows one in which every other seat guessed wrong."""
+    is_unopposed = is_wrong_guess(before, step) and history.round_over and history.agreer == NOBODY
+    return has_ended(after) or not (is_unopposed and rules.unopposed == reading.STUCK)
 
 
 def only_permitted_moves_are_made(
@@ -128,6 +136,10 @@ TURN_ORDER = Claim(
         a_round_ends_when_all_have_answered,
         every_permitted_move_is_legal,
     ),
-    each_step=(only_permitted_moves_are_made, only_a_card_is_named_or_drawn),
+    each_step=(
+        only_permitted_moves_are_made,
+        only_a_card_is_named_or_drawn,
+        an_unopposed_proposal_sticks_if_read_so,
+    ),
 )
 LEGAL_MOVE = Claim("legal-move", always=(there_is_a_legal_move,))
