@@ -1,18 +1,31 @@
-"""The checks can fail: a dozen telling faults, each put to one method alone."""
+"""The checks can fail: telling faults, each put to one method alone, and the methods agree."""
 
 import ast
+import json
+from random import Random
 
 import pytest
 
 from checks.mutation.__main__ import equivalents
 from checks.mutation.mutants import Mutant, mutants_of
-from checks.mutation.trial import METHODS, PROJECT, RULES, copy_of, refutations
+from checks.mutation.trial import PROJECT, RULES, catches, copy_of, refuted_claim, run_python
+
+MUTANTS = list(mutants_of(PROJECT / RULES))
+
+
+def source_of(file):
+    return (PROJECT / RULES / file).read_text(encoding="utf-8")
 
 
 def planted(file, old, new):
-    source = (PROJECT / RULES / file).read_text(encoding="utf-8")
-    assert source.count(old) == 1, f"{file} has changed: plant this fault anew"
-    return copy_of(PROJECT, Mutant(new, file, source.replace(old, new)))
+    assert source_of(file).count(old) == 1, f"{file} has changed: plant this fault anew"
+    return copy_of(PROJECT, Mutant(new, file, source_of(file).replace(old, new)))
+
+
+def claims_by(verb, copy, *options):
+    done = run_python(copy, "-m", "zadan", verb, "--players", "2", "--json", *options)
+    assert done.returncode in (0, 1, 3), done.stderr
+    return {claim["id"]: claim["verdict"] for claim in json.loads(done.stdout)["claims"]}
 
 
 # Each needs a coincidence that no scenario has, and that sampled play would hardly meet.
@@ -48,16 +61,34 @@ NEEDLES = {
 @pytest.mark.parametrize("claim", NEEDLES)
 def test_z3_alone_refutes_the_claim_that_a_rare_fault_breaks(claim):
     with planted(*NEEDLES[claim]) as copy:
-        assert METHODS["scenarios"](copy=copy) == 0
-        assert (claim, {}) in refutations("--players", "2", copy=copy)
+        assert not catches("scenarios", copy)
+        assert claims_by("prove", copy, "--jobs", "1")[claim] == "refuted"
+
+
+def test_z3_refutes_what_a_step_should_have_left_alone():
+    """Each of these breaks none of the claims about scores, turns, the hammer or the deck."""
+    faults = {
+        "bookkeeping": ("round.py", "    game.last_agreer = seat\n", "    game.proposal = 0\n"),
+        "reshuffles": (
+            "smash.py",
+            "    clear_table(game, rules)\n",
+            "    reshuffle(game, rules)\n",
+        ),
+        "deal-order": ("round.py", "    first = game.hammer\n", "    first = rules.players - 1\n"),
+    }
+    for claim, (file, line, added) in faults.items():
+        imports = "from zadan.rules.pile import reshuffle\n"
+        source = imports + source_of(file).replace(line, line + added)
+        with copy_of(PROJECT, Mutant(claim, file, source)) as copy:
+            assert refuted_claim(copy) == claim
 
 
 FAULTS = {
     "the target is 10 for nine players": ("scenarios", "finish.py", ">= 9", "> 9"),
-    "a right guess gains 1": ("scenarios", "smash.py", "+= 2", "+= 1"),
+    "a right guess gains 1": ("scenarios", "house.py", "1, 5, 2)", "1, 5, 1)"),
     "the box has four rainbows": ("scenarios", "pieces.py", "10, 5, 5", "10, 4, 5"),
     "a seat sees its own egg": ("scenarios", "view.py", "view.eggs[seat] = HIDDEN", "pass"),
-    "a score goes below 0": ("Hypothesis", "round.py", "[seat] > 0", "[seat] >= 0"),
+    "a score goes below 0": ("Hypothesis", "round.py", "_penalty, 0)", "_penalty, -1)"),
     "a reshuffle doubles the used cards": ("Hypothesis", "pile.py", "game.used[kind] = 0", "pass"),
     "a swap is never given back": ("Hypothesis", "setup.py", "game.swapped[seat] = False", "pass"),
     "an unopposed proposal sticks": ("graph", "smash.py", "== reading.STUCK", "!= reading.VOID"),
@@ -68,14 +99,54 @@ FAULTS = {
 def test_one_method_catches_a_plain_fault(fault):
     method, *change = FAULTS[fault]
     with planted(*change) as copy:
-        assert METHODS[method](copy=copy) == pytest.ExitCode.TESTS_FAILED
+        assert catches(method, copy)
+
+
+def function_in(source, name):
+    return next(top for top in ast.parse(source).body if getattr(top, "name", None) == name)
+
+
+def switched_on_by_target(mutants, copy):
+    """Plant them all, each for one house target alone, so that Numba compiles only once."""
+    for target, mutant in mutants.items():
+        path = copy / RULES / mutant.file
+        tree, changed = ast.parse(path.read_text("utf-8")), function_in(mutant.source, mutant.owner)
+        real = next(top for top in tree.body if getattr(top, "name", None) == mutant.owner)
+        test = ast.parse(f"rules.house_target == {target}", mode="eval").body
+        real.body = [ast.If(test, changed.body, real.body)]
+        path.write_text(ast.unparse(tree), "utf-8")
+
+
+def test_the_graph_search_never_says_that_a_claim_holds_which_z3_refutes(tmp_path):
+    def can_be_switched(mutant):
+        is_of_play = mutant.file in ("round.py", "smash.py", "finish.py") and not mutant.only_cites
+        return is_of_play and "rules" in ast.unparse(function_in(mutant.source, mutant.owner).args)
+
+    sample = Random(0).sample([*filter(can_be_switched, MUTANTS)], 6)
+    mutants, compared = dict(enumerate(sample, 2)), 0
+    with copy_of(PROJECT) as copy:
+        switched_on_by_target(mutants, copy)
+        for target, mutant in mutants.items():
+            (tmp_path / "house.toml").write_text(f"[house]\ntarget = {target}\n")
+            options = "--profile", str(tmp_path / "house.toml")
+            by_z3 = claims_by("prove", copy, *options, "--jobs", "1")
+            for claim, verdict in claims_by("explore", copy, *options).items():
+                if by_z3[claim] == "refuted":
+                    assert verdict != "holds", f"{claim}, under {mutant.name}"
+                    compared += 1
+    assert compared >= 3
+
+
+def test_the_mutation_run_tells_a_refuted_mutant_from_an_equivalent_one():
+    only = ["propose: game.proposal = egg", "propose: cite", "next_to_speak: 1 → 0"]
+    options = [f"--only=round.{name}" for name in only]
+    done = run_python(PROJECT, "-m", "checks.mutation", "--method=Z3", "--players=2", *options)
+    rows = {row[0]: row[1:] for row in map(str.split, done.stdout.splitlines()) if row}
+    assert (rows["Z3"], rows["equivalent"], done.returncode) == (["1", "2"], ["1", "0"], 0)
 
 
 def test_each_mutant_is_another_program_and_the_listed_equivalents_exist():
-    mutants = list(mutants_of(PROJECT / RULES))
-    originals = {
-        ast.unparse(ast.parse(path.read_text(encoding="utf-8")))
-        for path in (PROJECT / RULES).glob("*.py")
-    }
-    assert not originals & {mutant.source for mutant in mutants}
-    assert set(equivalents()) < {mutant.name for mutant in mutants}
+    originals = {ast.unparse(ast.parse(source_of(mutant.file))) for mutant in MUTANTS}
+    assert not originals & {mutant.source for mutant in MUTANTS}
+    assert set(equivalents()) < {mutant.name for mutant in MUTANTS}
+    assert "house.guess_penalty: 1 → 0" in {mutant.name for mutant in MUTANTS}

@@ -15,6 +15,7 @@ from checks.mutation.trial import CHECK_FILES, PROJECT, RULES, catches, copy_of,
 from zadan.cli.console import Exit, say, show_progress, table_lines
 from zadan.cli.options import jobs_option
 from zadan.resources import default_jobs
+from zadan.rules.pieces import MOST_SEATS
 
 METHODS = ("Z3", *CHECK_FILES)
 _FAULTS = ("SURVIVED", "MISLISTED")
@@ -30,8 +31,9 @@ def equivalents() -> dict[str, str]:
 @click.command()
 @click.option("--only", multiple=True, metavar="TEXT", help="Only mutants with this in their name.")
 @click.option("--method", "methods", type=click.Choice(METHODS), multiple=True, default=METHODS)
+@click.option("--players", default=MOST_SEATS, metavar="N", help="Z3 tries no larger table.")
 @jobs_option
-def main(only: tuple[str, ...], methods: tuple[str, ...], jobs: int | None) -> None:
+def main(only: tuple[str, ...], methods: tuple[str, ...], players: int, jobs: int | None) -> None:
     """Mutate the rules, and show the first method that catches each mutant.
 
     Fails if a mutant survives and is not listed as equivalent, or is listed but is caught.
@@ -43,7 +45,7 @@ def main(only: tuple[str, ...], methods: tuple[str, ...], jobs: int | None) -> N
     fates: Counter[tuple[str, bool]] = Counter()
     with show_progress() as progress:
         progress("mutants", 0, len(mutants))
-        _require_sound_rules(methods)
+        _require_sound_rules(methods, players)
         # Each mutant gets a fresh fork, since it is planted in the process itself.
         forks = multiprocessing.get_context("fork")
         with forks.Pool(jobs or default_jobs(), maxtasksperchild=1) as pool:
@@ -63,10 +65,10 @@ def main(only: tuple[str, ...], methods: tuple[str, ...], jobs: int | None) -> N
     sys.exit(Exit.FOUND if any(fate in _FAULTS for fate, _ in fates) else Exit.HOLDS)
 
 
-def _require_sound_rules(methods: Sequence[str]) -> None:
+def _require_sound_rules(methods: Sequence[str], players: int) -> None:
     """The control: with nothing planted, no method catches anything."""
     if "Z3" in methods:
-        _baselines[:] = map(Baseline, SCOPES)
+        _baselines[:] = [Baseline(scope) for scope in SCOPES if scope.players[0] <= players]
     with copy_of(PROJECT) as copy:
         for method in methods:
             if refuted_claim(copy) if method == "Z3" else catches(method, copy):
