@@ -10,7 +10,7 @@ from zadan.claims.reachability import ITEMS
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.cli.proof_text import findings_lines, summary
 from zadan.errors import NoVerdict
-from zadan.prover.game_search import Disproof
+from zadan.prover.observing import Disproof
 from zadan.prover.proof import prove
 from zadan.prover.scope import Scope, ranges
 from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS

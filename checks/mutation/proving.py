@@ -7,7 +7,9 @@ that it changes are solved. The work stops at the first game that breaks a claim
 import linecache
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from types import FunctionType
 from typing import Literal, NamedTuple
@@ -19,14 +21,16 @@ from zadan.claims.registry import EVERY_CLAIM
 from zadan.game.profile import Profile
 from zadan.prover.case_text import CaseText, Exceptions, is_given_up, open_goals
 from zadan.prover.counterexamples import Counterexample
-from zadan.prover.game_search import Disproof, GameSearch, confirmed
+from zadan.prover.game_search import GameSearch, confirmed
 from zadan.prover.induction import Induction, InductionFailure, ProofContext
 from zadan.prover.obligations import CASES, Case, Cases
+from zadan.prover.observing import Disproof
 from zadan.prover.parts import BOUNDS, Conjecture, Part, parts_of
 from zadan.prover.queries import Query, answer, readings_in
 from zadan.prover.results import FoundGame
 from zadan.prover.scope import Scope
-from zadan.search.playthrough import Playthrough
+from zadan.search.drafts import Draft
+from zadan.search.playthrough import DeadEnd, replay
 from zadan.symbolic.solvers import SolverChoice
 
 _DRY = {"chicken": 1, "rainbow": 1, "rotten": 1, "unlucky": 1}
@@ -47,7 +51,6 @@ class Verdict(NamedTuple):
 
     word: Literal["refuted", "unproved", "proved"]
     claim: str | None = None
-    game: FoundGame | None = None
 
 
 class Baseline:
@@ -95,10 +98,12 @@ class Baseline:
 
 
 class _Unshrunk(GameSearch):
-    def finished(self, game: Playthrough[Disproof] | None) -> FoundGame | None:
-        if game is None or not game.goal.is_reached:
-            return None
-        return confirmed(self.conjecture, game.draft(), self.hint.failure.readings)
+    def finished(self, draft: Draft) -> FoundGame | None:
+        with suppress(DeadEnd):
+            game = replay(draft, partial(Disproof, self.conjecture.claim))
+            if game.goal.is_reached:
+                return confirmed(self.conjecture, game.draft(), self.hint.failure.readings)
+        return None
 
 
 def verdict_on_the_loaded_rules(baselines: Sequence[Baseline]) -> Verdict:
@@ -108,13 +113,13 @@ def verdict_on_the_loaded_rules(baselines: Sequence[Baseline]) -> Verdict:
             claim = failure.part.claim
             unproved = unproved or claim.id
             if claim in EVERY_CLAIM and failure.values is not None:
-                hint = Counterexample(baseline.scope, failure, failure.values)
+                hint = Counterexample(baseline.scope, failure)
                 searches.append(_Unshrunk(_alone(failure.part), hint, _MOVES))
-                if game := searches[-1].quick():
-                    return Verdict("refuted", claim.id, game)
+                if searches[-1].quick():
+                    return Verdict("refuted", claim.id)
     for search in searches[:_DEEP_SEARCHES]:
-        if game := search.deep():
-            return Verdict("refuted", search.conjecture.claim.id, game)
+        if search.deep():
+            return Verdict("refuted", search.conjecture.claim.id)
     return Verdict("unproved" if unproved else "proved", unproved)
 
 
