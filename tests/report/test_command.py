@@ -27,11 +27,14 @@ def test_json_is_what_it_writes(run, tmp_path):
     assert json.loads(printed) == json.loads((tmp_path / "reports/report.json").read_bytes())
 
 
-def test_it_gives_the_answer_and_warns_of_house_rules(run, tmp_path):
-    (tmp_path / "house.toml").write_text("[house]\ntarget = 3\n")
-    done = run("--profile", "house.toml")
-    assert done.stdout.startswith("Can Egg Smash be played as printed? No")
-    assert "house rules are left out" in done.stderr
+def test_it_gives_the_answer(run):
+    assert run().stdout.startswith("Can Egg Smash be played as printed? No")
+
+
+def test_a_file_of_the_user_s_is_not_replaced(zadan, tmp_path):
+    (tmp_path / "report.md").write_text("my notes")
+    assert zadan("report", "--out", tmp_path).returncode == 2
+    assert (tmp_path / "report.md").read_text() == "my notes"
 
 
 @pytest.mark.parametrize(("module", "step"), [(evidence, "gather"), (files, "render")])
@@ -39,13 +42,12 @@ def test_a_failed_run_leaves_the_previous_report_whole(run, monkeypatch, tmp_pat
     def interrupt(*_, **__):
         raise KeyboardInterrupt
 
-    for name in NAMES:
-        (tmp_path / name).write_text("old")
+    run("--out", ".")
+    old = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
     monkeypatch.setattr(module, step, interrupt)
     assert run("--out", ".").exit_code != 0
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == dict.fromkeys(
-        NAMES, "old"
-    )
+    assert sorted(old) == NAMES
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == old
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def twin_of(state, random):
     return twin
 
 
-@pytest.mark.parametrize("policy", ["sensible", "counter"])
+@pytest.mark.parametrize("policy", ["casual", "sensible", "counter"])
 @pytest.mark.parametrize("profile", [RECOMMENDED, Profile({"unlucky-egg": "worn"})])
 def test_a_policy_goes_by_the_seat_s_view_alone(decisions, chooser, monkeypatch, policy, profile):
     series = Series(profile, (policy,) * 4, 1)
@@ -74,7 +74,7 @@ def test_a_policy_goes_by_the_seat_s_view_alone(decisions, chooser, monkeypatch,
 @pytest.mark.parametrize("profile", [RECOMMENDED, SMASHED], ids=["survivors", "smashed"])
 @pytest.mark.parametrize("players", [2, 5, 9])
 @pytest.mark.parametrize(
-    ("better", "worse"), [("sensible", "random"), ("counter", "random"), ("counter", "sensible")]
+    ("better", "worse"), [("casual", "random"), ("sensible", "casual"), ("counter", "sensible")]
 )
 def test_the_better_policy_wins_more_than_its_share(profile, players, better, worse):
     # From the last seat, which has no advantage.
@@ -89,6 +89,12 @@ def test_the_stakes_follow_the_payout():
         assert list(pay[[DUCK, CHICKEN, RAINBOW, ROTTEN, UNLUCKY]]) == [named, other, 1, 0, 0]
         assert list(stakes["at_rivals_guess"]) == [0, 0, 0, 0, 1, 0, 0]
         assert (stakes["right_guess"], stakes["wrong_guess"]) == (2, -1)
+
+
+@pytest.mark.parametrize(("reward", "penalty"), [(5, 0), (1, 3)])
+def test_the_stakes_follow_the_house_rules(reward, penalty):
+    [stakes] = learn_stakes(Profile(target=1, guess_reward=reward, guess_penalty=penalty))
+    assert (stakes["right_guess"], stakes["wrong_guess"]) == (reward, -penalty)
 
 
 def test_the_holder_proposes_against_its_rivals_under_either_payout(decisions, chooser):

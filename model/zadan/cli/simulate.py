@@ -11,6 +11,7 @@ from zadan.cli import options
 from zadan.cli.console import Exit, counted, say, say_json, say_table, show_progress
 from zadan.game.profile import Profile, to_tables
 from zadan.game.profile_file import describe
+from zadan.resources import default_jobs
 from zadan.text.spelling import fold
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ _GAMES_A_PROCESS = 50_000
     multiple=True,
     default=["random"],
     metavar="NAME[,NAME...]",
-    help="random (the default), sensible or counter. One for all, or one for each seat.",
+    help="random (the default), casual, sensible or counter. One for all, or one for each seat.",
 )
 @click.option(
     "--max-moves",
@@ -61,9 +62,10 @@ def command(
 ) -> Exit:
     """Play many games, and measure them.
 
-    `random` picks evenly among the legal moves. `sensible` weighs them by the eggs that it sees,
-    and `counter` counts the used cards too. Seat 0 starts with the hammer. A seed gives the same
-    result on any number of processes. The first run compiles the rules, which takes some seconds.
+    `random` picks evenly among the legal moves. `casual` weighs them by the eggs that it sees,
+    `sensible` also reads the proposal as a hint, and `counter` counts the used cards too. Seat 0
+    starts with the hammer. A seed gives the same result on any number of processes. The first run
+    compiles the rules, which takes some seconds.
 
     \b
     Example:
@@ -77,10 +79,10 @@ def command(
 
     from zadan.simulation.batch import Series
     from zadan.simulation.summary import simulate
-    from zadan.workers import open_executor, usable_cores
+    from zadan.workers import open_executor
 
     series = Series(profile, policies, seed, max_moves)
-    jobs = jobs or min(usable_cores(), math.ceil(games / _GAMES_A_PROCESS))
+    jobs = jobs or min(default_jobs(), math.ceil(games / _GAMES_A_PROCESS))
     with open_executor(jobs, cluster) as executor, show_progress() as progress:
         summary = simulate(series, games, executor, progress)
     if as_json:
