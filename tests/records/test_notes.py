@@ -37,6 +37,8 @@ def as_rows(pattern, separator):
                 "2025-03-01 20:00:0{n},123 {line}",
                 "{line}  20:1{n}",
                 "Round 1: {line}",
+                "- [x] {line}",
+                "\x1b[32m{line}\x1b[0m",
             )
         ),
         *(
@@ -58,6 +60,8 @@ def as_rows(pattern, separator):
         as_rows("| {} |", " | "),
         DEALT + "seat 0 proposes duck\nSeat 1: agrees\nseat2 guessed chicken",
         DEALT + "propose,0,duck\nagree,1,\nguess,2,chicken",
+        DEALT + "0.0,propose,duck\n1 - agree\n'2','guess','chicken'",
+        DEALT + "2.0号提议鸭蛋\n3.1同意\n4.2号猜鸡蛋\nexpect scores 0:01:02",
         DEALT + "0号提议砸鸭蛋\n一号同意\n玩家2猜鸡蛋",
     ],
 )
@@ -118,6 +122,7 @@ def test_names_are_read_and_told_as_written(replay, names, form):
         "players Ann Bo Cy\nfirst Bo",
         "first Bo\nplayers 3: Ann, Bo, Cy",
         "3 players: Ann, Bo, Cy  # clockwise\nfirst bo",
+        "players 3 (Ann, Bo and Cy)\nfirst Bo",
         "players 3\nnames Ann, Bo, Cy\nfirst 1",
         "Players: Ann, Bo, Cy\nplayers 3\nfirst Bo",
         '"players","Ann","Bo","Cy",""\n"first","Bo"',

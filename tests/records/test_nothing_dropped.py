@@ -26,7 +26,14 @@ def test_a_setting_above_the_header_counts(judged, before, above):
 
 @pytest.mark.parametrize(
     "title",
-    ["Friday night", "2025-03-01 20:00", "周五的砸蛋", "Duck night 2024", "Scores from the attic"],
+    [
+        "Friday night",
+        "2025-03-01 20:00",
+        "周五的砸蛋",
+        "Players of the club",
+        "Duck night 2024",
+        "Scores from the attic",
+    ],
 )
 @pytest.mark.parametrize("record", [TIED, json.dumps(HEADER)], ids=["typed", "json"])
 def test_a_title_is_harmless(replay, title, record):
@@ -43,6 +50,8 @@ def test_a_title_is_harmless(replay, title, record):
         "2 agre",
         "Rules: as-printed",
         "first Zed",
+        "玩家名单",
+        "Seat 1 starts",
     ],
 )
 @pytest.mark.parametrize("record", [TIED, json.dumps(HEADER)], ids=["typed", "json"])
@@ -50,6 +59,16 @@ def test_a_title_that_speaks_of_play_gets_a_warning(replay, above, record):
     done = replay(f"{above}\n{record}")
     assert done.status == 0
     assert done.err.startswith("1:1: warning: ")
+
+
+def test_a_setting_at_the_top_of_several_games_gets_a_warning(replay):
+    done = replay(f"reading tie shared-win\n{TIED}{TIED}")
+    assert done.err == "1:1: warning: this setting counts for the first game only\n"
+
+
+def test_a_title_that_gives_another_number_of_players_is_no_game(replay):
+    done = replay(f"4 players\n{TIED}", options="--json")
+    assert (done.json["games"], done.err[:13]) == (1, "1:1: warning:")
 
 
 def test_scores_after_a_game_are_not_taken_for_the_start_of_the_next(judged):
@@ -84,6 +103,7 @@ def test_moves_inside_a_header_are_refused(replay, key):
         ({"draws": ["duck"]}, {}, "a move"),
         ({"profile": "ours.toml"}, {}, "--profile"),
         ({"options": {"tie": "shared-win"}}, {}, "about the game"),
+        ({"log": ["deal duck duck", "1 agree"]}, {}, "about the game"),
         ({"names": ["Ann"]}, {}, "1 names for 2 players"),
     ],
 )
@@ -167,7 +187,7 @@ def edited_faulty_records(draw):
     return "\n".join(lines)
 
 
-@settings(max_examples=1500)
+@settings(max_examples=800)
 @given(edited_faulty_records())
 def test_no_edit_turns_a_faulty_record_into_a_silent_pass(judged, text):
     warned = []

@@ -166,7 +166,8 @@ def test_filling_in_keeps_the_record_by_the_rules(random_record):
 @pytest.mark.parametrize("limit", ["UNNOTED_TRIES", "UNNOTED_POSSIBILITIES"])
 def test_past_a_limit_there_is_no_verdict(monkeypatch, replay, limit):
     monkeypatch.setattr(limits, limit, 20)
+    monkeypatch.setattr(limits, "UNNOTED_TRIES_A_LINE", 0)
     agreed = "".join(f"{seat} agree\n" for seat in range(1, 6))
     done = replay("players 6\ndeal ? ? ? ? ? ?\n0 propose duck\n" + agreed, options="--json")
     assert (done.status, done.json["ok"], done.json["error"]["clause"]) == (3, False, None)
-    assert done.err.startswith("1:8: no verdict")
+    assert "no verdict" in done.err

@@ -1,5 +1,6 @@
 """Keys that count for nothing, though they look as if they say something about the game."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
@@ -7,8 +8,8 @@ from typing import Any
 
 from zadan.errors import InputError
 from zadan.game.lines import Line
-from zadan.game.titles import HOUSE_WORDS, NAMED_PROFILES, QUESTION_WORDS, mentions_a_rule
-from zadan.game.words import CARD_WORDS
+from zadan.game.titles import HOUSE_WORDS, NAMED_PROFILES, QUESTION_WORDS, is_value, mentions_a_rule
+from zadan.game.words import CARD_WORDS, MOVE_WORDS
 from zadan.records.compare import FIELDS
 from zadan.records.parse import OUTCOMES, is_profile_name
 from zadan.text.spelling import closest, fold, hint, quote
@@ -22,11 +23,12 @@ _GAME_KEYS -= {"game", "title", "out"}
 # What writers are likely to call things, and the key that zadan would read.
 _OTHER_NAMES = (
     dict.fromkeys(("card", "cards", "drawn", "draw", "dealt", "hand", "hands"), "draws")
-    | dict.fromkeys(("illegal", "rejected", "invalid"), "refused")
+    | dict.fromkeys(("illegal", "rejected", "invalid", "error"), "refused")
     | dict.fromkeys(("expect", "expected", "after", "result", "winner", "score", "points"), "state")
     | dict.fromkeys(("rules", "variant"), "readings")
     | dict.fromkeys(("first_player", "firstplayer", "first-player", "starter"), "first")
 )
+_LETTERS = re.compile(r"[^\W\d]{3}")  # which a timestamp lacks
 _MOST_COMPARED = 100  # keys of a line: comparing spellings is slow
 
 
@@ -90,7 +92,7 @@ def _unknown_keys(keys: tuple[str, ...], is_header: bool) -> list[tuple[str, str
 def _advice(key: str, known: frozenset[str], compare: bool) -> str | None:
     if key in QUESTION_WORDS or key in HOUSE_WORDS:
         return f'it belongs in the header\'s "{"house" if key in HOUSE_WORDS else "readings"}"'
-    if key in FIELDS:
+    if key in _STATE_KEYS:
         return 'it belongs in "state"'
     if key in _SETTINGS or key in _MOVE_KEYS:
         return f"it belongs to {'the header' if key in _SETTINGS else 'a move'}"
@@ -109,7 +111,7 @@ def _has_moves(value: Any, is_called_so: bool, levels: int = 3) -> bool:
 
 def _is_about_play(value: Any, levels: int = 3) -> bool:
     if isinstance(value, str):
-        return value in CARD_WORDS or (value[:1].isalpha() and _names_a_rule(value[:60]))
+        return value in CARD_WORDS or (_LETTERS.search(value) is not None and _speaks(value[:60]))
     if isinstance(value, Mapping):
         if any(fold(str(key)) in _GAME_KEYS for key in value):
             return True
@@ -120,8 +122,10 @@ def _is_about_play(value: Any, levels: int = 3) -> bool:
 
 
 @lru_cache(256)
-def _names_a_rule(text: str) -> bool:
-    return mentions_a_rule(text.lower().replace("=", " ").split())
+def _speaks(text: str) -> bool:
+    """Of a rule, or of a move with its seat or its cards."""
+    words = text.lower().replace("=", " ").split()
+    return mentions_a_rule(words) or (any(map(MOVE_WORDS.get, words)) and any(map(is_value, words)))
 
 
 def _of_header(line: Line) -> Iterator[str]:

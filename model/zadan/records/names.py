@@ -12,6 +12,7 @@ from zadan.text.decorations import fold_in_place
 from zadan.text.spelling import Unclear, fold, quote
 from zadan.text.values import list_of
 
+_PROSE = {"and", "of", "the", "in", "at", "for", "from", "with"}  # as in "Players of the club"
 _SEPARATORS = str.maketrans("，、；;|\t“”＂", ',,,,,,"""')
 
 
@@ -69,17 +70,16 @@ def no_such_player(name: str, names: Sequence[str]) -> Unclear:
 
 def typed_cells(text: str) -> list[str]:
     """The values after `players`. Commas part them; if there are none, spaces do."""
-    text = re.split(r"\s[#＃]", text, maxsplit=1)[0].translate(_SEPARATORS).rstrip("。 ")
-    if len(text) > (limits.NAME_LENGTH + 10) * MOST_SEATS * 10:
+    text = re.split(r"\s[#＃]", text, maxsplit=1)[0].translate(_SEPARATORS).rstrip("。, ")
+    if len(text) > 2 * limits.NAME_LENGTH * MOST_SEATS:
         return [text]
+    text = re.sub(r"(?<=\S),? and (?=[^,]*$)", ",", text)
     cells = [cell.strip() for cell in next(csv.reader([text], skipinitialspace=True), [])]
     cells = [cell for cell in cells if cell]
-    if len(cells) == 1:
-        cells = [cell for cell in re.split(r"[\s,]+", cells[0]) if cell]
-        # "Players of the Friday club" is a title.
-        is_prose = {cell[0].isupper() for cell in cells if cell[0].isascii()} == {True, False}
-        return [" ".join(cells)] if is_prose else cells
-    return cells
+    if len(cells) != 1:
+        return cells
+    words = cells[0].replace(",", " ").split()
+    return words if _PROSE.isdisjoint(words) else cells
 
 
 class TypedNames:

@@ -17,7 +17,7 @@ from zadan.text.values import whole_number
 
 _BEFORE_THE_NAMES = re.compile(
     r"""(?: (?P<count>\d+|[二两三四五六七八九十]) [\s",;|个名位]* (?:players|人局?|玩家)
-          | (?:players|names|人数|玩家) (?P<number>[\s:=]*\d+(?:人|\s*:))?
+          | (?:players|names|玩家人数|人数|玩家) (?P<number>[\s:=]*\d+(?:人|\s*:|(?=\s*\()))?
         ) ["*]* [\s:=]*""",
     re.VERBOSE,
 )
@@ -48,7 +48,10 @@ def _names(line: TypedLine) -> tuple[bool, list[str]]:
     start = _BEFORE_THE_NAMES.match(line.text.folded)
     if start is None:
         return False, []
-    return start.lastgroup is not None, typed_cells(line.text.written[start.end() :])
+    is_counted, rest = start.lastgroup is not None, line.text.written[start.end() :].rstrip()
+    if is_counted and fold(rest[:1] + rest[-1:]) == "()":
+        rest = rest[1:-1]
+    return is_counted, typed_cells(rest)
 
 
 def names_in(header: Line) -> TypedNames | None:

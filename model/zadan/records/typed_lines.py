@@ -8,7 +8,7 @@ from zadan.game.words import MOVE_WORDS
 from zadan.records.names import TypedNames
 from zadan.records.parse import OUTCOMES
 from zadan.records.typed_words import HEADER_WORDS, TYPED_MOVES, is_number, words_of
-from zadan.text.decorations import Bare, bare
+from zadan.text.decorations import Bare, bare, without_last_time
 from zadan.text.spelling import language_of
 
 NOTES = ("title", "clauses")
@@ -42,24 +42,32 @@ def typed_line(
     place: int, written: str, names: TypedNames | None = None, in_numbered_rows: bool = False
 ) -> TypedLine:
     """A number with no mark after it is a row's only if the deal had one: else it may be a seat."""
+    line = _read(place, written, names)
+    if _COUNT_FIRST.match(line.text.folded):
+        return line._replace(is_plain=False)
+    if number := _ROW_NUMBER.match(line.text.folded):
+        rest = _read(place, line.text.written[number.end() :], names)
+        if in_numbered_rows or rest.keyword not in (None, "move"):
+            return rest._replace(is_plain=False, has_row_number=True)
+    return line
+
+
+def _read(place: int, written: str, names: TypedNames | None) -> TypedLine:
     text = bare(written, names.mover_at if names else None)
-    words, keyword = _read(text, names)
-    if (number := _ROW_NUMBER.match(text.folded)) and not _COUNT_FIRST.match(text.folded):
-        rest = bare(text.written[number.end() :], names.mover_at if names else None)
-        rest_words, rest_keyword = _read(rest, names)
-        if in_numbered_rows or rest_keyword not in (None, "move"):
-            return TypedLine(place, rest, rest_words, rest_keyword, False, has_row_number=True)
-    is_plain = text.written.strip() == written.strip() and not _COUNT_FIRST.match(text.folded)
-    return TypedLine(place, text, words, keyword, is_plain)
+    words, keyword = _words(text, names)
+    if keyword in ("move", "deal") and (shorter := without_last_time(text)) != text:
+        words, keyword = _words(shorter, names)
+    return TypedLine(place, text, words, keyword, text.written.strip() == written.strip())
 
 
-def _read(text: Bare, names: TypedNames | None) -> tuple[list[str], str | None]:
+def _words(text: Bare, names: TypedNames | None) -> tuple[list[str], str | None]:
     words = words_of(text.folded)
-    if not words or _is_column_heading(words):
-        return [], None
-    if names and (named := names.split_off(text.folded, words[0] not in FIRST_WORDS)):
+    is_sure = bool(words) and words[0] not in FIRST_WORDS
+    if names and (named := names.split_off(text.folded, is_sure)):
         seat, rest = named
         return [str(seat), *words_of(rest.lstrip(" _-"))], "move"
+    if not words or _is_column_heading(words):
+        return [], None
     if _COUNT_FIRST.match(text.folded) and is_number(words[0]):
         return ["players", words[0], *(word for word in words[1:] if word != "players")], "players"
     if words[0] in QUESTION_WORDS:

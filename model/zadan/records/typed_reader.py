@@ -10,11 +10,7 @@ from zadan.records.names import TypedNames
 from zadan.records.parse import OUTCOMES
 from zadan.records.source import SourceLine
 from zadan.records.typed_header import add_setting, header_of, names_in
-from zadan.records.typed_lines import (
-    NOTES,
-    TypedLine,
-    typed_line,
-)
+from zadan.records.typed_lines import NOTES, TypedLine, typed_line
 from zadan.records.typed_play import add_expectation, move_in
 from zadan.records.typed_titles import (
     is_meant_to_count,
@@ -48,9 +44,11 @@ class _Reader:
         self.heading: TypedLine | None = None  # "Game 2", until its header
 
         self.header: Line | None = None
-        self.is_header_plain = False
+        self.loose_header: TypedLine | None = None  # if it is not written as `players 3`
         self.names: TypedNames | None = None
         self.has_numbered_rows = False
+        self.is_first_game = True
+        self.top_setting = 0  # the line of a rule that stands above the first header
 
     def take(self, line: TypedLine) -> None:
         if line.text.heading == "game" and self.header and not self._is_in_header():
@@ -108,7 +106,7 @@ class _Reader:
         is_plain = line.is_plain and "names" not in header
         if not self._completes_header(header, is_plain):
             self._start_game(line, header)
-        self.is_header_plain = is_plain
+        self.loose_header = None if is_plain else line
         with self._reading(line):
             header_of(line)
             self.names = names_in(self.header or {})
@@ -116,15 +114,19 @@ class _Reader:
 
     def _completes_header(self, new: Line, is_plain: bool) -> bool:
         """`3 players` or a list of names, next to `players 3`, is no game of its own."""
-        if not self.header or not self._is_in_header() or (is_plain and self.is_header_plain):
+        header, held, loose = self.header, self.held, self.loose_header
+        if not (header and held and held.line is header) or (is_plain and not loose):
             return False
-        if self.header.get("players") != new.get("players") or "names" in self.header.keys() & new:
-            return False
-        self.header.update(new)
+        if header.get("players") != new.get("players") or "names" in header.keys() & new:
+            if not (is_plain and loose):
+                return False
+            header.pop("names", None)
+            held.doubts = [*held.doubts, taken_for_a_title(loose)]
+        header.update(new)
         return True
 
     def _start_game(self, line: TypedLine, header: Line) -> None:
-        is_first = self.header is None
+        is_first = self.is_first_game = self.header is None
         for above in self.waiting.copy():
             # At the end of a game, they are more likely its result than the next one's start.
             is_result = above.keyword == "scores" and not is_first and not self.heading
@@ -133,6 +135,9 @@ class _Reader:
                 self._refuse(above)
                 self.waiting.remove(above)
         self._begin(line, header)
+        if self.top_setting and self.held and not any(each.keyword for each in self.waiting):
+            self.held.doubts = [(self.top_setting, "this setting counts for the first game only")]
+        self.top_setting = 0
         self.header, self.names, self.heading, self.has_numbered_rows = header, None, None, False
 
     def _take_waiting(self) -> None:
@@ -151,6 +156,8 @@ class _Reader:
             if is_meant_to_count(line):
                 raise
             return False
+        if self.is_first_game and line.keyword not in ("first", "scores", "names"):
+            self.top_setting = line.place
         return True
 
     def _add_setting(self, line: TypedLine) -> None:

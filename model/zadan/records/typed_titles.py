@@ -12,6 +12,8 @@ from zadan.records.typed_lines import FIRST_WORDS, NOTES, TypedLine
 from zadan.records.typed_words import TYPED_MOVES, is_number
 from zadan.text.spelling import Unclear, closest, hint, quote
 
+_SCORING = ("win", "wins", "winner", "points", "starts", "starting", "starter", "begins")
+
 
 def is_meant_to_count(line: TypedLine) -> bool:
     """Above the first header: a move or a setting, perhaps with a slip in it, and so no title."""
@@ -21,7 +23,7 @@ def is_meant_to_count(line: TypedLine) -> bool:
     if is_number(first):
         return bool(rest) and rest[0] in MOVE_WORDS
     if line.keyword == "players":
-        return line.is_plain and len(rest) == 1
+        return line.is_plain and len(rest) == 1 and first != "玩家"
     has_values = all(is_number(word) or word in CARD_WORDS or word == UNNOTED for word in rest)
     is_close = closest(first, FIRST_WORDS, cutoff=0.75) is not None
     return is_close and bool(rest) and (has_values or "=" in line.text.folded)
@@ -37,7 +39,7 @@ def speaks_of_play(line: TypedLine) -> bool:
         any(word.strip("()[]'.") in TYPED_MOVES for word in words)
         or cards + bool(cards and numbers) > 1
         or mentions_a_rule(words)
-        or bool(numbers and keywords & {*FIRST_WORDS.values(), *FIELDS, "wins"})
+        or bool(numbers and keywords & {*FIRST_WORDS.values(), *FIELDS, *_SCORING})
         or (line.keyword not in (None, "move", *NOTES) and len(words) == 2)
         or (line.keyword == "move" and closest(" ".join(words[1:2]), MOVE_WORDS, 0.7) is not None)
         or not {"zadan", "move"}.isdisjoint(re.findall(r'"(\w+)" ?:', line.text.folded))

@@ -13,7 +13,13 @@ from zadan.text.spelling import Unclear, fold, look_up, quote, spelled
 
 HEADER_WORDS = (
     {word: word for word in ("players", "names", "first", "scores", "reading", "profile")}
-    | {"人数": "players", "玩家": "players", "先手": "first", "分数": "scores"}
+    | {
+        "人数": "players",
+        "玩家": "players",
+        "玩家人数": "players",
+        "先手": "first",
+        "分数": "scores",
+    }
     | HOUSE_WORDS
 )
 TYPED_MOVES = (
@@ -37,7 +43,7 @@ _NOTHING = ("none", "null", "-")
 def words_of(text: str) -> list[str]:
     """Punctuation between cells counts as space, and `seat 1` and `1号` as 1."""
     text = _SEAT.sub(_seat_number, fold(text)).partition("#")[0].rstrip().rstrip(".")
-    return re.findall(r"[^\s,;:=\"|*]+", _CHINESE_WORD.sub(r" \g<0> ", text))
+    return re.findall(r"[^\s,;:=\"'|*]+", _CHINESE_WORD.sub(r" \g<0> ", text))
 
 
 def _seat_number(match: re.Match[str]) -> str:
@@ -83,6 +89,7 @@ def card_counts(words: list[str]) -> dict[str, int]:
 
 def typed_move(words: list[str]) -> Line:
     """`deal duck ? quail`, `1 swap quail`, `0 guess duck`, or as columns may have it: `agree 1`"""
+    words = [word for word in words if word not in ("-", "->", "→")]
     if len(words) > 1 and words[0] in TYPED_MOVES and is_number(words[1]):
         words = [words[1], words[0], *words[2:]]
     seat = None

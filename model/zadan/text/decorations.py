@@ -10,7 +10,7 @@ from zadan.text.spelling import fold
 _DATE = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/]\d\d?[-/]\d{2,4}|\d\d?\.\d\d?\.\d{4}"
 _TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+|,\d{3}(?!\d))?)?(?:\ ?[ap]m\b|\ ?utc\b|z\b|[+-]\d\d:?\d\d)?"
 _TIMESTAMP = rf"[\[(]?(?:(?:{_DATE})(?:[t\ ](?:{_TIME}))?|{_TIME})(?!\d)[\])]?"
-_COUNT = r"\d+|one|two|three|four|five|six|seven|eight|nine|ten"
+_COUNT = r"\d+|one|two|three|four|five|six|seven|eight|nine|ten|(?<=\ )(?:i{1,3}|iv|v)"
 _ORDINAL = r"\d+(?:st|nd|rd|th)|first|second|third|fourth|fifth|next|last|final|new"
 _CHINESE_COUNT = r"第\s*[\d一二两三四五六七八九十百]+\s*"
 
@@ -26,14 +26,16 @@ def _heading(english: str, chinese: str) -> str:
 
 _DECORATION = re.compile(
     rf"""
-    ```\w*\s*$ | \s+ | ["|,;:*+=_~>•·●○◦▪■‣→]+ | -+(?!\d)
+    ```\w*\s*$ | \s+ | ["'|,;:*+=_~>•·●○◦▪■‣→]+ | -+(?!\d)
     | {_TIMESTAMP}
     | (?P<game>{_heading("game", "局|盘|场")})
     | (?P<round>{_heading("round", "轮|回合")})
-    | [\[(]\d+[\])] | \d+\) | \d+\.(?!\d) | [①-⑳]
+    | [\[(]\d+[\])] | \d+\) | \d+\.(?!\d++[\x00-\x7f]|\d+$) | \[[x\ ]\] | [①-⑳]
     """,
     re.VERBOSE,
 )
+# A terminal's colours, and the ".0" that a spreadsheet's library adds to a whole number in a cell.
+_NOISE = re.compile(r"\x1b\[[\d;]{0,20}m|(?<=\d)\.0(?=[,;\t])|(?<=[,;\t]\d)\.0$")
 _TIME_AT_THE_END = re.compile(rf"(?<=[\s,;|\"]){_TIMESTAMP}[\s,;|\"]{{0,20}}$")
 
 
@@ -61,7 +63,7 @@ def _fold_character(char: str) -> str:
 
 def bare(text: str, starts_at: Callable[[str, int], object] | None = None) -> Bare:
     """`starts_at` knows a start that only looks like a decoration, such as a player's name."""
-    written = unicodedata.normalize("NFC", text)
+    written = unicodedata.normalize("NFC", _NOISE.sub("", text))
     folded, start, heading = fold_in_place(written), 0, None
     while not (starts_at and starts_at(folded, start)):
         match = _DECORATION.match(folded, start)
@@ -69,6 +71,11 @@ def bare(text: str, starts_at: Callable[[str, int], object] | None = None) -> Ba
             break
         start = match.end()
         heading = heading if heading == "game" else match.lastgroup or heading
-    time = _TIME_AT_THE_END.search(folded, max(start, len(folded) - 80))
-    end = time.start() if time else len(folded)
-    return Bare(written[start:end], folded[start:end], heading)
+    return Bare(written[start:], folded[start:], heading)
+
+
+def without_last_time(text: Bare) -> Bare:
+    """Only for a line in which `9:10` cannot be two numbers."""
+    time = _TIME_AT_THE_END.search(text.folded, max(0, len(text.folded) - 80))
+    end = time.start() if time else None
+    return Bare(text.written[:end], text.folded[:end], text.heading)
