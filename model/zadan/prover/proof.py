@@ -15,7 +15,7 @@ from zadan.prover.game_search import GameSearch
 from zadan.prover.induction import Induction, ProofContext
 from zadan.prover.obligations import CASES, bears_on
 from zadan.prover.parts import BOUNDS, Part, conjectures_of, parts_of, with_foundations
-from zadan.prover.reachability import reach
+from zadan.prover.reach import reach
 from zadan.prover.results import Outcome, Proof
 from zadan.prover.scope import Scope
 from zadan.prover.settling import FEWEST_MOVES, settle, settle_built_in

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from zadan.prover.counterexamples import Counterexample
 from zadan.prover.game_search import GameSearch
 from zadan.prover.induction import Induction, InductionFailure, ProofContext
+from zadan.prover.inference.strengthening import strengthen
 from zadan.prover.parts import Conjecture
 from zadan.prover.results import FoundGame
 from zadan.prover.scope import includes, widest
-from zadan.prover.strengthening import strengthen
 
 # Moves of play, for each stage of a search.
 MOST_MOVES = 32_000

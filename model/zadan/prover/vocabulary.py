@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from zadan.claims.history import is_in_a_round
-from zadan.prover.measures import Measure, field_measures, score_measures, shortfall
 from zadan.prover.obligations import Cases
 from zadan.prover.parts import Conjecture
+from zadan.prover.state_measures import Measure, field_measures, score_measures, shortfall
 from zadan.prover.transitions import BEFORE, DEALT, FROM_ZERO, GAME, HISTORY, RULES, STEP, notes_of
 from zadan.rules.pieces import DEALING, DRAWING, PROPOSING, RESPONDING
 from zadan.symbolic.memory import Place, cells_of

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 
-from zadan.symbolic.terms import Term, Value, add, at_most, equal, ite, linear, sum_of
+from zadan.symbolic.terms import Term, Value, add, at_most, equal, ite, linear, not_, sum_of
 
 Range = tuple[int, int]
 
@@ -28,6 +28,8 @@ class Rewriter:
         """An equal term, or `term` itself."""
         if term.op in ("min", "max"):
             return reduce(lambda a, b: ite(_beats(term.op, a, b), a, b), term.args)
+        if term.op == "ite" and term.args[1:] in ((1, 0), (0, 1)):
+            return _lifted(term)
         if term.op not in ("=", "<=") or term in self._done:
             return term
         value, constant = term.args
@@ -45,6 +47,23 @@ class Rewriter:
 
 def _beats(op: str, a: Value, b: Value) -> Value:
     return at_most(a, b) if op == "min" else at_most(b, a)
+
+
+def _lifted(count: Term) -> Value:
+    """The count of a flag that may have been set or cleared: its count before, and the change.
+
+    A sum of such counts is then the sum before and a few changes, and no flag need be tried.
+    """
+    flag, a, b = count.args
+    if flag.op not in ("and", "or") or not _ends_in_a_variable(flag):
+        return count
+    test, old = flag.args[0], ite(flag.args[1], a, b)
+    is_forced, forced = (test, a) if flag.op == "or" else (not_(test), b)
+    return add(old, ite(is_forced, add(forced, old, -1), 0))
+
+
+def _ends_in_a_variable(flag: Term) -> bool:
+    return flag.op == "var" or (flag.op in ("and", "or") and _ends_in_a_variable(flag.args[1]))
 
 
 def _cancelled(value: Value) -> Value:

@@ -138,7 +138,7 @@ class SolverChoice:
 
     name: str = "z3"
     seconds: float | None = None
-    effort: int = 1_000_000_000
+    effort: int = 400_000_000
 
     def __post_init__(self) -> None:
         if self.name not in ("z3", "cvc5"):

@@ -5,7 +5,7 @@ from itertools import combinations, permutations, product
 
 import numpy as np
 
-from zadan.prover.measures import Measure
+from zadan.prover.state_measures import Measure
 
 Form = tuple[tuple[str, int], ...]  # measures by name, each with its factor
 

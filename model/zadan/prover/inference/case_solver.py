@@ -6,9 +6,9 @@ from itertools import count
 
 from zadan.prover.case_text import CaseText
 from zadan.prover.induction import Induction
+from zadan.prover.inference.templates import Candidate
 from zadan.prover.obligations import START
 from zadan.prover.parts import Conjecture, Part
-from zadan.prover.templates import Candidate
 from zadan.prover.transitions import FROM_ZERO
 from zadan.symbolic.solvers import Z3, Answer, assertions
 from zadan.symbolic.terms import Value, not_

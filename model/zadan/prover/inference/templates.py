@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zadan.prover.forms import Form, constant_forms, splits, usual_forms, with_negations
-from zadan.prover.measures import Measure
+from zadan.prover.inference.forms import Form, constant_forms, splits, usual_forms, with_negations
 from zadan.prover.observing import Row
+from zadan.prover.state_measures import Measure
 from zadan.prover.vocabulary import PHASES, Vocabulary
 from zadan.symbolic.terms import Value, add, all_of, at_most, not_, or_, total
 

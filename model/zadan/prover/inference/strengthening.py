@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from zadan.prover.houdini import Houdini
 from zadan.prover.induction import Induction, InductionFailure
+from zadan.prover.inference.houdini import Houdini
 from zadan.prover.parts import Conjecture, Part
 from zadan.search.drafts import Draft
 from zadan.symbolic.terms import Value, all_of

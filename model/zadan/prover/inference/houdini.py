@@ -11,14 +11,14 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
 
-from zadan.prover.case_solver import CaseSolver, Statement
 from zadan.prover.counterexamples import Counterexample
 from zadan.prover.induction import Induction, InductionFailure
-from zadan.prover.measures import Measure
+from zadan.prover.inference.case_solver import CaseSolver, Statement
+from zadan.prover.inference.sample_states import Sampler
+from zadan.prover.inference.templates import Candidate, Templates
 from zadan.prover.obligations import START, STEPS
 from zadan.prover.parts import Conjecture, Part
-from zadan.prover.sampling import Sampler
-from zadan.prover.templates import Candidate, Templates
+from zadan.prover.state_measures import Measure
 from zadan.prover.vocabulary import Vocabulary
 
 _CASES = (START, *STEPS)
