@@ -5,6 +5,7 @@ invariants of the rules at hand, and a proof that two games are the same assumes
 """
 
 from zadan.claims import lemmas
+from zadan.claims.bookkeeping import the_phase_and_turn_are_in_range
 from zadan.claims.claim import Claim, Condition
 from zadan.claims.history import History, has_ended, is_in_a_round, several_seats
 from zadan.claims.registry import EVERY_CLAIM
@@ -105,7 +106,7 @@ def no_card_lies_revealed(game: State, rules: Rules, history: History) -> bool:
 
 
 _RANGES = (
-    lemmas.the_phase_and_turn_are_in_range,
+    the_phase_and_turn_are_in_range,
     lemmas.noted_seats_are_in_range,
     lemmas.cards_are_in_range,
 )

@@ -124,7 +124,9 @@ def is_proved(proof: Proof, claim: str, profile: Profile) -> bool:
 
 
 def _search(profiles: list[Profile]) -> tuple[Exploration, ...]:
-    return tuple(explore(FEWEST_SEATS, each, limits=Limits(_MOST_STATES)) for each in profiles)
+    return tuple(
+        explore(FEWEST_SEATS, each, limits=Limits(_MOST_STATES), jobs=1) for each in profiles
+    )
 
 
 def _stuck_shares(profile: Profile, players: int, games: int) -> StuckShares:

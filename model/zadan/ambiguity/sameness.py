@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from zadan.ambiguity.any_state import CARD, AnyState
+from zadan.ambiguity.any_state import CARD, SEAT, AnyState
 from zadan.ambiguity.candidates import FEW, MANY
-from zadan.claims.history import has_ended
+from zadan.claims.history import Step, has_ended
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.words import PHASES
@@ -21,7 +21,7 @@ from zadan.prover.obligations import STEPS
 from zadan.prover.scope import Scope
 from zadan.prover.transitions import GAME
 from zadan.records.compare import compared_fields
-from zadan.rules.pieces import OVER, STUCK
+from zadan.rules.pieces import NO_CARD, NOBODY, OVER, STUCK
 from zadan.rules.state import State
 from zadan.symbolic.terms import Value, all_of, and_, equal, not_, or_
 
@@ -30,8 +30,7 @@ class Lead(NamedTuple):
     """A state, which no game need reach, and a step from it that the profiles treat differently."""
 
     state: State
-    move: int
-    card: int
+    step: Step
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ def _attempt(game: AnyState, other: Profile) -> Sameness:
         statements = tuple(part.statement for part in game.invariants)
         return Sameness(game.players, is_proved=True, invariants=statements)
     leads = [
-        Lead(game.state_in(values), move, values.get(CARD, 0))
+        Lead(game.state_in(values), Step(move, values.get(SEAT, NOBODY), values.get(CARD, NO_CARD)))
         for move, answer, values in answers
         if answer == "sat"
     ]
