@@ -17,7 +17,7 @@ from zadan.cli import VERBS
 
 ROOT = Path(__file__).parents[1]
 HEADER = '{"id": 1, "zadan": 1, "players": 2}\n'
-# The least that each verb needs, for a quick run. `report` has no quick run.
+# The least that each verb needs, for a quick run. `report` and `compare` have none.
 QUICK = {
     "rulebook": ["--lang", "zh"],
     "check": ["--only", "test_clauses"],
@@ -59,7 +59,8 @@ def test_help_has_an_example_that_parses_and_needs_no_clone(monkeypatch, tmp_pat
 
 @pytest.mark.parametrize("verb", VERBS)
 def test_a_misspelt_reading_is_bad_usage(zadan, tmp_path, verb):
-    done = zadan(verb, "--reading", "tie=shared", *QUICK.get(verb, ()), cwd=tmp_path, input="")
+    words = (QUICK | {"report": [], "compare": ["recommended", "as-printed"]})[verb]
+    done = zadan(verb, "--reading", "tie=shared", *words, cwd=tmp_path, input="")
     assert (done.returncode, done.stdout) == (2, "")
     assert 'did you mean "shared-win"' in done.stderr
     assert not list(tmp_path.iterdir())

@@ -23,12 +23,15 @@ FILES = [
     ("explore", "--graphml", ("--players", 2)),
     ("explore", "--dot", ("--players", 2)),
     ("explore", "--diagram", ("--players", 2)),
+    ("compare", "--html", ("recommended", "as-printed")),
     ("conform", "--junit", SERVE),
 ]
 FOLDERS = [
     (("report", "--out", "out"), "report.md"),
     (("vectors", "--out", "out"), "index.json"),
     (("vectors", "--out", "out"), "players-03.jsonl"),
+    (("conform", "--out", "out", *SERVE), "engine-profile.toml"),
+    (("prove", "--smtlib", "out"), "deck-conservation.2-players.deal.smt2"),
 ]
 
 

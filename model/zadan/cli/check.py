@@ -13,7 +13,9 @@ from zadan.output.ledger import note_input
 
 @click.command("check")
 @profile_options
-@click.option("--engine", metavar="COMMAND", help="Test this engine too. Quote the whole command.")
+@click.option(
+    "--engine", metavar="COMMAND", help="Test this engine too: a quoted command, or a URL."
+)
 @click.option(
     "--claims", type=Path, multiple=True, metavar="FILE.py", help="Check your own claims too."
 )

@@ -36,8 +36,6 @@ def pytest_load_initial_conftests(args: list[str]) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
     """The same games in every run, whatever Hypothesis profile the user's other projects have."""
-    for option in _OPTIONS:
-        vars(config.option).setdefault(option[2:], config.getoption(f"zadan_{option[2:]}"))
     settings.register_profile(
         "zadan",
         settings.get_profile("default"),

@@ -23,7 +23,9 @@ from zadan.cli.libraries import PLAIN
 from zadan.errors import Breakdown, InputError, RuleError, ZadanError
 from zadan.game.profile import Profile
 from zadan.game.profile_file import profile_text
+from zadan.oracle.links import is_url
 from zadan.output import write_files
+from zadan.prover.claim_file import load_claims
 from zadan.text.spelling import quote
 
 # The wheel has them beside the spec, as a clone does.
@@ -55,6 +57,10 @@ class CheckRun:
     checks: list[dict[str, str]] = field(default_factory=list)
     verdicts: list[dict[str, str]] = field(default_factory=list)
     stopped_by: BaseException | None = None
+
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        """Name each file without the long way to the install."""
+        vars(session.config.pluginmanager.get_plugin("terminalreporter"))["startpath"] = CHECKS
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
@@ -93,6 +99,8 @@ class CheckRun:
 
 def split_command(engine: str) -> list[str]:
     """Its words. A command that cannot start is refused now, and not after all the other checks."""
+    if is_url(engine):
+        return []
     try:
         words = shlex.split(engine)
     except ValueError as error:
@@ -106,6 +114,7 @@ def run_checks(request: CheckRequest, quiet: bool) -> CheckRun:
     profile, engine, claims, only, junit = request
     for module in PLAIN:
         import_module(module)  # or else each check would fail for the lack of it
+    load_claims(*map(str, claims))  # to refuse a bad file as the other verbs do
     for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
         os.environ.pop(name, None)
     sys.dont_write_bytecode = True
@@ -136,8 +145,6 @@ def run_checks(request: CheckRequest, quiet: bool) -> CheckRun:
 
 
 def _require_an_end(code: int, run: CheckRun, only: str | None) -> None:
-    if isinstance(run.stopped_by, pytest.exit.Exception):  # `checks/conftest.py` refused an input
-        raise InputError(run.stopped_by.msg)
     if run.stopped_by:
         raise run.stopped_by
     if only and code in (pytest.ExitCode.NO_TESTS_COLLECTED, pytest.ExitCode.USAGE_ERROR):

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from zadan.resources import default_jobs
-from zadan.resources import usable_cores as usable_cores
 from zadan.workers.pool import open_pool
 
 Item = TypeVar("Item")
