@@ -18,7 +18,7 @@ from zadan.resources import default_jobs
 from zadan.rules.pieces import MOST_SEATS
 
 METHODS = ("Z3", *CHECK_FILES)
-_FAULTS = ("SURVIVED", "MISLISTED")
+_FAULTS = ("SURVIVED", "MISLISTED", "CRASHED")
 _baselines: list[Baseline] = []  # proved once, and inherited by each fork
 
 
@@ -51,7 +51,7 @@ def main(only: tuple[str, ...], methods: tuple[str, ...], players: int, jobs: in
         with forks.Pool(jobs or default_jobs(), maxtasksperchild=1) as pool:
             results = pool.imap(_try, [(mutant, methods) for mutant in mutants])
             for mutant, (fate, note) in zip(mutants, results, strict=True):
-                if mutant.name in listed:
+                if mutant.name in listed and fate != "CRASHED":
                     is_caught = fate in METHODS
                     fate, note = ("MISLISTED", fate) if is_caught else ("equivalent", note)
                 say(f"{fate:<10}  {mutant.name}" + f"  ({note})" * bool(note))
@@ -78,7 +78,10 @@ def _require_sound_rules(methods: Sequence[str], players: int) -> None:
 def _try(task: tuple[Mutant, Sequence[str]]) -> tuple[str, str | None]:
     """The method that catches the mutant. For Z3, the claim that is refuted or only unproved."""
     mutant, methods = task
-    verdict = _ask_z3(mutant) if "Z3" in methods else Verdict("proved")
+    try:
+        verdict = _ask_z3(mutant) if "Z3" in methods else Verdict("proved")
+    except Exception as error:  # a fault of the prover's, which need not cost the rest of the run
+        return "CRASHED", repr(error)
     if verdict.word == "refuted":
         return "Z3", verdict.claim
     for method in (each for each in methods if each != "Z3"):
