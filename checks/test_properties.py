@@ -218,7 +218,7 @@ def run_machine(profiles, claims_under, corners, verdict, subject, scope):
     try:
         run_state_machine_as_test(
             lambda: EggSmash(profiles, claims_under, seen),
-            settings=settings(max_examples=60, stateful_step_count=20, report_multiple_bugs=False),
+            settings=settings(max_examples=150, stateful_step_count=25, report_multiple_bugs=False),
         )
     except Breached as breached:
         game, *breaches = breached.args
