@@ -34,13 +34,14 @@ from zadan.search.playthrough import DeadEnd, replay
 from zadan.symbolic.solvers import SolverChoice
 
 _DRY = {"chicken": 1, "rainbow": 1, "rotten": 1, "unlucky": 1}
-# The cheapest first. The last two are the tables on either side of the change of target.
+# The cheapest first. The large tables are there for the change of target.
 SCOPES = (
     Scope((2,), Profile(), tuple(QUESTIONS)),
     Scope((3,), Profile(), tuple(QUESTIONS)),
     Scope((3,), Profile(target=1, deck=_DRY, guess_reward=1, guess_penalty=0), tuple(QUESTIONS)),
     Scope((8,)),
     Scope((9,)),
+    Scope((10,)),
 )
 _MOVES = 2_000  # for each stage of a search
 _DEEP_SEARCHES = 3
