@@ -161,20 +161,21 @@ class EggSmash(RuleBasedStateMachine):
             self.play_round(next(swapping(self.players, self.random)))
 
     @precondition(lambda self: any(claim.from_zero for claim in self.monitor.claims))
-    @rule(style=st.sampled_from(["race", "level", "any"]), data=st.data())
-    def play_to_the_end(self, style, data):
-        """A claim about games from zero gets no head start, and a step is only one round."""
-        racer = data.draw(st.integers(0, self.players - 1))
+    @rule(style=st.sampled_from(["one seat races", "all keep level", "all agree", "any"]))
+    def whole_game(self, style):
+        """A claim about games from zero gets no head start, and the other rules play one round."""
+        self.new_game(near_the_finish=False)
+        racer = self.random.randrange(self.players)
         for _ in range(MOST_ROUNDS):
+            scores = self.table.state.scores
+            last = [seat for seat, score in enumerate(scores) if score == min(scores)]
             if style == "any":
                 self.random_round()
+            elif style == "all agree":
+                self.play_round(agreeing(self.players))
             else:
-                behind = [racer] if style == "race" else self.seats_behind()
+                behind = [racer] if style == "one seat races" else last
                 self.play_round(self.random.choice([*climbing(self.players, behind, sprint=True)]))
-
-    def seats_behind(self):
-        scores = self.table.state.scores
-        return [seat for seat, score in enumerate(scores) if score == min(scores)]
 
     @rule(move=any_move)
     def illegal_move(self, move):
@@ -233,8 +234,8 @@ def run_machine(profiles, claims_under, corners, verdict, subject, scope):
 
 
 def test_claims_hold_in_games_under_the_profile(claims, profile, verdict):
-    # House rules can put any corner out of reach. The next check still demands them all.
-    corners = [] if house_of(profile) else list(CORNERS)
+    # House rules, or starting from zero, can put a corner out of reach. The next check needs all.
+    corners = [] if house_of(profile) or claims[0].from_zero else list(CORNERS)
     if profile.readings["tie"] == "shared-win":
         corners = [corner for corner in corners if corner != OVERTIME]
     subject = "all claims" if claims is EVERY_CLAIM else claims[0].id

@@ -83,6 +83,11 @@ def overtime_is_among_several(game: State, rules: Rules, history: History) -> bo
     return not game.overtime or several_seats(rules, game.tied)
 
 
+def an_agreement_has_an_agreer(game: State, rules: Rules, history: History) -> bool:
+    """If any seat has agreed to the proposal, one has agreed last."""
+    return history.agreer != NOBODY or not any_seat(rules, history.agreed)
+
+
 def the_plan_is_legal(
     before: State, step: Step, after: State, rules: Rules, history: History
 ) -> bool:
@@ -120,7 +125,7 @@ def the_plan_lowers_the_rank(
 
 WINNING_PLAN = Claim(
     "winning-plan",
-    always=(overtime_is_among_several,),
+    always=(overtime_is_among_several, an_agreement_has_an_agreer),
     each_step=(the_plan_is_legal, the_plan_lowers_the_rank),
     counts_cards=True,
 )
