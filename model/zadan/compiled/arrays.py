@@ -4,10 +4,12 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from zadan.layout import fields_of
 from zadan.rules.pieces import MOST_SEATS
+
+_CACHE_LINE = 64  # bytes
 
 
 @cache
@@ -27,6 +29,14 @@ def dtype_of(
         for field in fields_of(struct_type)
     ]
     return np.dtype(columns, align=True)
+
+
+def aligned_zeros(length: int, dtype: DTypeLike) -> NDArray[Any]:
+    """They start on a line of the cache. Vector code is far slower across two lines."""
+    size = length * np.dtype(dtype).itemsize
+    room = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -room.ctypes.data % _CACHE_LINE
+    return room[start : start + size].view(dtype)
 
 
 def fill(element: Any, struct: Any) -> None:

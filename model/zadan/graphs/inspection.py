@@ -1,6 +1,7 @@
 """What a full search asks of each state and each step, in compiled code. Sets are bit masks."""
 
-from collections.abc import Callable, Iterable
+import dis
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from zadan.claims.claim import Condition
@@ -30,7 +31,16 @@ def _joined(parameters: str, groups: Iterable[Iterable[Condition]]) -> Callable[
     return jitable(names["joined"])  # type: ignore[no-any-return]
 
 
-broken_in_state = _joined("game, rules, history", (claim.always for claim in CLAIMS))
+def _state_parts(read_the_history: bool) -> Iterator[list[Condition]]:
+    def reads_it(part: Condition) -> bool:
+        name = part.__code__.co_varnames[2]
+        return any(name in str(each.argval) for each in dis.get_instructions(part))
+
+    return ([x for x in claim.always if reads_it(x) == read_the_history] for claim in CLAIMS)
+
+
+_broken_by_state = _joined("game, rules, history", _state_parts(read_the_history=False))
+_broken_with_history = _joined("game, rules, history", _state_parts(read_the_history=True))
 _broken_by_step = _joined("old, step, new, rules, history", (claim.each_step for claim in CLAIMS))
 other_outcomes = _joined("game, rules, history", ([outcome] for outcome in OUTCOMES.values()))
 
@@ -40,7 +50,7 @@ def is_between_rounds(game: State) -> bool:
     return game.phase == DEALING or has_ended(game)
 
 
-jitable(is_between_rounds)
+jitable(is_between_rounds)  # not as a decorator, which the symbolic executor refuses
 
 
 @jitable
@@ -54,13 +64,24 @@ def flags_of(before: State, step: Any, after: State, rules: Rules) -> int:
 
 @jitable
 def audit_step(setting: Any, step: Any) -> int:
-    """The claims that the step breaks. Most states are checked later, when they are searched."""
+    """The claims that the step breaks. Where it leads is checked once, later, if it can be."""
     rules, before, after = setting.rules, setting.before.game, setting.after.game
     history = setting.after.history
     observe(before, step, after, rules, history)
     broken = _broken_by_step(before, step, after, rules, history, setting.claims)
     if setting.checks_arrivals or is_between_rounds(after):
-        broken |= broken_in_state(after, rules, history, setting.claims)
+        broken |= _broken_with_history(after, rules, history, setting.claims)
+    if setting.checks_arrivals:
+        broken |= _broken_by_state(after, rules, history, setting.claims)
+    return broken
+
+
+@jitable
+def broken_in(node: Any, rules: Rules, asked: int) -> int:
+    """The claims that are false in a stored state, as far as it still shows."""
+    broken = _broken_by_state(node.game, rules, node.history, asked)
+    if not is_between_rounds(node.game):
+        broken |= _broken_with_history(node.game, rules, node.history, asked)
     return broken
 
 

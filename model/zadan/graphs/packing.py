@@ -1,82 +1,84 @@
-"""Between nodes and keys, in compiled code.
-
-A step changes few cells, and neighbours in the queue differ in few. So both directions start from
-the last node and touch only what differs, which is also all that needs a check of its range.
-"""
+"""Between nodes and keys, in compiled code."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from zadan.compiled.intrinsics import BLOCK, differences
+from zadan.compiled.intrinsics import BLOCK, gather_bits, gathering, outside
 from zadan.compiled.jit import jitable, trailing_zeros
 from zadan.graphs.cells import BLOCKS, CELLS, WORD_BITS, Slot, cells_of
 
-_MOST_WORDS = -(-CELLS * 16 // WORD_BITS)
-_BY_CELL = (np.int64, (CELLS,))
+_MOST_WORDS = 16
+_BY_CELL, _BY_BIT = (CELLS,), (_MOST_WORDS * WORD_BITS,)
+_ANY = np.iinfo(np.int16)
 PACKING = np.dtype(
     [
-        ("words", np.int64),
-        ("watched", np.int64, (BLOCKS,)),  # a bit for each cell of a field that the key keeps
-        ("least", *_BY_CELL),
-        ("most", *_BY_CELL),
-        ("word", np.uint64, (CELLS,)),
-        ("shift", *_BY_CELL),
-        ("weight", *_BY_CELL),
-        # By bit of the key: its cell, and all the bits of that cell.
-        ("cell_at", np.uint16, (_MOST_WORDS * WORD_BITS,)),
-        ("mask_at", np.int64, (_MOST_WORDS * WORD_BITS,)),
+        ("least", np.int16, _BY_CELL),
+        ("most", np.int16, _BY_CELL),
+        ("shift", np.int64, _BY_CELL),
+        ("turns", np.int64, _BY_CELL),
+        ("masks", np.int64, (_MOST_WORDS, CELLS)),  # by word: the bits that a cell has there
+        ("blocks_in", np.int64, (_MOST_WORDS,)),  # by word: a bit for each block with cells in it
+        ("cell_at", np.uint16, _BY_BIT),
+        ("mask_at", np.int64, _BY_BIT),  # all the bits of the same cell
         ("key", np.int64, (_MOST_WORDS,)),  # of the node that was last unpacked
-        ("change", np.int64, (_MOST_WORDS,)),  # from that, to the key of the node last packed
         ("strays", np.int64, (BLOCKS,)),  # a bit for each cell that has been out of its range
+        ("words", np.int64),
     ]
 )
 
 
 def plan_packing(packing: Any, slots: Sequence[Slot], node: Any) -> None:
-    """Fill a `PACKING`, and make `node` the one whose key is 0. The cells of no seat stay 0."""
-    watched = np.zeros(CELLS, np.uint8)
+    """Fill a `PACKING`, and make `node` the one whose key is 0. Cells of no seat must stay 0."""
+    packing["least"], packing["most"] = _ANY.min, _ANY.max
     for slot in slots:
-        watched[cells_of(slot.part, slot.field.name)] = 1
-        for column in ("least", "most", "word", "shift"):
+        rest = slice(slot.cell, cells_of(slot.part, slot.field.name).stop)
+        for column in ("least", "most", "shift"):
+            packing[column][rest] = 0
             packing[column][slot.cell] = getattr(slot, column)
-        packing["weight"][slot.cell] = np.int64(1) << slot.shift
+        mask = np.int64((1 << slot.bits) - 1) << slot.shift
+        entry, turn = gathering(slot.cell, slot.shift)
+        packing["turns"][entry], packing["masks"][slot.word, entry] = turn, mask
+        packing["blocks_in"][slot.word] |= bool(mask) << slot.cell // BLOCK
         bits = slot.word * WORD_BITS + slot.shift + np.arange(slot.bits, dtype=np.int64)
-        packing["cell_at"][bits] = slot.cell
-        packing["mask_at"][bits] = np.int64((1 << slot.bits) - 1) << slot.shift
+        packing["cell_at"][bits], packing["mask_at"][bits] = slot.cell, mask
         node["cells"][slot.cell] = slot.least
-    packing["watched"] = np.packbits(watched, bitorder="little").view("<i8")
     packing["words"] = slots[-1].word + 1
 
 
 @jitable
-def unpack(packing: Any, word: int, packed: int, node: Any) -> None:
-    """One word of a key, into the node that was last unpacked. Unsigned indices are quicker."""
-    changed, packing.key[np.uint64(word)] = packed ^ packing.key[np.uint64(word)], packed
+def unpack(packing: Any, word: Any, packed: int, node: Any) -> None:
+    """One word of a key, into the node that was last unpacked.
+
+    Neighbours in the queue differ in few cells, and only those are set. Unsigned indices are
+    quicker.
+    """
+    changed, packing.key[word] = packed ^ packing.key[word], packed
     while changed:
-        bit = np.uint64(word * WORD_BITS + trailing_zeros(changed))
+        bit = word * np.uint64(WORD_BITS) + np.uint64(trailing_zeros(changed))
         cell, mask = packing.cell_at[bit], packing.mask_at[bit]
-        value = np.uint64(packed & mask) >> np.uint64(packing.shift[cell] & WORD_BITS - 1)
+        value = np.uint64(packed & mask) >> np.uint64(packing.shift[cell])
         node.cells[cell] = np.int64(value) + packing.least[cell]
         changed &= ~mask
 
 
 @jitable
-def pack(packing: Any, unpacked: Any, node: Any, blocks: int) -> bool:
-    """Add to `change` what turns the one's key into the other's. False if a cell strays."""
-    fits = True
+def fits(packing: Any, node: Any, blocks: int) -> bool:
+    """Whether each cell is in its range."""
+    strays = 0
     for block in range(blocks):
-        changed = differences(unpacked.cells, node.cells, block * BLOCK) & packing.watched[block]
-        while changed:
-            cell = np.uint64(block * BLOCK + trailing_zeros(changed))
-            value = np.int64(node.cells[cell])
-            if packing.least[cell] <= value <= packing.most[cell]:
-                packing.change[packing.word[cell]] += (
-                    value - unpacked.cells[cell]
-                ) * packing.weight[cell]
-            else:
-                packing.strays[block] |= changed & -changed
-                fits = False
-            changed &= changed - 1
-    return fits
+        cells = outside(node.cells, packing.least, packing.most, block * BLOCK)
+        packing.strays[block] |= cells
+        strays |= cells
+    return strays == 0
+
+
+@jitable
+def pack(packing: Any, word: Any, node: Any, blocks: int) -> int:
+    """One word of the key of a node that fits."""
+    packed, masks = 0, packing.masks[word]
+    for block in range(blocks):
+        if packing.blocks_in[word] >> block & 1:
+            packed |= gather_bits(node.cells, packing.least, packing.turns, masks, block * BLOCK)
+    return packed

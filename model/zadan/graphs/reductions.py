@@ -1,8 +1,8 @@
 """Which reductions a search uses, and whether its graph can be trusted.
 
-One that only makes the graph smaller is proved first, and left out if the proof fails. One without
-which the search could not end is used anyway, since each finding is confirmed by a real game. It is
-proved afterwards, if the search was complete: until then the graph rules nothing out.
+Each finding is confirmed by a real game, so a reduction needs its proof only to rule things out:
+that is, once a search is complete. Those that a search can do without are also tried beforehand,
+on a small table where proofs are quick, and left out if they fail there.
 """
 
 from dataclasses import replace
@@ -45,7 +45,7 @@ def wanted_space(players: int, profile: Profile, pile: Pile, symmetry: bool) -> 
 def allowed(space: Space) -> Space:
     """Without those symmetries, and that likeness of wrong guesses, that the rules may not have."""
     wanted = space.reductions & {Reduction.EGGS, Reduction.GUESSES} | {Reduction.SEATS}
-    failed = [each for each in sorted(wanted) if not facts.rules_allow(each, space)]
+    failed = [each for each in sorted(wanted) if not facts.rules_allow(each, space.small_table)]
     return replace(space.without(*failed), one_start=Reduction.SEATS not in failed)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from zadan.claims.claim import Claim
 from zadan.claims.history import History, begin_history, forget_round
 from zadan.claims.registry import CLAIMS
-from zadan.compiled.arrays import fill
+from zadan.compiled.arrays import aligned_zeros, fill
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile, to_rules
 from zadan.graphs import facts, successors
@@ -24,6 +24,7 @@ from zadan.rules.finish import target
 from zadan.rules.pieces import KINDS, is_ordinary
 from zadan.rules.state import Rules, State
 
+_SMALL_TABLE = 3
 _USUAL_MOST_EDGES = 8
 _HEADROOM = 2**13  # for exact scores: far more than any search for one game can gain
 
@@ -73,6 +74,11 @@ class Space:
         return to_rules(self.profile, self.players)
 
     @property
+    def small_table(self) -> Self:
+        """The same game for a few players. What is proved there is a good guess here."""
+        return replace(self, players=min(self.players, _SMALL_TABLE))
+
+    @property
     def exact_pile(self) -> bool:
         return Reduction.PILE not in self.reductions
 
@@ -101,7 +107,7 @@ class Space:
 
     @cached_property
     def swing(self) -> int:
-        return facts.largest_swing(self.rules)
+        return facts.largest_swing(self.small_table.rules)
 
     @property
     def wide_gap(self) -> int:
@@ -140,7 +146,7 @@ class Space:
         """Threads may call this at the same time."""
         room, words = len(keys) * _USUAL_MOST_EDGES, self.slots[-1].word + 1
         while True:
-            setting = self._setting.copy().view(successors.SETTING)
+            setting = self._new_setting()
             ends, refusing, failing = (np.empty(len(keys), np.int64) for _ in range(3))
             by_edge = (
                 np.empty((room, words), np.int64),
@@ -185,8 +191,14 @@ class Space:
     def _classify(self, nodes: Array) -> tuple[Keys, Array]:
         keys = np.empty((len(nodes), self.slots[-1].word + 1), np.int64)
         fits = np.empty(len(nodes), np.bool_)
-        successors.classify(self._setting.copy().view(successors.SETTING), nodes, keys, fits)
+        successors.classify(self._new_setting(), nodes, keys, fits)
         return keys, fits
+
+    def _new_setting(self) -> Array:
+        """The compiled code changes it, so each call has its own."""
+        setting = aligned_zeros(len(self._setting), np.uint8)
+        setting[:] = self._setting
+        return setting.view(successors.SETTING)
 
     def _nodes_of(self, states: Sequence[State]) -> Array:
         history = blank(History, self.players)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
+from zadan.compiled.arrays import aligned_zeros
 from zadan.compiled.intrinsics import LINE, matches, prefetch
 from zadan.compiled.jit import kernel, trailing_zeros
 from zadan.graphs.cells import Array, Keys
@@ -41,7 +42,7 @@ class Column:
 class StateSet:
     def __init__(self, words: int) -> None:
         self._keys = Column(np.int64, words)
-        self._table = _empty_table(2**10)
+        self._table = aligned_zeros(2**10, np.uint32)
         self._count = 0
         self._look_up = _look_up_for(min(words, 2))
 
@@ -78,17 +79,10 @@ class StateSet:
 
     def _rebuild(self, size: int) -> None:
         del self._table  # first, so that both are never in memory
-        self._table = _empty_table(size)
+        self._table = aligned_zeros(size, np.uint32)
         known, self._count = self.keys, 0
         for start in range(0, len(known), _CHUNK):
             self._add(known[start : start + _CHUNK])
-
-
-def _empty_table(size: int) -> Array:
-    """It starts on a line of the cache."""
-    room = np.zeros(size + LINE, np.uint32)
-    start = -room.ctypes.data // room.itemsize % LINE
-    return room[start : start + size]
 
 
 @cache
@@ -117,15 +111,15 @@ def _look_up_for(fewest_words: int) -> Callable[..., int]:
                 prefetch(table, found[row + 2 * _LEAD] >> 32 & lines)
                 hashed = found[row + _LEAD]
                 line = hashed >> 32 & lines
-                likely = matches(table, line, ~mask, hashed)
+                likely = matches(table, ~mask, hashed, line)
                 entry = table[np.uint64(line + trailing_zeros(likely) % LINE)] & mask
                 prefetch(known, (entry - 1) * np.int64(words) * (likely != 0))
 
             hashed, number = found[row], MISSING
             line = hashed >> 32 & lines
             while True:
-                free = matches(table, line, -1, 0)
-                likely = matches(table, line, ~mask, hashed) & ~free
+                free = matches(table, -1, 0, line)
+                likely = matches(table, ~mask, hashed, line) & ~free
                 while likely and number == MISSING:
                     number = (table[np.uint64(line + trailing_zeros(likely))] & mask) - 1
                     likely &= likely - 1

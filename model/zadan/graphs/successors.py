@@ -8,13 +8,13 @@ import numpy as np
 
 from zadan.claims.history import Step, is_wrong_guess
 from zadan.compiled.arrays import dtype_of
-from zadan.compiled.intrinsics import BLOCK, copy_block, differences
+from zadan.compiled.intrinsics import BLOCK, copy_block, outside
 from zadan.compiled.jit import jitable, kernel, trailing_zeros
 from zadan.graphs import inspection
 from zadan.graphs.abstraction import PLAN, abstract, space_scores
 from zadan.graphs.cells import BLOCKS, NODE, PLAY_BLOCKS
 from zadan.graphs.labels import OUT_OF_BOUNDS, STEPS
-from zadan.graphs.packing import PACKING, pack, unpack
+from zadan.graphs.packing import PACKING, fits, pack, unpack
 from zadan.rules import clause
 from zadan.rules.legal import refusal
 from zadan.rules.pieces import AGREE, DEAL, DRAW, GUESS, KINDS, NO_CARD, NOBODY, OVER, PROPOSE, SWAP
@@ -34,10 +34,12 @@ TALLY = np.dtype(
 # All that the compiled code works on, behind one pointer.
 SETTING = np.dtype(
     [
-        *((name, TRACE[name]) for name in ("before", "after", "step")),
+        ("before", NODE),  # vector code reads these three, so they come first and are aligned
+        ("after", NODE),
+        ("packing", PACKING),
+        ("step", _STEP),
         ("rules", dtype_of(Rules, np.int64)),
         ("plan", PLAN),
-        ("packing", PACKING),
         ("tally", TALLY),
         ("joins_guesses", np.int64),
         ("claims", np.int64),
@@ -75,9 +77,10 @@ def expander(audits: bool) -> Callable[..., bool]:
         setting = settings[0]
         rules, plan, packing, tally = setting.rules, setting.plan, setting.packing, setting.tally
         before, step, after = setting.before, setting.step, setting.after
+        words = np.uint64(packing.words)
         edge, reduces = 0, plan.turns_table or plan.renames_eggs
         for row in range(len(keys)):
-            for word in range(packing.words):
+            for word in range(words):
                 unpack(packing, word, keys[row, word], before)
             first = edge
             variants = space_scores(before.game, rules, plan, 0) if before.game.overtime else 1
@@ -95,8 +98,9 @@ def expander(audits: bool) -> Callable[..., bool]:
                 while choices:
                     if edge == len(out.labels):
                         return False
-                    at, label = np.uint64(edge), trailing_zeros(choices)
-                    step.move, step.seat, step.card = _MOVES[label], seat, _CARDS[label]
+                    label = trailing_zeros(choices)
+                    at, choice = np.uint64(edge), np.uint64(label)
+                    step.move, step.seat, step.card = _MOVES[choice], seat, _CARDS[choice]
                     if variant:
                         space_scores(before.game, rules, plan, variant)
                     for block in range(blocks):
@@ -113,13 +117,11 @@ def expander(audits: bool) -> Callable[..., bool]:
                         space_scores(before.game, rules, plan, 0)
                     if reduces or after.game.overtime:
                         abstract(after, rules, plan)
-                    fits = pack(packing, before, after, blocks)
-                    word = 0
-                    while word == 0 or word < packing.words:
-                        out.keys[at, word] = packing.key[word] + packing.change[word] * fits
-                        packing.change[word] = 0
-                        word += 1
-                    out.labels[at] = label if fits else label | OUT_OF_BOUNDS
+                    is_inside = fits(packing, after, blocks)
+                    for word in range(words):
+                        packed = pack(packing, word, after, blocks)
+                        out.keys[at, word] = packed if is_inside else packing.key[word]
+                    out.labels[at] = label if is_inside else label | OUT_OF_BOUNDS
                     edge += 1
                     variant += 1
                     if variant == variants:
@@ -134,14 +136,14 @@ def expander(audits: bool) -> Callable[..., bool]:
 
 
 @kernel
-def classify(settings: Any, nodes: Any, keys: Any, fits: Any) -> None:
+def classify(settings: Any, nodes: Any, keys: Any, are_inside: Any) -> None:
     """The key of each concrete node."""
     setting, packing = settings[0], settings[0].packing
     for row in range(len(nodes)):
         abstract(nodes[row], setting.rules, setting.plan)
-        fits[row] = pack(packing, setting.before, nodes[row], BLOCKS)
-        for word in range(packing.words):
-            keys[row, word], packing.change[word] = packing.change[word], 0
+        are_inside[row] = fits(packing, nodes[row], BLOCKS)
+        for word in range(np.uint64(packing.words)):
+            keys[row, word] = pack(packing, word, nodes[row], BLOCKS)
 
 
 @jitable
@@ -150,7 +152,8 @@ def _take_and_audit(setting: Any) -> tuple[int, int]:
     rules, before, step, after = setting.rules, setting.before, setting.step, setting.after
     take_step(after.game, rules, step.move, step.seat, step.card)
     for block in range(BLOCKS):  # a citation is a change of a cell too
-        setting.tally.changed[block] |= differences(before.cells, after.cells, block * BLOCK)
+        changed = outside(after.cells, before.cells, before.cells, block * BLOCK)
+        setting.tally.changed[block] |= changed
     broken = inspection.audit_step(setting, step)
     setting.tally.broken |= broken
     return inspection.flags_of(before.game, step, after.game, rules), broken
@@ -206,9 +209,8 @@ def _audit_state(setting: Any) -> tuple[int, int]:
     """The clauses that forbid some move here, and the claims that are false."""
     game, rules, history = setting.before.game, setting.rules, setting.before.history
     tally = setting.tally
-    refusing, broken = _refusing_clauses(game, rules), 0
-    if not inspection.is_between_rounds(game):
-        broken = inspection.broken_in_state(game, rules, history, setting.claims)
+    refusing = _refusing_clauses(game, rules)
+    broken = inspection.broken_in(setting.before, rules, setting.claims)
     if game.phase == OVER:
         tally.outcomes |= ~inspection.other_outcomes(game, rules, history, -1)
     tally.phases |= 1 << game.phase
