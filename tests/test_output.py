@@ -59,6 +59,20 @@ def test_no_verb_replaces_a_file_that_it_did_not_write(zadan, mine, words, name)
     assert list(Path("out").iterdir()) == [theirs]
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("vectors", "--out", "out", "--players", 10, "--profile", "mine.toml"),
+        ("prove", "--smtlib", "out", "--players", 2, "--jobs", 1),
+        ("conform", "--out", "out", "--requests", 300, *SERVE, "--reading", "payout=smashed"),
+    ],
+)
+def test_each_verb_will_know_its_own_files(zadan, mine, words):
+    zadan(*words)
+    written = list(Path("out").iterdir())
+    assert written and [path for path in written if not is_our_output(path)] == []
+
+
 def test_a_file_on_standard_input_is_an_input(zadan, mine):
     mine.write_text("players 2\n")
     with mine.open() as game:
