@@ -42,8 +42,8 @@ def read_json(lines: Iterable[tuple[int, str]]) -> Iterator[SourceLine]:
             yield SourceLine(number, line)
         else:
             yield from _read_part(splitter, number, text)
-    if splitter.depth:
-        yield from _give_up(splitter, InputError(_UNCLOSED, line=splitter.start), [])
+    while splitter.depth:
+        yield from _give_up(splitter, [])
     if splitter.arrays:
         message = 'the file ends before the array\'s "]". Is it cut short?'
         yield SourceLine(number, {}, error=InputError(message))
@@ -64,7 +64,7 @@ def _whole_object(text: str) -> Any:
 
 def _read_part(splitter: "_Splitter", number: int, text: str) -> Iterator[SourceLine]:
     if splitter.is_cut_short_by(text):
-        yield from _give_up(splitter, InputError(_UNCLOSED, line=splitter.start), [(number, text)])
+        yield from _give_up(splitter, [(number, text)])
         return
     if not splitter.depth:
         text = _undecorated(text)
@@ -81,12 +81,12 @@ def _read_part(splitter: "_Splitter", number: int, text: str) -> Iterator[Source
 
 
 def _give_up(
-    splitter: "_Splitter", error: InputError, later: list[tuple[int, str]]
+    splitter: "_Splitter", later: list[tuple[int, str]]
 ) -> Iterator[SourceLine]:
     """An object that is never closed may have swallowed whole lines, of other games too."""
     (_, first), *others = enumerate(splitter.parts, splitter.start)
     swallowed = [(number, text) for number, text in others if text.startswith('{"')]
-    splitter.depth = 0
+    splitter.depth, error = 0, InputError(_UNCLOSED)
     yield _unreadable(splitter.start, first if swallowed else "".join(splitter.parts), error)
     for number, text in swallowed + later:
         yield from _read_part(splitter, number, text)

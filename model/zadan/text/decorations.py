@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from zadan.text.spelling import fold
@@ -18,7 +19,7 @@ _CHINESE_COUNT = r"第\s*[\d一二两三四五六七八九十百]+\s*"
 def _heading(english: str, chinese: str) -> str:
     return rf"""
         [\[(【]?(?:
-            {english}[\s",;:]*(?:\#|no\.)?\s*(?:{_COUNT})(?:\ of\ \d+)?(?![a-z\d])
+            {english}[\s",;:]*+(?:\#|no\.)?\s*+(?:{_COUNT})(?:\ of\ \d+)?(?![a-z\d])
             | (?:{_ORDINAL})\ {english}\b
             | {_CHINESE_COUNT}(?:{chinese})
         )[\])】.]?"""
@@ -51,9 +52,10 @@ def fold_in_place(text: str) -> str:
     """As `fold`, but each character keeps its place."""
     if text.isascii():
         return text.lower()
-    return "".join(_fold_character(char) for char in text)
+    return "".join(map(_fold_character, text))
 
 
+@lru_cache(4096)
 def _fold_character(char: str) -> str:
     folded = fold(char)
     if char.isspace():
