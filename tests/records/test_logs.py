@@ -146,6 +146,16 @@ def test_a_reading_must_also_fit_the_games_that_had_no_fault(replay):
     assert replay(survivors, smashed, options="--keep-going --json").json["explained_by"] is None
 
 
+def test_headers_that_differ_keep_their_readings_unless_that_is_the_fault(replay):
+    smashed = "deal duck duck\n0 propose duck\n1 agree\nexpect scores 1 1\n"
+    first = f"players 2\nreading payout=smashed\n{smashed}"
+    done = replay(first, f"players 2\n{smashed}", options="--keep-going --json")
+    assert done.json["explained_by"] == {"payout": "smashed"}
+    tied = "players 2\nscores 9 9\ndeal duck duck\n0 propose quail\n1 agree\nexpect winners 0 1"
+    done = replay(first, tied, options="--keep-going --json")
+    assert done.json["explained_by"] == {"tie": "shared-win"}
+
+
 def test_standard_input_with_an_unnoted_card_is_explained(zadan):
     text = "players 2\ndeal duck ?\n0 propose duck\n1 agree\nexpect scores 1 1\n"
     done = zadan("replay", "-", "--keep-going", "--quiet", input=text)

@@ -1,6 +1,6 @@
 """Would other readings explain every fault in a log?"""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -26,14 +26,29 @@ def explain_faults(
 ) -> dict[str, str] | None:
     """The fewest changes of reading under which no game has a fault.
 
-    A profile is ruled out only by a game that it cannot give, and the nearest one that is left is
-    tried on the whole log. A question on which the headers differ is left as each has it.
+    Of the questions on which the headers differ, it tries to override none, one, or all.
     """
-    fixed = [question for question, readings in judgement.readings.items() if len(readings) > 1]
-    readings = {question: min(each) for question, each in judgement.readings.items()}
-    profiles, changes = EVERY_PROFILE, dict[str, str]()
-    while True:
-        tried, left = replace(overrides, readings={**overrides.readings, **changes}), profiles
+    varied = tuple(question for question, each in judgement.readings.items() if len(each) > 1)
+    found = []
+    for overridden in dict.fromkeys([(), *((question,) for question in varied), varied]):
+        readings = {q: min(each) for q, each in judgement.readings.items() if q not in overridden}
+        fixed = set(varied).difference(overridden)
+        if changes := _search(files, overrides, readings, fixed, progress):
+            found.append(changes)
+    return min(found, key=len, default=None)
+
+
+def _search(
+    files: Sequence[LogFile],
+    overrides: Overrides,
+    readings: Mapping[str, str],
+    fixed: Collection[str],
+    progress: Progress,
+) -> dict[str, str] | None:
+    """Only a game that it cannot give rules a profile out. The nearest left is tried on all."""
+    profiles = EVERY_PROFILE
+    while (changes := nearest(profiles, readings)) is not None:
+        tried = replace(overrides, readings={**overrides.readings, **changes})
         for file in files:
             trial = Judgement()
             for judged in judge_logs([file], tried, trial, keep_going=True, verdicts_only=True):
@@ -41,16 +56,14 @@ def explain_faults(
                 if judged.fault:
                     break
             if trial.last and trial.last.fault:
-                left = _fitting(profiles, file, trial.last, fixed)
-                assert left != profiles, "a fault rules out the profile that it was found under"
+                before, profiles = profiles, _fitting(profiles, file, trial.last, fixed)
+                assert profiles != before, "a fault rules out the profile that it was found under"
                 break
             if changes and any(error.is_past_limit for error in trial.errors):
                 return None
         else:
-            return changes or None
-        if (nearer := nearest(left, readings)) is None:
-            return None
-        profiles, changes = left, nearer
+            return changes
+    return None
 
 
 def _fitting(

@@ -80,9 +80,7 @@ def _read_part(splitter: "_Splitter", number: int, text: str) -> Iterator[Source
         yield _unreadable(number, text, error)
 
 
-def _give_up(
-    splitter: "_Splitter", later: list[tuple[int, str]]
-) -> Iterator[SourceLine]:
+def _give_up(splitter: "_Splitter", later: list[tuple[int, str]]) -> Iterator[SourceLine]:
     """An object that is never closed may have swallowed whole lines, of other games too."""
     (_, first), *others = enumerate(splitter.parts, splitter.start)
     swallowed = [(number, text) for number, text in others if text.startswith('{"')]

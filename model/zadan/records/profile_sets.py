@@ -29,7 +29,10 @@ def by_reading() -> dict[str, list[ProfileSet]]:
 
 
 def nearest(profiles: ProfileSet, readings: Mapping[str, str]) -> dict[str, str] | None:
-    """The fewest changes that turn `readings` into one of `profiles`. None if there are none."""
+    """The fewest changes that turn `readings` into one of `profiles`. None if there are none.
+
+    A question that `readings` leaves out is changed in any case.
+    """
     # within[n]: the profiles that differ from `readings` in at most n of the questions so far.
     within = [profiles] * (len(QUESTIONS) + 1)
     for question, reading in readings.items():
@@ -43,5 +46,5 @@ def nearest(profiles: ProfileSet, readings: Mapping[str, str]) -> dict[str, str]
         question: reading
         for question, sets in by_reading().items()
         for reading, taken_by in zip(QUESTIONS[question].reading_ids, sets, strict=True)
-        if taken_by & chosen and reading != readings[question]
+        if taken_by & chosen and reading != readings.get(question)
     }
