@@ -7,6 +7,7 @@ games, play every move, and check that it is legal.
 """
 
 import json
+import os
 import subprocess
 import sys
 from itertools import count, islice
@@ -112,6 +113,7 @@ def speeds(folder, moves):
         "replay --json --fairness": lambda: replay(plain, "--json", "--fairness"),
         "replay --json, the whole state on each line": lambda: replay(states, "--json"),
     }
+    measure("-c", "import chess.pgn, zadan.cli.replay")
     rounds = [[run()[0] for run in runs.values()] for _ in range(RUNS)]
     seconds = [median(each) for each in zip(*rounds, strict=True)]
     for name, taken in zip(runs, seconds, strict=True):
@@ -150,6 +152,9 @@ def unnoted():
 if __name__ == "__main__":
     size = int(sys.argv[1]) if sys.argv[1:] else 100_000
     with TemporaryDirectory() as name:
+        # Both sides start from compiled bytecode, as they do when installed.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = name
         speeds(Path(name), size)
         growth(Path(name), size)
     unnoted()

@@ -18,37 +18,50 @@ from zadan.records.source import GameLabel
 from zadan.text.spelling import quote
 
 _INDENT = " " * 7
-_LINES_AT_ONCE = 200
+_LINES_AT_ONCE = 64
 
 
 def say_account(lines: Iterator[Judged], logs: Sequence[LogFile]) -> Iterator[Judged]:
-    """Tells each line as it passes. A game that has a name is named on each of its lines."""
-    tellers: WeakKeyDictionary[GameLabel, tuple[Teller, str]] = WeakKeyDictionary()
+    """Tells the lines as they pass: many at once, for speed, unless someone may be waiting."""
     is_live = sys.stdout.isatty() or any(log.is_pipe for log in logs)
-    told: list[str] = []
-    game = None
+    account, waiting = _Account(has_many_files=len(logs) > 1), []
     for judged in lines:
-        if judged.game is not game:
-            if len(logs) > 1 and (game is None or game.file != judged.game.file):
-                told.append(f"{judged.game.file}:")
-            game = judged.game
-            if judged.move is None:
-                tag = "" if game.name is None else f"[{_called(judged)}] "
-                tellers[game] = Teller(names=game.names), tag
-                told.append(_opening(judged, tellers[game][0]))
-            teller, tag = tellers[game]
-        if played := judged.played:
-            told.append(f"{judged.number:>5}  {tag}{teller.action(played)}")
-            if results := teller.results(played):
-                told.append(_INDENT + " ".join(results))
-        elif judged.refusal:
-            told.append(f"{judged.number:>5}  {tag}Refused, as claimed: {judged.reason()}.")
-        if len(told) > (0 if is_live else _LINES_AT_ONCE):
-            say("\n".join(told))
-            told.clear()
+        waiting.append(judged)
+        if is_live or len(waiting) == _LINES_AT_ONCE:
+            account.say(waiting)
+            waiting = []
         yield judged
-    if told:
-        say("\n".join(told))
+    account.say(waiting)
+
+
+class _Account:
+    def __init__(self, has_many_files: bool) -> None:
+        self.has_many_files, self.file = has_many_files, ""
+        self.tellers: WeakKeyDictionary[GameLabel, tuple[Teller, str]] = WeakKeyDictionary()
+
+    def say(self, lines: list[Judged]) -> None:
+        told, game = [], None
+        for judged in lines:
+            if judged.move is None:
+                told += self._start(judged)
+            if judged.game is not game:
+                teller, tag = self.tellers[game := judged.game]
+            number = str(judged.number).rjust(5)
+            if played := judged.played:
+                told.append(f"{number}  {tag}{teller.action(played)}")
+                if results := teller.results(played):
+                    told.append(_INDENT + " ".join(results))
+            elif judged.refusal:
+                told.append(f"{number}  {tag}Refused, as claimed: {judged.reason()}.")
+        if told:
+            say("\n".join(told))
+
+    def _start(self, header: Judged) -> list[str]:
+        """A game that has a name is named on each of its lines."""
+        game, teller = header.game, Teller(names=header.game.names)
+        self.tellers[game] = teller, "" if game.name is None else f"[{_called(header)}] "
+        is_new_file, self.file = self.has_many_files and game.file != self.file, game.file
+        return [f"{game.file}:"] * is_new_file + [_opening(header, teller)]
 
 
 def _called(judged: Judged) -> str:

@@ -54,8 +54,8 @@ class Teller:
         if seat is None:
             eggs = self._by_seat([words[egg] for egg in after.eggs])
             return self.say("deal-by-name" if self.names else "deal", eggs=eggs)
-        values = {"who": self.seats[seat], "old": words[before.eggs[seat]]}
-        values["egg"] = words[move.egg or after.eggs[seat]]
+        old, egg = words[before.eggs[seat]], words[move.egg or after.eggs[seat]]
+        values = {"who": self.seats[seat], "old": old, "egg": egg}
         if key == "guess":
             had, has = before.scores[seat], after.scores[seat]
             change = None if had == HIDDEN or has == HIDDEN else abs(has - had)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from zadan import limits
@@ -33,15 +34,28 @@ def _refuse_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(object_pairs_hook=_refuse_twins)
 
 
-def read_json(lines: Iterable[tuple[int, str]]) -> Iterator[SourceLine]:
-    """Each object, as soon as it is complete: an array is never held whole."""
-    splitter = _Splitter()
-    number = 0
-    for number, text in lines:
-        if not splitter.depth and (line := _whole_object(text)) is not None:
-            yield SourceLine(number, line)
-        else:
-            yield from _read_part(splitter, number, text)
+def read_json(lines: Iterable[tuple[int, str]], ahead: int = 0) -> Iterator[SourceLine]:
+    """Each object, in order: an array is never held whole.
+
+    It is quicker to read some characters `ahead`, and hand their objects over together.
+    """
+    splitter, number = _Splitter(), 0
+    ready: list[SourceLine] = []
+    size = 0
+    try:
+        for number, text in lines:
+            if not splitter.depth and (line := _whole_object(text)) is not None:
+                ready.append(SourceLine(number, line))
+            else:
+                yield from chain(ready, _read_part(splitter, number, text))
+                ready = []
+            if (size := size + len(text)) >= ahead:
+                yield from ready
+                ready, size = [], 0
+    except InputError:
+        yield from ready
+        raise
+    yield from ready
     while splitter.depth:
         yield from _give_up(splitter, [])
     if splitter.arrays:

@@ -18,27 +18,28 @@ from zadan.records.typed_titles import (
 )
 from zadan.text.decoding import read_lines
 
+_READ_AHEAD = 8_000  # characters. Not in a pipe, whose writer may be waiting for a verdict.
 _JSON_START = re.compile(r"\{|\[\s*([][{]|$)")
 
 
 def read_source(stream: BinaryIO, file: str) -> Iterator[SourceLine]:
     """A line that cannot be read comes with its error, and reading goes on if it can."""
     try:
-        yield from _read_either(read_lines(stream, file))
+        yield from _read_either(read_lines(stream, file), _READ_AHEAD if stream.seekable() else 0)
     except InputError as error:
         if error.line is not None:
             error.message += ". The rest of the file was not read"
         yield SourceLine(error.line or 0, {}, error=error)
 
 
-def _read_either(lines: Iterator[tuple[int, str]]) -> Iterator[SourceLine]:
+def _read_either(lines: Iterator[tuple[int, str]], ahead: int) -> Iterator[SourceLine]:
     """The first line that is no title shows whether the file is JSON or typed."""
     above: list[tuple[int, str]] = []
     doubts: list[tuple[int, str]] = []
     for number, text in lines:
         line = typed_line(number, text)
         if _JSON_START.match(line.text.folded.rstrip()):
-            sources = read_json(chain([(number, text)], lines))
+            sources = read_json(chain([(number, text)], lines), ahead)
             for first in sources:
                 first.doubts = doubts
                 return chain([first], sources)

@@ -59,18 +59,11 @@ class Referee:
         if "refused" in line or "misdeal" in line:
             claimed = next((outcome for outcome in OUTCOMES if claims(line, outcome)), None)
 
-        # A misdeal would leave the state half changed, and blame needs the state before.
-        may_fail_late = draws or move.kind in ("deal", "swap") or claimed or "state" in line
-        if self.verdicts_only and not (may_fail_late or self.possible is not None):
-            try:
-                advance(self.table.state, self.table.rules, move, draws)
-                return Judged(source.number, game, self.table, move)
-            except IllegalMove:
-                pass  # it has changed nothing, and is put in words below
-
         if self.possible is not None or UNNOTED in draws:
             start = Judged(source.number, game, self.table, move)
             judged = self._judge_unnoted(start, move, draws, claimed, source)
+        elif self.verdicts_only and not (draws or claimed or "state" in line) and self._skim(move):
+            return Judged(source.number, game, self.table, move)
         else:
             judged = judge_move(source.number, game, self.table, move, draws, claimed)
             if line.get("state") and not judged.fault:
@@ -80,6 +73,16 @@ class Referee:
             return judged._replace(hint=hint, language=source.language)
         self.is_abandoned = claimed == "misdeal"
         return judged
+
+    def _skim(self, move: Move) -> bool:
+        """Plays a legal move in place, unless it draws: a misdeal would leave it half done."""
+        if move.kind == "deal" or move.kind == "swap":
+            return False
+        try:
+            advance(self.table.state, self.table.rules, move, ())
+        except IllegalMove:
+            return False
+        return True
 
     def _judge_unnoted(
         self, start: Judged, move: Move, draws: list[str], claimed: str | None, source: SourceLine
