@@ -18,6 +18,7 @@ from zadan import (
     write_records,
 )
 from zadan.catalog import QUESTIONS
+from zadan.game.memo import remembered
 from zadan.game.opening import Opening
 from zadan.game.snapshot import _legal_moves
 from zadan.game.table import Table, fair_dealer
@@ -235,3 +236,12 @@ def test_a_game_keeps_the_names_of_its_record_and_fills_in_unnoted_cards():
     with pytest.warns(UserWarning, match="filled in"):
         record = Game.from_record([header, *moves]).copy().record()
     assert record[:2] == [header, {"move": "deal", "draws": ["duck", "rotten"]}]
+
+
+def test_one_remembered_function_may_call_another():
+    inner = remembered(lambda state, rules: state.scores[state.hammer])
+    outer = remembered(lambda state, rules: inner(state, rules) + rules.players)
+    for scores in ((1, 2), (3, 2), (1, 5)):
+        opening = Opening(2, scores=scores)
+        assert outer(opening.state(), opening.rules) == scores[0] + 2
+        assert inner(opening.state(), opening.rules) == scores[0]

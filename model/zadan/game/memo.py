@@ -52,7 +52,7 @@ class _Spy:
 
     def __getattr__(self, field: str) -> Any:
         value = getattr(self.real, field)
-        if isinstance(value, list):
+        if not isinstance(value, int):  # an array, or another spy for one
             return _Spy(value, self.argument, self.reads, field)
         return self.reads.setdefault((self.argument, field, None), value)
 
