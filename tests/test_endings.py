@@ -1,5 +1,6 @@
 """Status 1 means that something was found, and nothing else."""
 
+import ctypes
 import errno
 import os
 import re
@@ -31,6 +32,7 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's 
         (InputError('unknown word "out of memory"'), 2, "unknown word"),
         (OSError(errno.ENOSPC, "No space left", "out of memory"), 2, "No space left"),
         (Breakdown("a worker died"), 70, "a worker died"),
+        (ctypes.ArgumentError("argument 1: KeyboardInterrupt: "), 130, "interrupted"),
         (KeyError("seat"), 70, "KeyError: 'seat'"),
         (AssertionError("two\nlines"), 70, "AssertionError: two"),
         (EOFError(), 70, "EOFError"),

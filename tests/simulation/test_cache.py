@@ -100,6 +100,12 @@ def test_a_damaged_cache_is_rebuilt_and_the_install_is_never_written_to(tree):
     assert set(tree.model.rglob("*")) == installed
 
 
+def test_a_line_that_cannot_be_compiled_is_named(tree):
+    (tree.model / "helpers.py").write_text(HELPERS.replace("return POINTS", "return eval('0')"))
+    with pytest.raises(AssertionError, match=r"helpers\.py:7: Numba cannot compile this"):
+        tree.run()
+
+
 def test_a_home_that_cannot_be_written_only_costs_time(tree):
     tree.cache.write_text("a file, which stops even root from making a folder here")
     assert tree.run() == ("10", "compiled")

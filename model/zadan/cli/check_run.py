@@ -32,11 +32,18 @@ from zadan.text.spelling import quote
 CHECKS = SPEC.with_name(SPEC.name.replace("spec", "checks"))
 _SETTINGS = """[pytest]
 addopts = -ra --import-mode=importlib --disable-plugin-autoload --tb=short --no-header
-    -p no:cacheprovider -p zadan.cli.check_plugin
+    -p no:cacheprovider -p no:unraisableexception -p zadan.cli.check_plugin
 junit_suite_name = zadan
 """
 # A finding stands, whatever became of the other checks.
-_BY_WEIGHT = (Exit.FOUND, Exit.CRASHED, Exit.BAD_INPUT, Exit.NO_VERDICT, Exit.HOLDS)
+_BY_WEIGHT = (
+    Exit.INTERRUPTED,
+    Exit.FOUND,
+    Exit.CRASHED,
+    Exit.BAD_INPUT,
+    Exit.NO_VERDICT,
+    Exit.HOLDS,
+)
 _OUTCOMES = {Exit.FOUND: "failed", Exit.NO_VERDICT: "unknown"}
 
 
@@ -68,6 +75,10 @@ class CheckRun:
         entry = {"name": report.nodeid, "outcome": report.outcome}
         if report.failed:
             status = _status_of(call.excinfo.value) if call.excinfo else Exit.FOUND
+            if status == Exit.INTERRUPTED:
+                raise KeyboardInterrupt
+            if status != Exit.FOUND and call.excinfo and not os.environ.get("ZADAN_TRACEBACK"):
+                _, report.longrepr = ending_of(call.excinfo.value)
             self.status = min(self.status, status, key=_BY_WEIGHT.index)
             entry |= {"outcome": _OUTCOMES.get(status, "error"), "message": report.longreprtext}
         if report.when == "call":
@@ -160,6 +171,8 @@ def _status_of(error: BaseException) -> Exit:
     if isinstance(error, AssertionError | pytest.fail.Exception | RuleError):
         return Exit.FOUND
     status, _ = ending_of(error)
+    if status == Exit.PIPE_CLOSED:  # a check's own pipe: pytest holds its standard output
+        return Exit.CRASHED
     if status == Exit.CRASHED and not isinstance(error, ZadanError) and _is_from_the_rules(error):
         return Exit.FOUND
     return status

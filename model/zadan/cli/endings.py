@@ -36,7 +36,7 @@ def status_of(run: Callable[[], int]) -> int:
 
 
 def ending_of(error: BaseException) -> tuple[Exit, str]:
-    if isinstance(error, KeyboardInterrupt):
+    if any(_is(each, KeyboardInterrupt) for each in _chain(error)):
         return Exit.INTERRUPTED, "interrupted"
     if isinstance(error, BrokenPipeError):
         return Exit.PIPE_CLOSED, ""
@@ -66,8 +66,14 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__cause__ or error.__context__
 
 
+def _is(error: BaseException, kind: type[BaseException]) -> bool:
+    """ctypes, by which Z3 and LLVM are called, keeps only the name of what it catches."""
+    is_from_ctypes = type(error).__name__ == "ArgumentError"
+    return isinstance(error, kind) or (is_from_ctypes and kind.__name__ in str(error))
+
+
 def _is_lack_of_memory(error: BaseException) -> bool:
-    if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
+    if _is(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
         return True
     is_a_library_s = isinstance(error, ImportError | RuntimeError | OSError) or (
         type(error).__name__ == "Z3Exception"
@@ -77,10 +83,14 @@ def _is_lack_of_memory(error: BaseException) -> bool:
 
 
 def _crash_text(error: BaseException) -> str:
-    from traceback import extract_tb
+    from traceback import walk_tb
 
     what = ": ".join([type(error).__name__, *str(error).strip().splitlines()[:1]])[:300]
-    places = [f"{frame.filename}:{frame.lineno}" for frame in extract_tb(error.__traceback__)]
+    places = [
+        f"{frame.f_code.co_filename}:{line}"
+        for frame, line in walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").startswith("zadan.")
+    ]
     where = f" at {places[-1]}" if places and not isinstance(error, SyntaxError) else ""
     advice = "This is no verdict. ZADAN_TRACEBACK=1 shows more"
     return f"zadan crashed{where}: {what.rstrip('.')}. {advice}"

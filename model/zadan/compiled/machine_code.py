@@ -8,6 +8,7 @@ compiled in, and an entry is checked before it is handed out.
 
 import gc
 import marshal
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -21,6 +22,7 @@ import numpy as np
 from zadan import cache
 from zadan.cache.digests import value_digest
 from zadan.compiled.guard import USES_INTERNALS
+from zadan.errors import Breakdown
 from zadan.progress import lasting
 from zadan.resources import spare_memory
 
@@ -52,11 +54,21 @@ def load_or_compile(
                 if not dispatcher.signatures:
                     raise
                 folder = None
+            except numba.NumbaError as error:
+                raise Breakdown(_briefly(str(error))) from error
         if folder and dispatcher.stats.cache_misses and _is_as_loaded(function):
             files = {file.name: file.read_bytes() for file in folder.iterdir()}
             cache.store(_KIND, key, marshal.dumps(files))
     dispatcher.disable_compile()
     return dispatcher
+
+
+def _briefly(complaint: str) -> str:
+    """Numba names the innermost line first. Most likely it is a rule that was just edited."""
+    place = re.search(r'File "(.*)", line (\d+)', complaint)
+    where = f"{place[1]}:{place[2]}: " if place else ""
+    advice = "Keep to the subset of Python that the rules use. ZADAN_TRACEBACK=1 shows why"
+    return f"{where}Numba cannot compile this. {advice}"
 
 
 def _key_of(
