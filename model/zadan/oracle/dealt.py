@@ -8,7 +8,7 @@ from zadan.game.lines import Line, move_line
 from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.table import Table, stacked_dealer
-from zadan.game.words import read_card
+from zadan.game.words import CARDS, read_card
 from zadan.oracle.engine import Features
 from zadan.oracle.judge import Fault, judge, malformed, name_of, outcome_of
 from zadan.oracle.links.link import LinkError
@@ -105,9 +105,11 @@ def _draws_in(answer: Line) -> tuple[str, ...] | None:
 
 def _impossible(steps: Sequence[Exchange], fault: Fault) -> Fault:
     step = steps[-1]
+    left = zip(step.before.pile, CARDS, strict=True)
+    pile = ", ".join(f"{count} {card}" for count, card in left if count)
     message = (
         f"for {name_of(step)} the engine drew {quote(step.draws, 200)}, which cannot be:"
-        f" {step.why_not}"
+        f" {step.why_not}\nBy the rules, the pile before that move has {pile or 'no cards'}"
     )
     # A card that a reshuffle lost or added shows only when that pile runs out.
     is_late = fault.clause == "draw" and any("reshuffle" in each.clauses for each in steps)

@@ -79,8 +79,9 @@ def _notes(shrunk: Shrunk, deals: bool) -> Iterator[str]:
         yield "It did not recur with the same moves. It may need these cards, or other games"
     elif not shrunk.recurs:
         yield "It did not recur when the same requests were sent again. Is the engine random?"
-    if deals and shrunk.transcript.games[-1].steps[-1].draws and not shrunk.answer.get("draws"):
-        yield "The engine named no cards for the last move, so any that the record has are made up"
+    has_no_cards = outcome_of(shrunk.answer) != "refused" and not shrunk.answer.get("draws")
+    if deals and has_no_cards and shrunk.transcript.games[-1].steps[-1].draws:
+        yield "The engine named no cards for the last move, so those in the record are made up"
 
 
 def _as_played(game: Script, step: Exchange) -> Line:

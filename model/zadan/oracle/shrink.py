@@ -121,17 +121,17 @@ class _Shrinker:
         )
 
     def _attempt(self, transcript: Transcript, fresh: bool, moves: int) -> Shrunk | None:
+        if fresh:
+            self._session.restart()
         for _ in range(max(moves // len(transcript.order), 2) if self._deals else 1):
-            if found := self._send(transcript, fresh and not self._deals):
+            if found := self._send(transcript):
                 return found
         return None
 
-    def _send(self, transcript: Transcript, fresh: bool) -> Shrunk | None:
+    def _send(self, transcript: Transcript) -> Shrunk | None:
         session, controls = self._session, self._twins.extra_requests
         self._tries += 1
         self._progress("shrinking", self._tries)
-        if fresh:
-            session.restart()
         self._budget.spend(len(transcript.order) + _RESTART * session.link.is_new)
         start = len(session.history)
         try:

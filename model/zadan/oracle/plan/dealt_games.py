@@ -29,7 +29,8 @@ from zadan.search.tactics import Tactic
 Aims = Callable[[Steering], Iterable[Aim]]
 
 _DEAL = move_of("deal")
-_BLIND_GAMES = _BLIND_ROUNDS = 3
+_BLIND_GAMES = 4
+_BLIND_ROUNDS = 3
 _BLIND_HABIT = {"propose": 1, "agree": 3, "swap": 3, "guess": 3}
 
 
@@ -122,10 +123,11 @@ class DealtPlan:
             [move] = random.choices(legal, odds)
             if not _can_be_sent(table, move):
                 return
-            seat = random.choice((move.seat, random.randrange(table.rules.players)))
-            tries = [move_of("swap", seat or 0), move_of("guess", seat or 0, "unlucky")]
-            probe = random.choice([*tries, move_of("propose", seat or 0, "rainbow")])
-            yield [move] if table.allows(probe) or random.random() < 0.5 else [probe, move]
+            anyone = random.randrange(table.rules.players)
+            tries = [move_of("swap", anyone), move_of("guess", anyone, "unlucky")]
+            tries += [move_of("propose", anyone, "rainbow"), move_of("agree", anyone)]
+            own = [move_of("swap", move.seat)] if table.state.phase == RESPONDING else []
+            yield [*(each for each in (*own, random.choice(tries)) if not table.allows(each)), move]
 
 
 def _finishing(overtime_rounds: int, slump: bool, game: Steering) -> list[Aim]:
