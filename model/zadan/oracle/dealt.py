@@ -49,7 +49,7 @@ class DealtSitting(Sitting):
             return super().next_requests(1)
         return [members_of(move_line(move)) for move in list(self._coming)[:most]]
 
-    def hear(self, answer: Line) -> None:
+    def hear(self, answer: Line | bytes) -> None:
         if self.fault:
             self._imagine()
         super().hear(answer)

@@ -47,7 +47,7 @@ class DealtRun(Run):
         sitting = DealtSitting(game.opening, game.mover, self.session.features)
         self._shuffle.add(sitting)
         yield sitting
-        self._views.see(sitting.script, sitting.answers, game.is_blind)
+        self._views.see(sitting.script, [*sitting.answers], game.is_blind)
         if is_compared and self._compared < REQUESTS_COMPARED:
             self._first_games.append(sitting.script)
             self._compared += sitting.heard

@@ -1,11 +1,40 @@
-"""A run's discrepancies, sorted by cause."""
+"""Wrong answers with all that led up to them, and sorting them by cause."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from zadan.oracle.session import Discrepancy
+from zadan.game.lines import Line
+from zadan.oracle.judge import Fault
+from zadan.oracle.script import Script
+from zadan.oracle.sitting import Sitting
+from zadan.oracle.transcript import Transcript
 
 _KEPT_ALIKE = 3
+
+
+class LeadUp(NamedTuple):
+    """All that a process was asked up to a fault. Few are ever looked at, so it is made late."""
+
+    sittings: Sequence[Sitting]  # for each request, its game
+    requests: int
+    then: Sequence[Script] = ()
+
+    def transcript(self, start: int = 0) -> Transcript:
+        """The games come in the order of their last requests."""
+        asked = self.sittings[start : self.requests]
+        lengths = Counter(reversed(asked))
+        places = {sitting: at for at, sitting in enumerate(reversed(lengths))}
+        games = [sitting.script.cut(lengths[sitting]) for sitting in places]
+        return Transcript(games, [places[sitting] for sitting in asked]).then(self.then)
+
+
+class Discrepancy(NamedTuple):
+    fault: Fault
+    games: Sequence[Script]  # the one that fails, up to the fault; for a leak, its twin first
+    answers: Sequence[Line]  # in the last game
+    history: LeadUp
+    broke_down: bool = False  # at the fault, or in a request that was sent with it
 
 
 class Cause(NamedTuple):
@@ -15,6 +44,17 @@ class Cause(NamedTuple):
     runners_up: Sequence[Discrepancy]
     earliest: Discrepancy
     clauses: frozenset[str]
+
+
+def discrepancy_of(
+    sitting: Sitting, history: list[Sitting], start: int, broke_down: bool
+) -> Discrepancy:
+    """`start` is the place in the history of the batch that had the fault."""
+    assert sitting.fault is not None
+    turns = [at for at in range(start, len(history)) if history[at] is sitting]
+    end = turns[len(sitting.answers) - sitting.heard - 1] + 1
+    game = sitting.script.cut(len(sitting.answers))
+    return Discrepancy(sitting.fault, [game], [*sitting.answers], LeadUp(history, end), broke_down)
 
 
 def with_another(kept: Sequence[Discrepancy], found: Discrepancy) -> list[Discrepancy]:

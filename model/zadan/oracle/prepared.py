@@ -108,6 +108,9 @@ class PreparedSitting(Sitting):
                 break
         return requests
 
+    def planned_step(self) -> int | None:
+        return None if self.fault else self._game.steps[self.heard].number
+
     def _judge(self, answer: Line) -> Fault | None:
         is_right = _is_plainly_right(self._game.steps[self.heard], answer)
         return None if is_right else super()._judge(answer)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from zadan.oracle.discrepancies import Discrepancy
 from zadan.oracle.leaks.twin_games import TwinJudge
 from zadan.oracle.plan.twins import secret_between
-from zadan.oracle.session import Discrepancy, Session
+from zadan.oracle.session import Session
 from zadan.oracle.transcript import Transcript
 
 

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
+from zadan.cache.digests import value_digest
 from zadan.game.profile import Profile
-from zadan.oracle.discrepancies import with_another
+from zadan.oracle.answers import RightAnswers
+from zadan.oracle.discrepancies import Discrepancy, with_another
 from zadan.oracle.judge import Fault
 from zadan.oracle.leaks.twin_games import TwinJudge
 from zadan.oracle.links.link import TimeUp
 from zadan.oracle.prepared import PreparedSitting
 from zadan.oracle.schedule import play_trials
 from zadan.oracle.script import Script
-from zadan.oracle.session import Coverage, Discrepancy, Session, Trial
+from zadan.oracle.session import Coverage, Session, Trial
 from zadan.oracle.stored_plan import StoredPlan
 from zadan.progress import Progress
 
@@ -95,6 +97,7 @@ class Run:
         self._plan = StoredPlan(
             self.profile, campaign.player_counts, campaign.seed, session.features
         )
+        session.right_answers = RightAnswers(value_digest(self._plan.key, session.features))
         for game, twins in self._plan:
             # At several tables, what the engine once got right is no promise.
             passed = set() if session.features.tables else session.passed
@@ -104,5 +107,6 @@ class Run:
             self.planned += len(game.steps)
 
     def _conclude(self) -> None:
-        if self._plan:
+        if self._plan and self.session.right_answers:
             self._plan.store()
+            self.session.right_answers.store()

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from random import Random
 
-from zadan.oracle.session import TABLES, Discrepancy, Session, Trial
+from zadan.oracle.discrepancies import Discrepancy
+from zadan.oracle.session import TABLES, Session, Trial
 from zadan.oracle.sitting import Sitting
 
 _REQUESTS_A_PROCESS = 100_000  # bounds the history that is kept
@@ -39,7 +40,7 @@ def _forgetful(trial: Trial) -> Trial:
         return outcome
     finally:
         for sitting in sittings:
-            sitting.answers = []
+            sitting.answers.clear()
 
 
 class _Lobby:

@@ -2,19 +2,18 @@
 
 import json
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from zadan.game.lines import Line
 from zadan.game.opening import Opening
+from zadan.oracle.answers import RightAnswers
 from zadan.oracle.dealt import DealtSitting, following
+from zadan.oracle.discrepancies import Discrepancy, discrepancy_of
 from zadan.oracle.engine import NO_FEATURES, doubts_about, read_features
-from zadan.oracle.judge import Fault
 from zadan.oracle.links.link import Link, LinkError, Patience
 from zadan.oracle.script import Script, script_of
-from zadan.oracle.sitting import Sitting, members_of, on_the_wire
-from zadan.oracle.transcript import Transcript
+from zadan.oracle.sitting import Sitting
 from zadan.text.spelling import quote
 
 # Some differ only in case, or start as another does.
@@ -25,30 +24,6 @@ LONGEST_BATCH = 48  # so that a batch fits in any pipe
 _FIRST_ID = 101
 _ONE_BY_ONE = 400  # requests at the start of a process: a batch could hide a missing flush
 _NAMED = {table: f'"game": {json.dumps(table)}, ' for table in TABLES}
-
-
-class LeadUp(NamedTuple):
-    """All that a process was asked up to a fault. Few are ever looked at, so it is made late."""
-
-    sittings: Sequence[Sitting]  # for each request, its game
-    requests: int
-    then: Sequence[Script] = ()
-
-    def transcript(self, start: int = 0) -> Transcript:
-        """The games come in the order of their last requests."""
-        asked = self.sittings[start : self.requests]
-        lengths = Counter(reversed(asked))
-        places = {sitting: at for at, sitting in enumerate(reversed(lengths))}
-        games = [sitting.script.cut(lengths[sitting]) for sitting in places]
-        return Transcript(games, [places[sitting] for sitting in asked]).then(self.then)
-
-
-class Discrepancy(NamedTuple):
-    fault: Fault
-    games: Sequence[Script]  # the one that fails, up to the fault; for a leak, its twin first
-    answers: Sequence[Line]  # in the last game
-    history: LeadUp
-    broke_down: bool = False  # at the fault, or in a request that was sent with it
 
 
 # Games that are played one after another at one table. Each is resumed only if the last had no
@@ -73,7 +48,8 @@ class Session:
         self.features = NO_FEATURES
         self.warnings: list[str] = []
         self.coverage = Coverage()
-        self._greeting = ""
+        self.right_answers: RightAnswers | None = None
+        self._greeting: Script | None = None
         self._reset()
 
     def _reset(self) -> None:
@@ -89,9 +65,8 @@ class Session:
 
     def greet(self, opening: Opening) -> Discrepancy | None:
         """Send the first header, whose answer lists the engine's features."""
-        script = script_of(Opening(opening.players, opening.profile), ())
-        self._greeting = members_of(on_the_wire(script.request(script.steps[0]), NO_FEATURES))
-        sitting = Sitting(script, NO_FEATURES)
+        self._greeting = script_of(Opening(opening.players, opening.profile), ())
+        sitting = Sitting(self._greeting, NO_FEATURES)
         found = self.exchange([(sitting, 1)])
         listed = sitting.answers[0].get("features")
         self.features = read_features(listed)
@@ -147,7 +122,7 @@ class Session:
                 self.coverage.games += 1
                 self.coverage.clauses.update(sitting.clauses_judged())
             if sitting.fault:
-                found.append(_discrepancy(sitting, history, start, error is not None))
+                found.append(discrepancy_of(sitting, history, start, error is not None))
         if error:
             self.restart()
         return found
@@ -159,33 +134,56 @@ class Session:
         return _NAMED.get(sitting.table) or f'"game": {json.dumps(sitting.table)}, '
 
     def _hear(self, owners: Sequence[Sitting], requests: Sequence[str]) -> LinkError | None:
-        heard, fields = 0, self.coverage.fields
+        start = len(self.history)
         self.coverage.requests += len(requests)
         try:
             # The first request of a process may have neither a name nor an opening.
-            if self.link.is_new and (self.features.tables or self.features.openings):
-                list(self._ask([self._greeting]))
-            for answer in self._ask(requests):
-                owners[heard].hear(answer)
-                heard += 1
-                if isinstance(state := answer.get("state"), dict):
-                    fields.update(state)
+            if (
+                self._greeting
+                and self.link.is_new
+                and (self.features.tables or self.features.openings)
+            ):
+                greeting = Sitting(self._greeting, NO_FEATURES)
+                self._ask([greeting], greeting.next_requests(1), [])
+            self._ask(owners, requests, self.history)
         except LinkError as error:
-            owners[heard].break_off(self.link.explain(error))
-            self.history += owners[: heard + 1]
+            self.history.append(owners[len(self.history) - start])
+            self.history[-1].break_off(self.link.explain(error))
             return error
-        self.history += owners
         return None
 
-    def _ask(self, requests: Sequence[str]) -> Iterator[Line]:
-        first = self._next_id
+    def _ask(
+        self, owners: Sequence[Sitting], requests: Sequence[str], heard: list[Sitting]
+    ) -> None:
+        number, fields, memory = self._next_id, self.coverage.fields, self.right_answers
         self._next_id += len(requests)
         self._asked += len(requests)
-        texts = [f'{{"id": {number}, {each}}}' for number, each in enumerate(requests, first)]
-        for number, answer in enumerate(self.link.ask(texts), first):
-            if answer.get("id") != number:
-                raise _wrong_id(answer, number)
-            yield answer
+        texts = [f'{{"id": {each}, {text}}}' for each, text in enumerate(requests, number)]
+        step: int | None = None
+
+        def is_known(text: bytes) -> bool:
+            if memory is None or step is None:
+                return False
+            known = memory.recall(b"%d %d " % (number, step), text)
+            fields.update(known or ())
+            return known is not None
+
+        answers = self.link.ask(texts, is_known)
+        for sitting in owners:
+            step = sitting.planned_step()
+            answer = next(answers)
+            if isinstance(answer, bytes):
+                sitting.hear(answer)
+            else:
+                if answer.get("id") != number:
+                    raise _wrong_id(answer, number)
+                sitting.hear(answer)
+                reported = tuple(state) if isinstance(state := answer.get("state"), dict) else ()
+                fields.update(reported)
+                if memory and step is not None and not sitting.fault:
+                    memory.learn(reported)
+            heard.append(sitting)
+            number += 1
 
 
 def _wrong_id(answer: Line, number: int) -> LinkError:
@@ -195,14 +193,3 @@ def _wrong_id(answer: Line, number: int) -> LinkError:
         " Answer each request once, in order, and repeat its id"
     )
     return LinkError("wrong id", message)
-
-
-def _discrepancy(
-    sitting: Sitting, history: list[Sitting], start: int, broke_down: bool
-) -> Discrepancy:
-    """`start` is the place in the history of the batch that had the fault."""
-    assert sitting.fault is not None
-    turns = [at for at in range(start, len(history)) if history[at] is sitting]
-    end = turns[len(sitting.answers) - sitting.heard - 1] + 1
-    game = sitting.script.cut(len(sitting.answers))
-    return Discrepancy(sitting.fault, [game], [*sitting.answers], LeadUp(history, end), broke_down)

@@ -5,12 +5,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from zadan.game.lines import Line
-from zadan.oracle.discrepancies import Cause
+from zadan.oracle.discrepancies import Cause, Discrepancy
 from zadan.oracle.judge import Fault
 from zadan.oracle.links.link import SILENCES, TimeUp
 from zadan.oracle.resend import resend
 from zadan.oracle.run import Run
-from zadan.oracle.session import Discrepancy
 from zadan.oracle.simplifying import Edit, Editor, size_of
 from zadan.oracle.transcript import Transcript
 from zadan.progress import Progress

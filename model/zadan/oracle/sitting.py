@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 from zadan.game.lines import Line
+from zadan.oracle.answers import Answers
 from zadan.oracle.engine import Features
 from zadan.oracle.judge import Fault, fault_of, judge
 from zadan.oracle.links.link import LinkError
@@ -30,7 +31,7 @@ class Sitting:
 
     def _begin(self, table: str | None) -> None:
         self.table = table
-        self.answers: list[Line] = []  # up to the fault
+        self.answers = Answers()  # up to the fault
         self.fault: Fault | None = None
         self.heard = 0  # the answers after the fault too
         self.right_answers = 0
@@ -52,10 +53,15 @@ class Sitting:
                 break
         return requests
 
-    def hear(self, answer: Line) -> None:
+    def planned_step(self) -> int | None:
+        """The number in the stored plan of the step that is to be judged next, if it has one."""
+        return None
+
+    def hear(self, answer: Line | bytes) -> None:
+        """An answer that comes as bytes is known to be right."""
         if self.fault is None:
             self.answers.append(answer)
-            self.fault = self._judge(answer)
+            self.fault = None if isinstance(answer, bytes) else self._judge(answer)
             self.right_answers += self.fault is None
         self.heard += 1
         self.is_over = self.fault is not None or self._has_ended()

@@ -33,8 +33,8 @@ class StoredPlan:
     ) -> None:
         self._profile = profile
         self._inputs = profile, tuple(player_counts), seed, features._replace(tables=False)
-        self._key = cache.key_of(*self._inputs)
-        self._games = _loaded(cache.load("plans", self._key))
+        self.key = cache.key_of(*self._inputs)
+        self._games = _loaded(cache.load("plans", self.key))
         self._stored = len(self._games)
 
     def __iter__(self) -> Iterator[PreparedTwins]:
@@ -46,11 +46,11 @@ class StoredPlan:
 
     def store(self) -> None:
         if len(self._games) > self._stored:
-            cache.store("plans", self._key, pickle.dumps(self._games), kept=_PLANS_KEPT)
+            cache.store("plans", self.key, pickle.dumps(self._games), kept=_PLANS_KEPT)
 
     def look_alikes(self, games: int, fields: Collection[str]) -> dict[str, list[str]]:
         """As `readings.look_alikes` has them, for so many of the first games."""
-        key = value_digest(self._key, games, sorted(fields))
+        key = value_digest(self.key, games, sorted(fields))
         if (stored := cache.load("look-alikes", key)) is None:
             scripts = [each.game.script for each in self._games[:games]]
             stored = json.dumps(look_alikes(self._profile, scripts, fields)).encode()

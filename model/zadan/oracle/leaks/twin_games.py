@@ -4,7 +4,8 @@ from collections.abc import Generator, Sequence
 from random import Random
 from typing import Any
 
-from zadan.game.lines import Line
+from zadan.oracle.answers import Answers
+from zadan.oracle.discrepancies import Discrepancy, LeadUp
 from zadan.oracle.judge import Fault, name_of
 from zadan.oracle.leaks import CLAUSE
 from zadan.oracle.leaks.bets import Sighting, giveaway
@@ -18,7 +19,7 @@ from zadan.oracle.leaks.shown import (
 )
 from zadan.oracle.plan.twins import Secret
 from zadan.oracle.script import Script
-from zadan.oracle.session import Discrepancy, LeadUp, Session, Trial
+from zadan.oracle.session import Session, Trial
 from zadan.oracle.sitting import Sitting
 from zadan.text.spelling import quote
 
@@ -59,7 +60,7 @@ class TwinJudge:
             if leak := (yield from self._examine(game, twin, secret)):
                 length, fault = leak
                 games = [game.script.cut(length), twin.script.cut(length)]
-                answers = twin.answers[:length]
+                answers = [*twin.answers][:length]
                 return Discrepancy(fault, games, answers, earlier._replace(then=games))
         return None
 
@@ -72,7 +73,7 @@ class TwinJudge:
         self.extra_requests += secret.steps.stop
         return True
 
-    def _shown(self, answers: Sequence[Line], secret: Secret) -> SeatOutput:
+    def _shown(self, answers: Answers, secret: Secret) -> SeatOutput:
         refusals = () if self._has_warned else secret.refusals
         return {
             "views": {step: view_in(answers[step], secret.seat) for step in secret.steps},
@@ -132,7 +133,7 @@ class TwinJudge:
         self.extra_requests += secret.steps.stop
         yield sitting
         controls.append((side, self._shown(sitting.answers, secret)))
-        sitting.answers = []
+        sitting.answers.clear()
         return controls[-1]
 
     def _conclude(

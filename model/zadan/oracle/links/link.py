@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from time import monotonic
 from typing import Literal, Protocol
 
@@ -12,6 +12,7 @@ from zadan.game.lines import Line
 Symptom = Literal[
     "crash", "hang", "no flush", "no newline", "flood", "wrong id", "not JSON", "unreachable"
 ]
+IsKnown = Callable[[bytes], bool]
 SILENCES = ("hang", "no flush", "no newline")
 # On top of the time-out, for the first answer.
 SECONDS_TO_WARM_UP = 30
@@ -57,8 +58,11 @@ class Link(Protocol):
     def is_new(self) -> bool:
         """Whether the next request is the first of an engine's life."""
 
-    def ask(self, requests: Sequence[str]) -> Iterator[Line]:
-        """One answer for each request, or `LinkError`. Starts the engine if need be."""
+    def ask(self, requests: Sequence[str], is_known: IsKnown) -> Iterator[Line | bytes]:
+        """One answer for each request, or `LinkError`. Starts the engine if need be.
+
+        A text that is known to be the next answer may be left as it came.
+        """
 
     def explain(self, error: LinkError) -> LinkError:
         """The same, with whatever else the engine has said."""
@@ -68,8 +72,9 @@ class Link(Protocol):
         """End the engine's life, if that is in our hands."""
 
 
-def as_answer(text: str) -> Line | None:
+def as_answer(written: bytes) -> Line | None:
     """Anything else is taken for a log line, even if it is JSON."""
+    text = text_of(written)
     if not text.startswith("{"):
         return None
     try:
@@ -80,6 +85,10 @@ def as_answer(text: str) -> Line | None:
         is_bare = isinstance(line.get("state"), dict) and line.keys() <= {"state", "features"}
         return line if is_bare else None
     return None if _ANSWER_KEYS.isdisjoint(line) else line
+
+
+def text_of(written: bytes) -> str:
+    return written.decode("utf-8", "replace").strip().lstrip("\ufeff")
 
 
 def timed_out(seconds: float) -> LinkError:

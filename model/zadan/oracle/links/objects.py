@@ -7,7 +7,7 @@ from typing import Any
 
 from zadan.game.lines import Line
 from zadan.oracle.engine import Engine
-from zadan.oracle.links.link import Link, LinkError
+from zadan.oracle.links.link import IsKnown, Link, LinkError
 
 
 class ObjectLink(Link):
@@ -19,7 +19,7 @@ class ObjectLink(Link):
     def is_new(self) -> bool:
         return self._engine is None
 
-    def ask(self, requests: Sequence[str]) -> Iterator[Line]:
+    def ask(self, requests: Sequence[str], is_known: IsKnown) -> Iterator[Line]:
         for request in requests:
             try:
                 if self._engine is None:

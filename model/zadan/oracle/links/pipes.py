@@ -7,7 +7,15 @@ from time import monotonic
 from zadan import limits
 from zadan.game.lines import Line
 from zadan.oracle.links import link
-from zadan.oracle.links.link import Link, LinkError, Patience, as_answer, timed_out
+from zadan.oracle.links.link import (
+    IsKnown,
+    Link,
+    LinkError,
+    Patience,
+    as_answer,
+    text_of,
+    timed_out,
+)
 from zadan.oracle.links.process import Process
 from zadan.text.spelling import quote
 
@@ -27,13 +35,15 @@ class PipeLink(Link):
         self._lines: deque[bytes] = deque()
         self._unfinished = bytearray()
         self._log_line: str | None = None  # the latest, since the last answer
+        self._is_known: IsKnown = lambda _: False
         self._waited = 0.0  # for the answer at hand
 
     @property
     def is_new(self) -> bool:
         return self._process is None
 
-    def ask(self, requests: Sequence[str]) -> Iterator[Line]:
+    def ask(self, requests: Sequence[str], is_known: IsKnown) -> Iterator[Line | bytes]:
+        self._is_known = is_known
         is_first = self._process is None
         process = self._process = self._process or Process(self._command)
         process.write("\n".join([*requests, ""]).encode())
@@ -64,7 +74,7 @@ class PipeLink(Link):
         if process:
             process.close()
 
-    def _first_answer(self, process: Process) -> Line | None:
+    def _first_answer(self, process: Process) -> Line | bytes | None:
         """An engine that has yet to read its input is still starting, and is given longer."""
         timeout = self._patience.timeout
         answer = self._answer(process, timeout + SECONDS_TO_START, process.has_unread_input)
@@ -77,7 +87,7 @@ class PipeLink(Link):
 
     def _answer(
         self, process: Process, seconds: float, goes_on: Callable[[], bool] | None = None
-    ) -> Line | None:
+    ) -> Line | bytes | None:
         """None if standard output ends, or the wait does."""
         size = count = 0
         while size <= _MOST_BYTES and count <= _MOST_LINES:
@@ -105,16 +115,15 @@ class PipeLink(Link):
         self._unfinished += rest
         return len(ended)
 
-    def _answer_on(self, line: bytes) -> Line | None:
-        text = _text_of(line)
-        answer = as_answer(text)
-        if answer is None and text:
+    def _answer_on(self, line: bytes) -> Line | bytes | None:
+        answer = line if self._is_known(line) else as_answer(line)
+        if answer is None and (text := text_of(line)):
             self._log_line = text
             self.first_log_line = self.first_log_line or text
         return answer
 
     def _lacks_a_newline(self) -> bool:
-        return as_answer(_text_of(bytes(self._unfinished))) is not None
+        return as_answer(bytes(self._unfinished)) is not None
 
     def _diagnose_silence(self, process: Process) -> LinkError:
         seconds = max(self._patience.timeout, int(self._waited))
@@ -134,7 +143,3 @@ class PipeLink(Link):
             )
             return LinkError("no flush", message)
         return timed_out(seconds)
-
-
-def _text_of(line: bytes) -> str:
-    return line.decode("utf-8", "replace").strip().lstrip("\ufeff")

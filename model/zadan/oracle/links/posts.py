@@ -13,7 +13,15 @@ from zadan import limits
 from zadan.errors import InputError
 from zadan.game.lines import Line
 from zadan.oracle.links import link
-from zadan.oracle.links.link import Link, LinkError, Patience, as_answer, timed_out
+from zadan.oracle.links.link import (
+    IsKnown,
+    Link,
+    LinkError,
+    Patience,
+    as_answer,
+    text_of,
+    timed_out,
+)
 from zadan.text.spelling import quote
 
 _HEADERS = {"Content-Type": "application/json", "Accept": "application/json"}
@@ -33,7 +41,7 @@ class HttpLink(Link):
     def is_new(self) -> bool:
         return self._is_new
 
-    def ask(self, requests: Sequence[str]) -> Iterator[Line]:
+    def ask(self, requests: Sequence[str], is_known: IsKnown) -> Iterator[Line]:
         for request in requests:
             seconds = self._patience.timeout + self._is_new * link.SECONDS_TO_WARM_UP
             try:
@@ -120,8 +128,8 @@ def _connection_to(url: str) -> tuple[HTTPConnection, str]:
 
 def _answer_in(response: HTTPResponse, body: bytes) -> Line:
     """A refusal may come with a status such as 409, so below 500 it is the body that counts."""
-    text = body.decode("utf-8", "replace").strip().lstrip("\ufeff")
-    if response.status < 500 and (answer := as_answer(text)):
+    text = text_of(body)
+    if response.status < 500 and (answer := as_answer(body)):
         return answer
     is_html = re.match(r"<(!doctype|html|head|body|h1|p\b)", text, re.IGNORECASE)
     words = " ".join((re.sub(r"<[^<>]*>", " ", text[:4_000]) if is_html else text[:4_000]).split())

@@ -1,0 +1,270 @@
+"""Engines as servers are built: with features, honest oddities and planted faults."""
+
+from collections import Counter
+from itertools import count
+from random import Random
+
+from plain import DECK, GUESSABLE, Plain
+
+
+class Lobby:
+    """Keeps an engine for each table, and lists the features."""
+
+    def __init__(self, kind, *features, full=False):
+        self.kind, self.features, self.full = kind, features, full
+        self.tables = {}
+        self.shared = {}  # for faults: what a static field would hold
+        self.random = Random(1)
+        self.numbers = count()
+        self.has_answered = False
+
+    def answer(self, request):
+        is_named = "tables" in self.features and self.has_answered
+        assert ("game" in request) == is_named
+        assert "draws" not in request or "deals" not in self.features
+        is_opened = "openings" in self.features and self.has_answered
+        assert is_opened or request.keys().isdisjoint({"house", "scores"})
+        table = self.table(request.get("game"))
+        if "seat" in request and "any-seat" not in self.features:
+            assert request["seat"] in table.seats
+        table.request = request
+        answer = table.answer(request)
+        assert len(self.tables) <= 17
+        listed = {} if self.has_answered else {"features": [*self.features, "chat"]}
+        self.has_answered = True
+        return answer | listed
+
+    def table(self, name):
+        if name not in self.tables:
+            self.tables[name] = self.kind(self.full)
+            self.tables[name].lobby = self
+        return self.tables[name]
+
+
+class CaseBlindLobby(Lobby):
+    def table(self, name):
+        return super().table(name and name.lower())
+
+
+class Dealing(Plain):
+    """Owns its deck."""
+
+    def start(self, players, first):
+        super().start(players, first)
+        self.cards = self.shuffled([*self.pile.elements()])
+
+    def shuffled(self, cards):
+        self.lobby.random.shuffle(cards)
+        return cards
+
+    def answer(self, request):
+        self.drawn = []
+        answer = super().answer({key: request[key] for key in request if key != "draws"})
+        return answer | ({"draws": self.drawn} if self.drawn else {})
+
+    def take_card(self):
+        self.drawn.append(self.cards.pop())
+        self.pile[self.drawn[-1]] -= 1
+        return self.drawn[-1]
+
+    def reshuffle(self):
+        super().reshuffle()
+        self.cards = self.shuffled([*self.pile.elements()])
+
+
+class Opened(Plain):
+    """Takes opening scores and a target. The other house rules must be fixed by the profile."""
+
+    def start(self, players, first):
+        super().start(players, first)
+        self.target = self.request.get("house", {}).get("target", self.target)
+        self.scores = self.request.get("scores", self.scores)
+
+
+# Shuffles
+
+
+class NeverShuffles(Dealing):
+    def shuffled(self, cards):
+        return cards
+
+
+class SameSeed(Dealing):
+    def shuffled(self, cards):
+        Random(7).shuffle(cards)
+        return cards
+
+
+class FewSeeds(Dealing):
+    def shuffled(self, cards):
+        Random(self.lobby.random.randrange(1_000)).shuffle(cards)
+        return cards
+
+
+class SwapsWithAnyPlace(Dealing):
+    def shuffled(self, cards):
+        for place in range(len(cards)):
+            other = self.lobby.random.randrange(len(cards))
+            cards[place], cards[other] = cards[other], cards[place]
+        return cards
+
+
+class OffByOne(Dealing):
+    def shuffled(self, cards):
+        for place in range(len(cards) - 1, 0, -1):
+            other = self.lobby.random.randrange(place)
+            cards[place], cards[other] = cards[other], cards[place]
+        return cards
+
+
+class DiscardsUnshuffled(Dealing):
+    def reshuffle(self):
+        in_order = self.used + ["unlucky"] * (self.unlucky is not None)
+        super().reshuffle()
+        self.cards = in_order
+
+
+class UnluckyAtTheBottom(Dealing):
+    def reshuffle(self):
+        super().reshuffle()
+        self.cards.sort(key=lambda card: card != "unlucky")
+
+
+class HidesTheUnluckyDraw(Dealing):
+    def answer(self, request):
+        answer = super().answer(request)
+        self.drawn[:] = [card for card in self.drawn if card != "unlucky"]
+        return answer
+
+
+# State that tables share
+
+
+def sharing(field):
+    """An engine in which this field is static."""
+    static = property(
+        lambda self: self.lobby.shared[field],
+        lambda self, value: self.lobby.shared.update({field: value}),
+    )
+    return type(f"Shares_{field}", (Plain,), {field: static})
+
+
+# Seats that are not there
+
+
+class SeatsWrapRound(Plain):
+    def answer(self, request):
+        seat = {"seat": request["seat"] % len(self.seats)} if "seat" in request else {}
+        return super().answer(request | seat)
+
+
+class IndexesBySeat(Plain):
+    def is_legal(self, move, seat, egg):
+        if seat is not None:
+            self.scores[seat]
+        return super().is_legal(move, seat, egg)
+
+
+# Views
+
+
+class Noisy(Plain):
+    """Honest: a table id, a clock, a random id on each card, and keys in any order."""
+
+    def start(self, players, first):
+        super().start(players, first)
+        self.table_id = next(self.lobby.numbers)
+        self.ids = {}
+
+    def draw(self, seat):
+        super().draw(seat)
+        self.ids[seat] = self.id_for(self.eggs[seat])
+
+    def id_for(self, egg):
+        return f"{self.lobby.random.getrandbits(32):08x}"
+
+    def view(self, viewer):
+        eggs = [
+            egg and {"id": self.ids[seat], "kind": "?" if seat == viewer else egg}
+            for seat, egg in enumerate(self.eggs)
+        ]
+        parts = [("table", self.table_id), ("eggs", eggs), ("title", self.title(viewer))]
+        self.lobby.random.shuffle(parts)
+        return {"time": next(self.lobby.numbers) // 500, **dict(parts)}
+
+    def title(self, viewer):
+        return f"Table {self.table_id}, seat {viewer}"
+
+
+class CoinFlips(Plain):
+    """Honest, with noise that a single control game would often miss."""
+
+    def view(self, viewer):
+        return {"tip": self.lobby.random.random() < 0.02, "sees": super().view(viewer)}
+
+
+class IdIsPlaceInTheBox(Noisy):
+    def id_for(self, egg):
+        places = [place for place, card in enumerate(DECK.elements()) if card == egg]
+        return self.lobby.random.choice(places)
+
+
+class IdStartsWithTheKind(Noisy):
+    def id_for(self, egg):
+        return f"{GUESSABLE.index(egg)}{self.lobby.random.getrandbits(32):08x}"
+
+
+class IdsAreMadeOnce(Noisy):
+    def id_for(self, egg):
+        return f"{Random(egg + str(self.lobby.random.randrange(DECK[egg]))).getrandbits(64):x}"
+
+
+class NoisyTitleNamesTheEgg(Noisy):
+    def title(self, viewer):
+        return f"{super().title(viewer)}, {self.eggs[viewer]}"
+
+
+class KeysInOrderOfDealing(Plain):
+    def view(self, viewer):
+        others = Counter(egg for seat, egg in enumerate(self.eggs) if seat != viewer)
+        return {egg: others[egg] for egg in (self.eggs[viewer], *GUESSABLE) if egg}
+
+
+class PileShows(Plain):
+    def view(self, viewer):
+        return {"pile": dict(self.pile)}
+
+
+class RefusalNamesTheEgg(Plain):
+    def answer(self, request):
+        answer = super().answer(request)
+        if "refused" in answer and request["move"] == "swap" and request["seat"] == self.turn:
+            answer["refused"] = f"you must keep your {self.eggs[self.turn]}"
+        return answer
+
+
+class Seen(Plain):
+    def state(self):
+        return super().state() | {"seen": [self.seen_by(seat) for seat in self.seats]}
+
+    def seen_by(self, viewer):
+        return [egg and ("hidden" if seat == viewer else egg) for seat, egg in enumerate(self.eggs)]
+
+
+class SeesNothing(Seen):
+    def seen_by(self, viewer):
+        return [egg and "hidden" for egg in self.eggs]
+
+
+class StillSeesTheSwappedEgg(Seen):
+    def seen_by(self, viewer):
+        seen = enumerate(super().seen_by(viewer))
+        return [
+            egg if seat == viewer else egg and self.face_down.get(seat, egg) for seat, egg in seen
+        ]
+
+
+def server(*kinds, features=(), full=False, lobby=Lobby):
+    """What `conform` takes: a function that makes the engine."""
+    kind = type("Engine", (*kinds, *([Dealing] if "deals" in features else []), Plain), {})
+    return lambda: lobby(kind, *features, full=full)
