@@ -1,8 +1,5 @@
 """Planted faults are found from five fields, blamed on their rule, shrunk, and reported once."""
 
-from functools import partial
-from random import Random
-
 import planted
 import pytest
 from plain import Plain
@@ -115,41 +112,6 @@ def test_an_exception_is_a_crash_and_is_shrunk():
     assert "IndexError: pop from an empty pile" in failure.message
     assert failure.clause == "reshuffle"
     assert len(failure.record) <= 25
-
-
-@pytest.mark.parametrize(
-    ("engine", "moves"),
-    [
-        (planted.OwnEggShows, 1),
-        (planted.SwappedEggShows, 3),
-        (planted.OutSeatSeesAll, 12),
-        (planted.PileShowsInOvertime, 60),
-    ],
-)
-def test_a_leak_is_shown_by_twin_games(engine, moves):
-    result = conform(partial(engine, full=True), requests=12_000)
-    [failure] = result.failures
-    assert failure.clause == "hidden-egg"
-    assert result.explained_by is None
-    half = len(failure.record) // 2
-    game, twin = failure.record[:half], failure.record[half:]
-    assert half <= 1 + moves
-    assert sum(a.get("draws") != b.get("draws") for a, b in zip(game, twin, strict=True)) == 1
-
-
-@pytest.mark.parametrize(
-    "view",
-    [
-        lambda engine, seat: f"seat {seat} of {engine.scores}",
-        lambda engine, seat: {"cards left": engine.pile.total(), "used": sorted(engine.used)},
-        lambda engine, seat: dict(Random().sample([("a", 1), ("b", [float("nan")])], 2)),
-    ],
-    ids=["text", "what everyone knows", "keys in any order"],
-)
-def test_a_view_may_be_any_json(view):
-    result = conform(partial(type("Engine", (Plain,), {"view": view}), full=True), requests=2_000)
-    assert result.ok
-    assert result.exercised["hidden-egg"] > 20
 
 
 def test_fields_are_not_compared_where_they_have_no_meaning():

@@ -42,6 +42,35 @@ def test_a_misdeal_abandons_the_game(answers):
     assert [list(answer)[1] for answer in found] == ["state", "misdeal", "error", "state", "state"]
 
 
+def test_tables_are_told_apart_by_name(answers):
+    def at(game, line):
+        return json.dumps({**json.loads(line), "game": game}).encode()
+
+    first, *found = answers(
+        HEADER,
+        at("a", HEADER),
+        at("b", HEADER),
+        at("a", DEAL),
+        at("b", PROPOSE),
+        at("c", DEAL),
+        DEAL,
+    )
+    assert first["features"] == ["tables", "openings", "any-seat"]
+    assert [list(each)[1] for each in found[2:]] == ["state", "refused", "error", "state"]
+    # Until a header has a name, the key means nothing.
+    assert answers(HEADER, at(7, DEAL))[-1]["state"]["phase"] == "propose"
+
+
+def test_it_deals_if_it_is_asked_to(zadan):
+    requests = b"\n".join([HEADER, DEAL, b'{"id": 3, "move": "deal"}']).decode()
+    one, other = (zadan("serve", "--deals", "--seed", 1, input=requests).stdout for _ in range(2))
+    header, told, dealt = map(json.loads, one.splitlines())
+    assert one == other
+    assert "deals" in header["features"]
+    assert "error" in told
+    assert dealt["state"]["eggs"] == [card for card in dealt["draws"] if card != "unlucky"]
+
+
 UNREADABLE = {
     "empty": b"",
     "prose": b"hello",

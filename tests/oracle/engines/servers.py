@@ -1,9 +1,15 @@
-"""Engines as servers are built: with features, honest oddities and planted faults."""
+"""Engines as servers are built: with features, honest oddities and planted faults.
 
+As a program: servers.py [FEATURE...] [NAME...]
+"""
+
+import json
+import sys
 from collections import Counter
 from itertools import count
 from random import Random
 
+import planted
 from plain import DECK, GUESSABLE, Plain
 
 
@@ -149,6 +155,9 @@ def sharing(field):
     return type(f"Shares_{field}", (Plain,), {field: static})
 
 
+SharesTheSwaps = sharing("swapped")
+
+
 # Seats that are not there
 
 
@@ -268,3 +277,13 @@ def server(*kinds, features=(), full=False, lobby=Lobby):
     """What `conform` takes: a function that makes the engine."""
     kind = type("Engine", (*kinds, *([Dealing] if "deals" in features else []), Plain), {})
     return lambda: lobby(kind, *features, full=full)
+
+
+if __name__ == "__main__":
+    known = vars(planted) | globals()
+    features = [word for word in sys.argv[1:] if word.islower()]
+    engine = server(
+        *(known[word] for word in sys.argv[1:] if word not in features), features=features
+    )()
+    for line in sys.stdin:
+        print(json.dumps(engine.answer(json.loads(line))), flush=True)
