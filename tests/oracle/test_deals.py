@@ -43,7 +43,7 @@ def test_moves_alone_reach_every_clause():
 def test_replay_finds_the_fault_on_the_last_line_of_a_short_record(kind, lines, monkeypatch):
     monkeypatch.setattr("zadan.oracle.shrink._MOVES", 8_000)
     engine = server(type("Dealer", (servers.Dealing, kind), {}), features=["deals"])
-    [failure] = conform(engine, requests=3_000).failures
+    [failure] = conform(engine, requests=4_500).failures
     assert failure.clause in kind.clauses
     assert faulty_lines(failure.record) == [len(failure.record)]
     assert len(failure.record) <= lines

@@ -54,7 +54,7 @@ def test_a_view_may_be_any_json(view):
 def test_noise_is_no_leak(kind, features):
     result = conform(server(kind, features=features, full=True), players=[3], requests=2_500)
     assert (result.failures, result.warnings) == ((), ())
-    assert result.exercised["hidden-egg"] > 20
+    assert result.exercised["hidden-egg"] > 10
 
 
 @MODES

@@ -14,8 +14,8 @@ from zadan.oracle.session import Session
 from zadan.oracle.sitting import Sitting
 from zadan.rules.pieces import KINDS, is_ordinary
 
-_EGGS = [CARDS[kind] for kind in range(KINDS) if is_ordinary(kind)]
-_ROUNDS = 6  # of each guess at each egg
+_ORDINARY = [CARDS[kind] for kind in range(KINDS) if is_ordinary(kind)]
+_ROUNDS = 4  # of each guess at each egg
 _MESSAGE = (
     'the engine ignores "draws": it accepts a deal with no cards, and its seats do not wear the'
     " eggs that were named\nIf it shuffles for itself, say so in its answer to the first header,"
@@ -52,7 +52,7 @@ def ignores_draws(session: Session, opening: Opening) -> tuple[Fault, Script] | 
 
 
 def _guesses(opening: Opening) -> Iterator[Script]:
-    for _, worn, named in product(range(_ROUNDS), _EGGS, _EGGS):
+    for _, worn, named in product(range(_ROUNDS), _ORDINARY, CARDS):
         table = Table(opening)
         steps = [header_step(table)]
         steps.append(take(table, move_of("deal"), stacked_dealer([worn] * opening.players)))

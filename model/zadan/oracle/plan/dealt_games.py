@@ -70,8 +70,9 @@ class DealtPlan:
             yield self._game(player_counts[lap % len(player_counts)], partial(_lasting, lap))
 
     def for_the_shuffle(self, players: int) -> DealtGame:
-        """A whole deck in the fewest requests."""
-        return DealtGame(self._opening(players), _hurried_moves)
+        """A whole pile in the fewest requests, and now and then the next ones too."""
+        [piles] = self._random.choices((1, 2, 3), (24, 2, 1))
+        return DealtGame(self._opening(players), partial(_hurried_moves, piles))
 
     def _short_games(self, players: int) -> Iterator[DealtGame]:
         yield self._game(players, lambda game: [game.wander(2, may_end=True)])
@@ -155,14 +156,15 @@ def _until_a_draw(
     return moves
 
 
-def _hurried_moves(game: Script) -> Iterator[Sequence[Move]]:
+def _hurried_moves(piles: int, game: Script) -> Iterator[Sequence[Move]]:
     """Each round ends with the first response, which is a right guess."""
     table, moves = Table(game.opening), list[Move]()
     while _can_be_sent(table, _DEAL):
         yield [*moves, _DEAL]
         dealt, moves = game.steps[-1], []
         table.state = dealt.after
-        if "reshuffle" in dealt.clauses or sum(dealt.after.pile) <= 1:
+        piles -= "reshuffle" in dealt.clauses
+        if piles == 0 or (piles == 1 and sum(dealt.after.pile) <= 1):
             return
         while table.state.phase in (PROPOSING, RESPONDING):
             turn, move = table.state.turn, table.legal_moves()[0]

@@ -27,8 +27,8 @@ def openings_for(players: int, profile: Profile, random: Random) -> Iterator[Ope
 def _value(rule: HouseRule, players: int, random: Random) -> HouseValue:
     least, most = rule.setting.least, rule.setting.most
     if not rule.counts_cards:
-        usual = random.randint(least, min(most, _USUAL_MOST))
-        return random.choice((least, most, usual, usual, usual))
+        values = [*range(least, min(most, _USUAL_MOST) + 1), most]
+        return random.choice([value for value in values if value != rule.setting.unset])
     # From too few cards for one deal to more than the box has.
     size = random.choice((random.randint(1, 2 * players), 2 * players + 3, random.randint(1, 60)))
     *eggs, unlucky = CARDS
@@ -40,7 +40,8 @@ def aim_from_the_opening(game: Steering) -> Aim:
     state, random = game.table.state, game.random
     if sum(state.pile) <= 3 * game.players:
         yield from game.drain(random.randint(1, 3))
-    if game.target - max(state.scores) <= 3:
+    yield from game.wander(random.randint(0, 1), may_end=True)
+    if game.target - max(game.table.state.scores) <= 3:
         yield from game.finish(random.choice((0, 1, 1, 2, 3)), slump=random.random() < 0.2)
     else:
         yield from game.wander(3, may_end=True)

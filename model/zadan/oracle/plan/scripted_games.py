@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
-from itertools import count
+from itertools import count, cycle, islice
 from random import Random
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ from zadan.oracle.plan.probes import with_probes
 from zadan.oracle.plan.steering import Steering
 from zadan.oracle.plan.twins import twin_of
 from zadan.oracle.script import Script, script_of
+
+_SETS_OF_OPENINGS = 18  # in a lap
 
 
 class PlannedGame(NamedTuple):
@@ -31,7 +33,7 @@ def plan(
         # A breakdown ends the run, so each kind of game comes first where it is shortest.
         for players in player_counts:
             yield from planner.first_rounds(players)
-        for players in player_counts if features.openings else ():
+        for players in islice(cycle(player_counts), _SETS_OF_OPENINGS * features.openings):
             yield from planner.openings(players)
         for few, many in zip(player_counts, reversed(player_counts), strict=True):
             yield from planner.sprints(few)
