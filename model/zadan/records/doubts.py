@@ -8,7 +8,8 @@ from typing import Any
 
 from zadan.errors import InputError
 from zadan.game.lines import Line
-from zadan.game.titles import HOUSE_WORDS, NAMED_PROFILES, QUESTION_WORDS, is_value, mentions_a_rule
+from zadan.game.profile_file import NAMED
+from zadan.game.titles import HOUSE_WORDS, QUESTION_WORDS, is_value, mentions_a_rule
 from zadan.game.words import CARD_WORDS, MOVE_WORDS
 from zadan.records.compare import FIELDS
 from zadan.records.parse import OUTCOMES, is_profile_name
@@ -131,7 +132,7 @@ def _speaks(text: str) -> bool:
 def _of_header(line: Line) -> Iterator[str]:
     if line.get("profile") is not None and not is_profile_name(line["profile"]):
         yield (
-            f'the key "profile" is ignored: it can name only {" or ".join(NAMED_PROFILES)}.'
+            f'the key "profile" is ignored: it can name only {" or ".join(NAMED)}.'
             ' Use "readings" and "house", or --profile'
         )
 

@@ -6,7 +6,7 @@ from zadan.catalog import CLAUSES
 from zadan.game.house_rules import HOUSE_RULES
 from zadan.game.lines import FORMAT_VERSION, Line
 from zadan.game.profile import read_readings
-from zadan.game.titles import NAMED_PROFILES
+from zadan.game.profile_file import NAMED
 from zadan.records.names import TypedNames, is_a_count, read_names, typed_cells
 from zadan.records.parse import read_header
 from zadan.records.typed_lines import TypedLine, with_seats
@@ -76,7 +76,7 @@ def add_setting(header: Line, line: TypedLine, names: TypedNames | None) -> None
         case "scores":
             set_once(changed, "scores", [number(word) for word in words])
         case "profile":
-            set_once(changed, "profile", spelled(only(words, "profile"), NAMED_PROFILES, "profile"))
+            set_once(changed, "profile", spelled(only(words, "profile"), NAMED, "profile"))
         case "reading":
             for question, reading in pairs(words, "tie=shared-win"):
                 for key, value in read_readings({question: reading}).items():

@@ -128,7 +128,7 @@ class Branch(NamedTuple):
 Action = Callable[[State, Any], bool]
 
 
-class Step:
+class OpenStep:
     """An action on a state with open cards, under each of these sets of scores."""
 
     def __init__(self, state: State, scores: Sequence[Scores], action: Action) -> None:

@@ -5,7 +5,7 @@ from itertools import chain
 
 from zadan.records.open_readings import frozen
 from zadan.records.unnoted.families import Family, supplied
-from zadan.records.unnoted.lazy import Action, Branch, Step, open_card, open_cards
+from zadan.records.unnoted.lazy import Action, Branch, OpenStep, open_card, open_cards
 from zadan.records.unnoted.supply import Kinds, demand_of, members
 
 # For one open card: a kind that stands for others, and all the kinds that it stands for.
@@ -23,7 +23,7 @@ def outcomes(
             if branch:
                 yield branch
 
-    step = Step(family.state, list(family.scores), action)
+    step = OpenStep(family.state, list(family.scores), action)
     kinds = (*open_cards(family.state).values(), drawn)
     branches = run(kinds)
     if (first := next(branches, None)) is None:
