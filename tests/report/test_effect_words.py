@@ -72,3 +72,10 @@ def test_a_range_has_two_different_ends_or_is_one_figure():
         "0.99 (0.98 to 1.00)"
     )
     assert figures.effect_range({"value": 0, "low": 0, "high": 0}).en == "0.00"
+
+
+@pytest.mark.parametrize(
+    ("players", "scope"), [([5], "5"), ([5, 6, 7, 8], "5 to 8"), ([2, 5, 6], "2, 5 and 6")]
+)
+def test_a_scope_claims_no_table_that_was_left_out(players, scope):
+    assert figures.table_sizes(players).en == scope

@@ -10,6 +10,7 @@ from zadan.catalog import QUESTIONS, SPEC, load
 from zadan.records.replay import replay_record
 from zadan.report.files import report_files
 from zadan.report.outline import topics_of
+from zadan.report.summaries import answer_of
 
 
 def schema(name):
@@ -151,6 +152,12 @@ def test_house_rules_are_shown(document):
     document["profile"]["house"] = {"guess-reward": 2}
     assert "uses the profile's house rules" in (markdown := report_files(document)["report.md"])
     assert "Guess reward: 2." in markdown
+
+
+def test_games_that_run_out_of_cards_are_not_put_down_to_line_49(document):
+    assert "run out" not in str(answer_of(document))
+    document["profile"]["house"] = {"deck": {"duck": 8}}
+    assert "can also run out of cards" in answer_of(document).shares[-1].en
 
 
 def test_readings_show_the_claims_that_they_break(files):

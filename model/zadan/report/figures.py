@@ -1,10 +1,10 @@
 """Measured figures as a reader should see them: with no more digits than they deserve."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import ceil, floor
 
 from zadan.catalog import Text
-from zadan.report.wording import say
+from zadan.report.wording import listed, say
 
 
 def percent(share: float) -> str:
@@ -43,6 +43,12 @@ def span(numbers: Iterable[float], shown: Callable[[float], str] = str) -> Text:
     ordered = sorted(numbers)
     low, high = shown(ordered[0]), shown(ordered[-1])
     return Text(low, low) if low == high else say("ranking.range", low=low, high=high)
+
+
+def table_sizes(players: Sequence[int]) -> Text:
+    """`5 to 8`, but `2, 5 and 8` if there are gaps: a scope must not claim those."""
+    has_gaps = len(players) <= max(players) - min(players)
+    return listed(players, "and") if has_gaps else span(players)
 
 
 def signed_range(low: float, high: float) -> Text:

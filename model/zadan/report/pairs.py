@@ -48,7 +48,7 @@ def why_the_same(same: Entry) -> list[Text]:
         say("questions.because", question=QUESTIONS[key].title, reading=reading_of(key, each).label)
         for key, each in same["because"].items()
     )
-    scope = say("questions.proved-for", players=figures.span(same["proof"]["players"]))
+    scope = say("questions.proved-for", players=figures.table_sizes(same["proof"]["players"]))
     return [*causes, Text(**same["why"]), scope]
 
 

@@ -7,7 +7,7 @@ from zadan.catalog import Text
 from zadan.game.profile import Profile
 from zadan.game.profile_file import NAMED, describe, load_profile
 from zadan.graphs.results import Arrow
-from zadan.report.figures import grouped, percent, span
+from zadan.report.figures import grouped, percent, table_sizes
 from zadan.report.outline import Document, stopping_readings
 from zadan.report.wording import say
 
@@ -55,7 +55,7 @@ def stuck_shares(document: Document) -> Iterator[tuple[Text, dict[Text, list[str
 
 def diagrams_of(document: Document) -> Iterator[Diagram]:
     for flow in document["flows"]:
-        rules, players = _name(Profile(flow["readings"])), span(flow["players"])
+        rules, players = _name(Profile(flow["readings"])), table_sizes(flow["players"])
         caption = say("promises.diagram", rules=rules, players=players)
         yield Diagram(caption, tuple(map(Arrow._make, flow["arrows"])), flow["closed"])
 

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from zadan.catalog import QUESTIONS, Question, Text, load
-from zadan.report.figures import grouped, mean, percent, span
-from zadan.report.outline import Document, alternatives_of, stopping_readings
+from zadan.game.profile_file import load_profile
+from zadan.report.figures import grouped, mean, percent, span, table_sizes
+from zadan.report.outline import Document, alternatives_of, profile_of, stopping_readings
+from zadan.report.rule_text import holds
 from zadan.report.wording import listed, say
 
 
@@ -40,9 +42,11 @@ def answer_of(document: Document) -> ShortAnswer:
     tables = answer["stuck_shares"]
     shares = []
     if any(share["value"] for each in tables for share in each["by_policy"].values()):
-        players = span(each["players"] for each in tables)
+        players = table_sizes([each["players"] for each in tables])
         shares = [say("answer.stuck-shares", players=players), *_stuck_shares(tables)]
         shares += _stuck_by_one_reading(document)
+        printed = profile_of(document["profile"]).with_readings(load_profile("as-printed").readings)
+        shares += [say("answer.runs-dry")] if holds("can_run_dry", printed) else []
     return ShortAnswer(say(f"answer.{verdict}"), reasons, shares, outlook)
 
 
@@ -62,7 +66,7 @@ def headlines(document: Document) -> Iterator[Headline]:
 
 def proof_scope(document: Document) -> dict[str, object]:
     proofs = document["proofs"]
-    return {"players": span(proofs["players"]), "profiles": grouped(proofs["profiles"])}
+    return {"players": table_sizes(proofs["players"]), "profiles": grouped(proofs["profiles"])}
 
 
 def methods_of(document: Document) -> Iterator[MethodNote]:
@@ -86,7 +90,7 @@ def methods_of(document: Document) -> Iterator[MethodNote]:
 def sampling_note(method: Document) -> MethodNote:
     return method_note(
         "sampled",
-        players=span(method["players"]),
+        players=table_sizes(method["players"]),
         games=grouped(method["games"]),
         policies=listed(method["policies"], "and"),
         seed=method["seed"],
