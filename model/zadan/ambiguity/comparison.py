@@ -13,7 +13,7 @@ from zadan.prover.results import Proof
 from zadan.prover.scope import Scope
 from zadan.simulation.estimates import Estimate
 
-_MOVES_IN_ALL = 40_000_000
+_MOVES_IN_ALL = 30_000_000
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from zadan.ambiguity.questions import TwoReadings, causes_of_sameness, decide_qu
 from zadan.ambiguity.sampling import SEED, Samples, affordable_games, sample
 from zadan.catalog import QUESTIONS
 from zadan.claims.draws import CARD_TO_DRAW
-from zadan.game.profile import RECOMMENDED, Profile
+from zadan.game.profile import RECOMMENDED, Profile, to_rules
 from zadan.game.profile_file import load_profile
 from zadan.graphs.exploration import explore
 from zadan.graphs.results import Exploration, Limits
@@ -30,8 +30,9 @@ from zadan.simulation.summary import simulate
 REAL_TABLES = (5, 6, 7, 8)
 EVERY_TABLE = tuple(range(FEWEST_SEATS, MOST_SEATS + 1))
 
-_MOVES_IN_ALL = 130_000_000
+_MOVES_IN_ALL = 110_000_000
 _MOST_STATES = 100_000  # of each graph. Only house rules come near it.
+_SMALL_DECK = 2 * MOST_SEATS
 _SEARCHING = "searching every position"
 
 
@@ -69,7 +70,7 @@ def gather(profile: Profile, executor: Executor, progress: Progress) -> Evidence
     )
     changed = {change: change.to(profile) for change in changes_to(profile)}
     sampled = [profile, *changed.values()]
-    scope = Scope(EVERY_TABLE, profile, tuple(QUESTIONS))
+    scope = _scope_of_the_proofs(profile)
 
     # The first two compile. Each is one task, so that one process does so while the others go on.
     progress(_SEARCHING, 0, 1)
@@ -113,8 +114,16 @@ def gather(profile: Profile, executor: Executor, progress: Progress) -> Evidence
     )
 
 
+def _scope_of_the_proofs(profile: Profile) -> Scope:
+    """Every mix of readings, but for a deck so small that blaming its dead ends takes minutes."""
+    is_small = sum(to_rules(profile, FEWEST_SEATS).deck) <= _SMALL_DECK
+    return Scope(EVERY_TABLE, profile, () if is_small else tuple(QUESTIONS))
+
+
 def is_proved(proof: Proof, claim: str, profile: Profile) -> bool:
-    """For one of the profiles that the proof is about."""
+    """For a profile with the house rules of the proof."""
+    if not proof.scope.open_questions and profile.readings != proof.scope.profile.readings:
+        return False
     [outcome] = (each for each in proof.claims if each.id == claim)
     excepted = [each.readings for each in outcome.refutations]
     excepted += (each.readings for each in outcome.doubts)

@@ -18,7 +18,8 @@ from zadan.search.edits import simpler_games
 from zadan.search.finder import Finder, random_opening
 from zadan.search.playthrough import Playthrough
 
-MOVES_TO_SHRINK = 20_000
+MOVES_TO_SHRINK = 12_000
+_FRESH_STARTS = 3
 _QUICKEST_ROUND = 3  # a deal, a proposal and a right guess
 _ORDINARY = [CARDS[card] for card in range(KINDS) if is_ordinary(card)]
 # How many further moves are worth a difference that shows in this field rather than in the winner.
@@ -61,6 +62,12 @@ class WitnessSearch:
 
     def shortened(self, game: Playthrough[Divergence]) -> Playthrough[Divergence]:
         game = self.finder.shrunk(game, MOVES_TO_SHRINK)
+        # Edits stay near one game, and past the first round there are many ways to go.
+        for _ in range(_FRESH_STARTS if len(game.moves) > game.opening.players + 1 else 0):
+            if other := self.at_random(MOVES_TO_SHRINK // _FRESH_STARTS):
+                game = min(
+                    game, self.finder.shrunk(other, MOVES_TO_SHRINK // _FRESH_STARTS), key=_effort
+                )
         table = self.tables[-1] if self._empties_the_pile(game) else self.tables[0]
         return self.finder.smallest(game, partial(self._any_start, [table]), MOVES_TO_SHRINK)
 
