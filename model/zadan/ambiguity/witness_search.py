@@ -18,8 +18,8 @@ from zadan.search.edits import simpler_games
 from zadan.search.finder import Finder, random_opening
 from zadan.search.playthrough import Playthrough
 
-MOVES_TO_SHRINK = 12_000
-_FRESH_STARTS = 3
+MOVES_TO_SHRINK = 10_000
+_FRESH_STARTS = 8
 _QUICKEST_ROUND = 3  # a deal, a proposal and a right guess
 _ORDINARY = [CARDS[card] for card in range(KINDS) if is_ordinary(card)]
 # How many further moves are worth a difference that shows in this field rather than in the winner.
@@ -62,14 +62,14 @@ class WitnessSearch:
 
     def shortened(self, game: Playthrough[Divergence]) -> Playthrough[Divergence]:
         game = self.finder.shrunk(game, MOVES_TO_SHRINK)
-        # Edits stay near one game, and past the first round there are many ways to go.
-        for _ in range(_FRESH_STARTS if len(game.moves) > game.opening.players + 1 else 0):
-            if other := self.at_random(MOVES_TO_SHRINK // _FRESH_STARTS):
-                game = min(
-                    game, self.finder.shrunk(other, MOVES_TO_SHRINK // _FRESH_STARTS), key=_effort
-                )
         table = self.tables[-1] if self._empties_the_pile(game) else self.tables[0]
-        return self.finder.smallest(game, partial(self._any_start, [table]), MOVES_TO_SHRINK)
+        start, games = partial(self._any_start, [table]), [game]
+        # Edits stay near one game, and past the first round there are many ways to go.
+        is_long = sum(played.move.kind == "deal" for played in game.moves) > 1
+        for _ in range(_FRESH_STARTS if is_long and not self._empties_the_pile(game) else 0):
+            if other := self.finder.sample(start, [len(game.moves) + 2], MOVES_TO_SHRINK // 4):
+                games.append(self.finder.shrunk(other, MOVES_TO_SHRINK // 4))
+        return self.finder.smallest(min(games, key=_effort), start, MOVES_TO_SHRINK)
 
     def _any_start(self, tables: Sequence[int]) -> Draft:
         players = self.random.choice(tables)
@@ -125,6 +125,9 @@ def _with_other_scores_and_eggs(game: Draft) -> Iterator[Draft]:
                 replace(opening, scores=(*scores[:seat], score, *scores[seat + 1 :])), intents
             )
     for at, intent in enumerate(intents):
+        if intent.move.kind == "swap":  # it may only serve to move the hammer
+            for first in range(opening.players):
+                yield Draft(replace(opening, first=first), [*intents[:at], *intents[at + 2 :]])
         for plainer in _with_other_eggs(intent):
             yield Draft(opening, [*intents[:at], plainer, *intents[at + 1 :]])
 
