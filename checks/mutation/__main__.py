@@ -10,7 +10,14 @@ from pathlib import Path
 import click
 
 from checks.mutation.mutants import Mutant, mutants_of
-from checks.mutation.proving import SCOPES, Baseline, Verdict, plant, verdict_on_the_loaded_rules
+from checks.mutation.proving import (
+    LARGE_TABLES,
+    SCOPES,
+    Baseline,
+    Verdict,
+    plant,
+    verdict_on_the_loaded_rules,
+)
 from checks.mutation.trial import CHECK_FILES, PROJECT, RULES, catches, copy_of, refuted_claim
 from zadan.cli.console import Exit, say, show_progress, table_lines
 from zadan.cli.options import jobs_option
@@ -68,7 +75,9 @@ def main(only: tuple[str, ...], methods: tuple[str, ...], players: int, jobs: in
 def _require_sound_rules(methods: Sequence[str], players: int) -> None:
     """The control: with nothing planted, no method catches anything."""
     if "Z3" in methods:
-        _baselines[:] = [Baseline(scope) for scope in SCOPES if scope.players[0] <= players]
+        _baselines[:] = [
+            Baseline(scope) for scope in SCOPES + LARGE_TABLES if scope.players[0] <= players
+        ]
     with copy_of(PROJECT) as copy:
         for method in methods:
             if refuted_claim(copy) if method == "Z3" else catches(method, copy):
@@ -94,7 +103,8 @@ def _try(task: tuple[Mutant, Sequence[str]]) -> tuple[str, str | None]:
 def _ask_z3(mutant: Mutant) -> Verdict:
     if mutant.owner:
         plant(mutant)
-        return verdict_on_the_loaded_rules(_baselines)
+        scopes = SCOPES + LARGE_TABLES if mutant.owner == "target" else SCOPES
+        return verdict_on_the_loaded_rules([each for each in _baselines if each.scope in scopes])
     with copy_of(PROJECT, mutant) as copy:  # other modules read a constant as they are imported
         claim = refuted_claim(copy)
     return Verdict("refuted", claim) if claim else Verdict("proved")

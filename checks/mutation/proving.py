@@ -1,7 +1,8 @@
 """What Z3 alone makes of a mutant: the prover's obligations and game search, without the waste.
 
 The rules are proved once. A mutant is planted in a fork of that process, and only the obligations
-that it changes are solved. The work stops at the first game that breaks a claim.
+that it changes are solved. The work stops at the first game that breaks a claim, and the searches
+are shorter than those of `prove`, which may therefore refute more.
 """
 
 import linecache
@@ -16,10 +17,12 @@ from typing import Literal, NamedTuple
 
 from checks.mutation.mutants import Mutant
 from zadan.catalog import QUESTIONS
+from zadan.claims.counting import CARD_COUNTS
 from zadan.claims.lemmas import LEMMAS
 from zadan.claims.registry import EVERY_CLAIM
+from zadan.claims.winning import WINNING_PLAN
 from zadan.game.profile import Profile
-from zadan.prover.case_text import CaseText, Exceptions, is_given_up, open_goals
+from zadan.prover.case_text import CaseText, is_given_up, open_goals
 from zadan.prover.counterexamples import Counterexample
 from zadan.prover.game_search import GameSearch, confirmed
 from zadan.prover.induction import Induction, InductionFailure, ProofContext
@@ -33,18 +36,17 @@ from zadan.search.drafts import Draft
 from zadan.search.playthrough import DeadEnd, replay
 from zadan.symbolic.solvers import SolverChoice
 
-_DRY = {"chicken": 1, "rainbow": 1, "rotten": 1, "unlucky": 1}
-# The cheapest first. The large tables are there for the change of target.
+_DRY = {"chicken": 1, "rainbow": 1, "unlucky": 1}
+# The cheapest first.
 SCOPES = (
     Scope((2,), Profile(), tuple(QUESTIONS)),
+    Scope((2,), Profile(target=1, deck=_DRY, guess_penalty=2), tuple(QUESTIONS)),
     Scope((3,), Profile(), tuple(QUESTIONS)),
-    Scope((3,), Profile(target=1, deck=_DRY, guess_reward=1, guess_penalty=0), tuple(QUESTIONS)),
-    Scope((8,)),
-    Scope((9,)),
-    Scope((10,)),
 )
-_MOVES = 2_000  # for each stage of a search
-_DEEP_SEARCHES = 3
+# Only the target changes with the size of the table, so only its mutants are worth these.
+LARGE_TABLES = (Scope((8,)), Scope((9,)), Scope((10,)))
+_MOVES = 1_000  # for each stage of a search
+_SEARCHES = 3  # in each scope
 
 
 class Verdict(NamedTuple):
@@ -59,32 +61,26 @@ class Baseline:
 
     def __init__(self, scope: Scope) -> None:
         [self.players], self.scope = scope.players, scope
-        self.parts = [BOUNDS, *parts_of((*LEMMAS, *EVERY_CLAIM))]
+        lemmas = [lemma for lemma in LEMMAS if lemma != WINNING_PLAN]  # slow, and refutes nothing
+        self.parts = [BOUNDS, *parts_of((*lemmas, *EVERY_CLAIM))]
         context = ProofContext(scope)
         self.exceptions = Induction(context, self.parts).run().exceptions(self.players)
         self.cases = context.cases(self.players)
 
     def failures(self) -> Iterator[InductionFailure]:
         """Of the rules that are loaded now, under readings for which the part was proved before."""
-        cases, exceptions = Cases(self.scope, self.players), dict(self.exceptions)
-        names = sorted(CASES, key=lambda name: cases.event(name) == self.cases.event(name))
-        assumed = None
-        while assumed != exceptions:
-            assumed = dict(exceptions)
-            for name in names:
-                for failure in self._solve(cases.case(name, self.parts), assumed):
-                    exceptions[failure.part] = [{}]
-                    yield failure
+        cases = Cases(self.scope, self.players)
+        for name in sorted(CASES, key=lambda name: cases.event(name) == self.cases.event(name)):
+            yield from self._solve(cases.case(name, self.parts))
 
-    def _solve(self, case: Case, exceptions: Exceptions) -> Iterator[InductionFailure]:
+    def _solve(self, case: Case) -> Iterator[InductionFailure]:
+        old, exceptions = self.cases.case(case.name, self.parts), self.exceptions
         goals = [part for part in open_goals(case) if not is_given_up(part, exceptions)]
-        old = self.cases.case(case.name, self.parts)
-        has_lost_none = all(exceptions[part] == self.exceptions[part] for part in case.premises)
-        if has_lost_none and (case.given, case.premises) == (old.given, old.premises):
+        if case.given is old.given:
             changed = [part for part in goals if case.goals[part] is not old.goals[part]]
-            # Goals that count cards are stepping stones for those after them.
-            stones = CaseText(case, goals).counting_goals if changed else ()
-            goals = [part for part in goals if part in changed or part.name in stones]
+            # The counts of cards are stepping stones for the goals after them.
+            stones = [part for part in goals if part.claim == CARD_COUNTS] if changed else []
+            goals = [part for part in goals if part in changed or part in stones]
         if not goals:
             return
         text, by_name = CaseText(case, goals), {part.name: part for part in goals}
@@ -108,19 +104,21 @@ class _Unshrunk(GameSearch):
 
 
 def verdict_on_the_loaded_rules(baselines: Sequence[Baseline]) -> Verdict:
-    searches, unproved = [], None
+    unproved, search = None, None
     for baseline in baselines:
+        searched = set()
         for failure in baseline.failures():
-            claim = failure.part.claim
-            unproved = unproved or claim.id
-            if claim in EVERY_CLAIM and failure.values is not None:
-                hint = Counterexample(baseline.scope, failure)
-                searches.append(_Unshrunk(_alone(failure.part), hint, _MOVES))
-                if searches[-1].quick():
-                    return Verdict("refuted", claim.id)
-    for search in searches[:_DEEP_SEARCHES]:
-        if search.deep():
-            return Verdict("refuted", search.conjecture.claim.id)
+            part = failure.part
+            unproved = unproved or part.claim.id
+            if part.claim in EVERY_CLAIM and failure.values is not None and part not in searched:
+                search = _Unshrunk(_alone(part), Counterexample(baseline.scope, failure), _MOVES)
+                if search.quick():
+                    return Verdict("refuted", part.claim.id)
+                searched.add(part)
+            if len(searched) == _SEARCHES:
+                break
+    if search and search.deep():
+        return Verdict("refuted", search.conjecture.claim.id)
     return Verdict("unproved" if unproved else "proved", unproved)
 
 

@@ -109,11 +109,13 @@ def every_permitted_move_is_legal(game: State, rules: Rules, history: History) -
 def only_a_card_is_named_or_drawn(
     before: State, step: Step, after: State, rules: Rules, history: History
 ) -> bool:
-    """Where a card may be proposed, guessed or drawn, the numbers next to the cards' may not."""
+    """Where a card may be proposed, guessed or drawn, no other number or move will do."""
     if step.move != PROPOSE and step.move != GUESS and step.move != DRAW:
         return True
+    other_move = GUESS if step.move == DRAW else DRAW
     return (
-        refusal(before, rules, step.move, step.seat, NO_CARD) != clause.NONE
+        refusal(before, rules, other_move, before.turn, step.card) != clause.NONE
+        and refusal(before, rules, step.move, step.seat, NO_CARD) != clause.NONE
         and refusal(before, rules, step.move, step.seat, KINDS) != clause.NONE
     )
 
