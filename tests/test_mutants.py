@@ -9,6 +9,7 @@ import pytest
 from checks.mutation.__main__ import equivalents
 from checks.mutation.mutants import Mutant, mutants_of
 from checks.mutation.trial import PROJECT, RULES, catches, copy_of, refuted_claim, run_python
+from zadan.claims.registry import CLAIMS
 
 MUTANTS = list(mutants_of(PROJECT / RULES))
 
@@ -22,8 +23,11 @@ def planted(file, old, new):
     return copy_of(PROJECT, Mutant(new, file, source_of(file).replace(old, new)))
 
 
-def claims_by(verb, copy, *options):
-    done = run_python(copy, "-m", "zadan", verb, "--players", "2", "--json", *options)
+def verdicts_of_the_graph_search(copy, target):
+    (copy / "house.toml").write_text(f"[house]\ntarget = {target}\n")
+    done = run_python(
+        copy, "-m", "zadan", "explore", "--players=2", "--profile=house.toml", "--json"
+    )
     assert done.returncode in (0, 1, 3), done.stderr
     return {claim["id"]: claim["verdict"] for claim in json.loads(done.stdout)["claims"]}
 
@@ -62,11 +66,10 @@ NEEDLES = {
 def test_z3_alone_refutes_the_claim_that_a_rare_fault_breaks(claim):
     with planted(*NEEDLES[claim]) as copy:
         assert not catches("scenarios", copy)
-        assert claims_by("prove", copy, "--jobs", "1")[claim] == "refuted"
+        assert refuted_claim(copy, claim) == claim
 
 
 def test_z3_refutes_what_a_step_should_have_left_alone():
-    """Each of these breaks none of the claims about scores, turns, the hammer or the deck."""
     faults = {
         "bookkeeping": ("round.py", "    game.last_agreer = seat\n", "    game.proposal = 0\n"),
         "reshuffles": (
@@ -80,7 +83,7 @@ def test_z3_refutes_what_a_step_should_have_left_alone():
         imports = "from zadan.rules.pile import reshuffle\n"
         source = imports + source_of(file).replace(line, line + added)
         with copy_of(PROJECT, Mutant(claim, file, source)) as copy:
-            assert refuted_claim(copy) == claim
+            assert refuted_claim(copy, claim) == claim
 
 
 FAULTS = {
@@ -117,23 +120,20 @@ def switched_on_by_target(mutants, copy):
         path.write_text(ast.unparse(tree), "utf-8")
 
 
-def test_the_graph_search_never_says_that_a_claim_holds_which_z3_refutes(tmp_path):
+def test_the_graph_search_never_says_that_a_claim_holds_which_z3_refutes():
     def can_be_switched(mutant):
         is_of_play = mutant.file in ("round.py", "smash.py", "finish.py") and not mutant.only_cites
         return is_of_play and "rules" in ast.unparse(function_in(mutant.source, mutant.owner).args)
 
     sample = Random(0).sample([*filter(can_be_switched, MUTANTS)], 6)
     mutants, compared = dict(enumerate(sample, 2)), 0
+    searched = [claim.id for claim in CLAIMS if not claim.counts_cards]
     with copy_of(PROJECT) as copy:
         switched_on_by_target(mutants, copy)
         for target, mutant in mutants.items():
-            (tmp_path / "house.toml").write_text(f"[house]\ntarget = {target}\n")
-            options = "--profile", str(tmp_path / "house.toml")
-            by_z3 = claims_by("prove", copy, *options, "--jobs", "1")
-            for claim, verdict in claims_by("explore", copy, *options).items():
-                if by_z3[claim] == "refuted":
-                    assert verdict != "holds", f"{claim}, under {mutant.name}"
-                    compared += 1
+            if claim := refuted_claim(copy, *searched, target=target):
+                assert verdicts_of_the_graph_search(copy, target)[claim] != "holds", mutant.name
+                compared += 1
     assert compared >= 3
 
 

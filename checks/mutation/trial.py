@@ -20,10 +20,13 @@ CHECK_FILES = {
 }
 _SECONDS = 600
 _FIRST_REFUTED = """
+from zadan.claims.registry import EVERY_CLAIM
+from zadan.game.profile import Profile
 from zadan.prover.proof import first_refuted
 from zadan.prover.scope import Scope
 
-if outcome := first_refuted(Scope((2,))):
+claims = [claim for claim in EVERY_CLAIM if claim.id in ({among!r} or [claim.id])]
+if outcome := first_refuted(Scope((2,), Profile(target={target!r})), claims):
     print(outcome.id)
 """
 
@@ -68,9 +71,9 @@ def catches(method: str, copy: Path) -> bool:
     return done.returncode == 1
 
 
-def refuted_claim(copy: Path) -> str:
+def refuted_claim(copy: Path, *among: str, target: int | None = None) -> str:
     """The first claim that the prover refutes for two players, or nothing."""
-    done = run_python(copy, "-c", _FIRST_REFUTED)
+    done = run_python(copy, "-c", _FIRST_REFUTED.format(among=among, target=target))
     if done.returncode:
         raise RuntimeError(f"the prover did not run:\n{done.stderr}")
     return done.stdout.strip()
