@@ -23,7 +23,8 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(config, items):
     if config.pluginmanager.hasplugin("timeout") and config.getoption("timeout") is None:
         for item in items:
-            item.add_marker(pytest.mark.timeout(SECONDS_FOR_A_TEST))
+            # A signal would only raise an error, and `with Popen(...)` would then wait again.
+            item.add_marker(pytest.mark.timeout(SECONDS_FOR_A_TEST, method="thread"))
 
 
 def pytest_runtest_setup(item):

@@ -118,7 +118,7 @@ def test_a_second_simulation_compiles_nothing():
 
 
 def test_a_release_of_numba_that_was_not_tried_plays_the_same_games(zadan, tmp_path):
-    """`.ci/run` holds `explore` to the same, at the lowest release of Numba that is allowed."""
+    """`.ci/run` runs `explore` in the same way."""
     simulate = ("simulate", "--players", "4", "--games", "500", "--policy", "counter", "--json")
     cold = os.environ | {"ZADAN_CACHE_DIR": str(tmp_path)}
     command = [sys.executable, "-c", UNTRIED_NUMBA, *simulate]
