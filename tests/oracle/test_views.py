@@ -62,7 +62,7 @@ def test_noise_is_no_leak(kind, features):
     ("kind", "part"),
     [
         (servers.IdIsPlaceInTheBox, '["id"]'),
-        (servers.IdStartsWithTheKind, '["id"]'),
+        (servers.IdHasTheKindInside, '["id"]'),
         (servers.IdsAreMadeOnce, '["id"]'),
         (servers.NoisyTitleNamesTheEgg, '["title"]'),
         (servers.KeysInOrderOfDealing, "the list of keys"),

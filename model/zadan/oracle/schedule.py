@@ -10,8 +10,8 @@ from zadan.oracle.sitting import Sitting
 _REQUESTS_A_PROCESS = 100_000  # bounds the history that is kept
 _TABLES_OPEN = (2, len(TABLES), 3, 2, 6)  # each in turn, for so many trials:
 _TRIALS_A_CHANGE = 30
-_TURNS = (1, 1, 2, 3, 6)  # requests at one table, before another has its turn
-_TABLES_A_BATCH = 8
+_TURNS = (1, 1, 2, 3, 4)  # requests at one table, before another has its turn
+_TABLES_A_BATCH = 6
 
 
 def play_trials(session: Session, trials: Iterator[Trial], seed: int) -> Iterator[Discrepancy]:

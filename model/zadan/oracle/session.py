@@ -18,7 +18,7 @@ from zadan.text.spelling import quote
 
 # Some differ only in case, or start as another does.
 TABLES = (*(f"table-{number}" for number in range(1, 14)), "Table-1", "1", "桌 1")
-LONGEST_BATCH = 48  # so that a batch fits in any pipe
+_LONGEST_BATCH = 24  # so that a batch fits in any pipe
 
 # An engine that counts its answers, and does not repeat the id, must not pass by chance.
 _FIRST_ID = 101
@@ -86,7 +86,7 @@ class Session:
         """So many more of a game's requests, or all the rest."""
         end = None if requests is None else sitting.heard + requests
         while not sitting.is_over and sitting.heard != end:
-            most = min(end - sitting.heard, LONGEST_BATCH) if end else LONGEST_BATCH
+            most = min(end - sitting.heard, _LONGEST_BATCH) if end else _LONGEST_BATCH
             if found := self.exchange([(sitting, most)]):
                 return found[0]
         return None

@@ -71,8 +71,6 @@ class _Shrinker:
         for start in filter(self._is_same, (cause.shortest, *cause.runners_up)):
             found = self._shrunk(unshrunk(start), editor.failing_games, fresh=False)
             self.best = min(self.best, found, key=lambda each: each.size)
-        if self._tries and self.best.fault.symptom in SILENCES and self._budget.is_spent:
-            return  # each silence was met in a fresh process
         if confirmed := self._attempt(self.best.transcript, True, _MOVES_TO_RECUR):
             self.best = confirmed
             return

@@ -223,6 +223,12 @@ class IdStartsWithTheKind(Noisy):
         return f"{GUESSABLE.index(egg)}{self.lobby.random.getrandbits(32):08x}"
 
 
+class IdHasTheKindInside(Noisy):
+    def id_for(self, egg):
+        noise = super().id_for(egg)
+        return f"{noise[:5]}{'abcdef'[GUESSABLE.index(egg)]}{noise[5:]}"
+
+
 class IdsAreMadeOnce(Noisy):
     def id_for(self, egg):
         return f"{Random(egg + str(self.lobby.random.randrange(DECK[egg]))).getrandbits(64):x}"

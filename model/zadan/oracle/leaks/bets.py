@@ -22,7 +22,7 @@ _RUIN = 1e-4  # a gambler who is left with this much gives up
 _PRIOR = 0.5
 _FEW = 12  # values that are as quickly learned one by one
 _LEAST_SIGHTINGS = 16
-_MOST_WORDS = 60
+_MOST_WORDS = 60  # or letters
 _MODULI = (6, 7, 8, 10, 16, 100, sum(STANDARD_DECK))
 
 
@@ -96,6 +96,11 @@ def _clues(
     yield [len(text) for text in texts]
     for part in (slice(1), slice(2), slice(4), slice(-1, None), slice(-2, None)):
         yield [text[part] for text in texts]
+    for place in range(min(*map(len, texts), _MOST_WORDS)):
+        letters = [text[place] for text in texts]
+        # Betting on each would be slow, so only on one that settles the card.
+        if len({*letters}) == len({*zip(letters, (each.truth for each in seen), strict=True)}):
+            yield letters
     numbers = [_number_in(value) for value in values]
     pivots = sorted(numbers[:8])
     yield [bisect(pivots, number) for number in numbers]
