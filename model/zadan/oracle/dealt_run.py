@@ -8,8 +8,9 @@ from zadan.oracle.leaks.watching import ViewWatch
 from zadan.oracle.plan.dealt_games import DealtGame, DealtPlan
 from zadan.oracle.readings import look_alikes
 from zadan.oracle.run import REQUESTS_COMPARED, Campaign, Run, Trend
+from zadan.oracle.schedule import Trial
 from zadan.oracle.script import Script
-from zadan.oracle.session import Session, Trial
+from zadan.oracle.session import Session
 from zadan.oracle.shuffle import ShuffleWatch
 
 _REQUESTS_A_QUICK_ROUND = 3

@@ -6,6 +6,7 @@ from itertools import groupby
 from zadan.oracle.discrepancies import Discrepancy
 from zadan.oracle.leaks.twin_games import TwinJudge
 from zadan.oracle.plan.twins import secret_between
+from zadan.oracle.schedule import Schedule
 from zadan.oracle.session import Session
 from zadan.oracle.transcript import Transcript
 
@@ -30,5 +31,4 @@ def resend(session: Session, transcript: Transcript, twins: TwinJudge) -> Iterat
                 return
     if secret:
         trial = twins.trial(sittings[-2], [(sittings[-1], secret)])
-        if found := session.play_trial(trial, games[-1].table):
-            yield found
+        yield from Schedule(session, iter([trial])).play()

@@ -14,9 +14,9 @@ from zadan.oracle.judge import Fault
 from zadan.oracle.leaks.twin_games import TwinJudge
 from zadan.oracle.links.link import TimeUp
 from zadan.oracle.prepared import PreparedSitting
-from zadan.oracle.schedule import play_trials
+from zadan.oracle.schedule import Schedule, Trial
 from zadan.oracle.script import Script
-from zadan.oracle.session import Coverage, Session, Trial
+from zadan.oracle.session import Coverage, Session
 from zadan.oracle.stored_plan import StoredPlan
 from zadan.progress import Progress
 
@@ -76,7 +76,7 @@ class Run:
         self.session.coverage = self.coverage
         with suppress(TimeUp):
             trials = takewhile(goes_on, self._trials())
-            for found in play_trials(self.session, trials, self.campaign.seed):
+            for found in Schedule(self.session, trials, self.campaign.seed).play():
                 self.add(found)
         self.session.coverage = Coverage()
         self._conclude()

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from zadan.game.lines import Line
@@ -18,17 +18,12 @@ from zadan.text.spelling import quote
 
 # Some differ only in case, or start as another does.
 TABLES = (*(f"table-{number}" for number in range(1, 14)), "Table-1", "1", "桌 1")
-_LONGEST_BATCH = 24  # so that a batch fits in any pipe
+LONGEST_BATCH = 24  # so that a batch fits in any pipe
 
 # An engine that counts its answers, and does not repeat the id, must not pass by chance.
 _FIRST_ID = 101
 _ONE_BY_ONE = 400  # requests at the start of a process: a batch could hide a missing flush
 _NAMED = {table: f'"game": {json.dumps(table)}, ' for table in TABLES}
-
-
-# Games that are played one after another at one table. Each is resumed only if the last had no
-# fault, and may end with a discrepancy that no single game shows.
-Trial = Generator[Sitting, None, Discrepancy | None]
 
 
 @dataclass
@@ -86,21 +81,10 @@ class Session:
         """So many more of a game's requests, or all the rest."""
         end = None if requests is None else sitting.heard + requests
         while not sitting.is_over and sitting.heard != end:
-            most = min(end - sitting.heard, _LONGEST_BATCH) if end else _LONGEST_BATCH
+            most = min(end - sitting.heard, LONGEST_BATCH) if end else LONGEST_BATCH
             if found := self.exchange([(sitting, most)]):
                 return found[0]
         return None
-
-    def play_trial(self, trial: Trial, table: str | None = None) -> Discrepancy | None:
-        try:
-            while True:
-                sitting = next(trial)
-                sitting.table = table
-                if found := self.play(sitting):
-                    return found
-        except StopIteration as end:
-            outcome: Discrepancy | None = end.value
-            return outcome
 
     def exchange(self, turns: Sequence[tuple[Sitting, int]]) -> list[Discrepancy]:
         """Send up to so many requests of each game in one batch, and judge the answers."""

@@ -18,8 +18,9 @@ from zadan.oracle.leaks.shown import (
     view_in,
 )
 from zadan.oracle.plan.twins import Secret
+from zadan.oracle.schedule import Trial
 from zadan.oracle.script import Script
-from zadan.oracle.session import Session, Trial
+from zadan.oracle.session import Session
 from zadan.oracle.sitting import Sitting
 from zadan.text.spelling import quote
 
@@ -133,7 +134,6 @@ class TwinJudge:
         self.extra_requests += secret.steps.stop
         yield sitting
         controls.append((side, self._shown(sitting.answers, secret)))
-        sitting.answers.clear()
         return controls[-1]
 
     def _conclude(
