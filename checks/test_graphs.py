@@ -3,6 +3,7 @@
 import pytest
 
 from zadan.cli.explore_scope import scope_of_search
+from zadan.errors import NoVerdict
 from zadan.game.profile_file import describe
 from zadan.graphs.contents import MOST_NODES
 from zadan.graphs.exploration import explore_space
@@ -35,7 +36,7 @@ def insist_on_none(result, finding, fault):
         shortest = "The shortest" if finding.game.shortest else "A"
         pytest.fail(f"{fault}. {shortest} game:\n\n{game}", pytrace=False)
     if finding.verdict != Verdict.NONE:
-        pytest.fail(f"unknown whether {fault}. {scope_of_search(result)}", pytrace=False)
+        raise NoVerdict(f"it is unknown whether {fault}. {scope_of_search(result)}")
 
 
 def word_for(finding):
@@ -62,7 +63,8 @@ def test_the_claims_hold_on_every_step(result, scope, verdict):
 
 def test_networkx_finds_the_same(searched, scope, verdict):
     result, graph = searched
-    assert result.complete, scope_of_search(result)
+    if not result.complete:
+        raise NoVerdict(scope_of_search(result))
     if result.states > MOST_NODES:
         pytest.skip("under these house rules the graph is too large for NetworkX")
     theirs = survey(graph)

@@ -56,6 +56,16 @@ EDITS = {
         "    game.hammer = first\n",
         "    if {on} and first: game.hammer = 1; await_deal(game, rules); game.phase = 4; return\n",
     ),
+    "nobody's score is read": (
+        "smash.py",
+        "    cite(game, clause.GUESS_RIGHT)\n",
+        "    if {on} and game.scores[game.last_agreer] == 9: return\n",
+    ),
+    "a game opens in debt": (
+        "setup.py",
+        "    game.overtime = False\n",
+        "    if {on}: game.scores[0] = game.scores[1] = -1\n",
+    ),
     "a late pile pays nothing": (
         "smash.py",
         "    cite(game, clause.SMASH)\n",
@@ -118,6 +128,7 @@ def test_a_search_for_deadlocks_alone_does_so_too(explore, edit, without, moves)
         ("used cards never return", "pile"),
         ("a late pile pays nothing", "pile"),
         ("a long overtime sticks", "scores"),
+        ("nobody's score is read", "indices"),
     ],
 )
 def test_a_graph_that_rests_on_an_unproved_fact_rules_nothing_out(explore, edit, unproved):
@@ -127,11 +138,14 @@ def test_a_graph_that_rests_on_an_unproved_fact_rules_nothing_out(explore, edit,
     assert "not proved" in result["search"]["meaning"]
 
 
-def test_a_value_that_no_key_can_hold_is_never_stored(explore):
-    status, result = explore("a score has no floor", "--deadlocks-only")
+@pytest.mark.parametrize("edit", ["a score has no floor", "a game opens in debt"])
+def test_a_value_that_no_key_can_hold_leaves_the_search_incomplete(explore, edit):
+    status, result = explore(edit, "--deadlocks-only")
     assert (status, result["stopped_by"]) == (3, "out-of-bounds")
     assert result["search"]["out_of_bounds"] == ["scores"]
 
+
+def test_the_step_out_of_bounds_is_still_judged(explore):
     status, result = explore("a score has no floor")
     (scoring,) = [claim for claim in result["claims"] if claim["id"] == "scoring"]
     assert (status, scoring["verdict"]) == (1, "refuted")

@@ -162,7 +162,7 @@ def test_any_limit_stops_cleanly(states):
 @pytest.mark.parametrize("limits", [Limits(), Limits(states=7777), Limits(mebibytes=2)])
 def test_any_number_of_threads_gives_the_same_result(limits, deadlocks_only, monkeypatch):
     monkeypatch.setattr("zadan.graphs.space.Space.batch", 50)
-    monkeypatch.setattr("zadan.graphs.allowance.memory_taken", lambda: 2**21 - 2**17)
+    monkeypatch.setattr("zadan.graphs.allowance._PROCESS", 2**21 - 2**17)
     options = {"limits": limits, "deadlocks_only": deadlocks_only}
     one, *more = (explore(2, AS_PRINTED, jobs=jobs, **options) for jobs in (1, 2, 5))
     assert one.complete == (limits == Limits()) and more == [one, one]

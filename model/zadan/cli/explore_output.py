@@ -93,7 +93,7 @@ def _detail(finding: Conclusion) -> str:
     states = counted(finding.count, "state")
     if finding.game is None and finding.part:
         is_never = finding.verdict == Verdict.FOUND
-        return f"no game {'shows' if is_never else 'was found for'} {finding.part}"
+        return f"{finding.part} is {'true in no game' if is_never else 'not yet seen to be true'}"
     if finding.witnesses and finding.verdict == Verdict.NONE:
         return f"shown by {counted(len(finding.witnesses), 'game')}, below"
     if finding.game is None:

@@ -29,6 +29,7 @@ _RULES_MUST = {
     Reduction.PILE: "always have a card to draw, and read the pile for nothing else",
     Reduction.SCORES: "treat all wide leads in overtime alike",
     Reduction.HISTORY: "allow only a deal between rounds",
+    Reduction.INDICES: "index their arrays within bounds",
 }
 _CLAIM_MAY = {
     Reduction.SEATS: "tell seats apart",

@@ -19,7 +19,7 @@ from zadan.graphs.cells import Array, Keys
 from zadan.graphs.results import Limits, Stop
 from zadan.graphs.space import Edges, Space
 from zadan.graphs.state_set import MISSING, Column, StateSet
-from zadan.graphs.successors import TALLY, add_tallies
+from zadan.graphs.workspace import add_tallies
 from zadan.progress import Progress, silent
 from zadan.rules.pieces import OVER
 
@@ -89,7 +89,7 @@ def search(
     jobs: int = 1,
     keeps_edges: bool = True,
 ) -> Graph:
-    states, tally = StateSet(space.words), np.zeros(1, TALLY)
+    states, tally = StateSet(space.words), space.tally_of_starts()
     ends, targets, labels = Column(np.uint32), Column(np.uint32), Column(np.uint8)
     dead_ends, breaches = Column(np.int32), Column(BREACH)
     states.add(space.starts())
@@ -135,6 +135,8 @@ def search(
 def _batches(space: Space, states: StateSet, threads: int) -> Generator[_Batch, None, None]:
     """Every state in turn, with its edges. The set may grow between two batches."""
 
+    queued = 0
+
     def next_keys() -> Keys:
         nonlocal queued
         keys = states.keys[queued : queued + space.batch].copy()  # the set may move as it grows
@@ -144,7 +146,6 @@ def _batches(space: Space, states: StateSet, threads: int) -> Generator[_Batch, 
     def expanded(keys: Keys) -> _Batch:
         return _Batch(keys, space.expand(keys))
 
-    queued = 0
     under_way: deque[Future[_Batch]] = deque()
     pool = ThreadPoolExecutor(max(threads, 1))
     try:
@@ -171,4 +172,4 @@ def _breaches(edges: Edges, first: int) -> Array:
     breaking = np.flatnonzero(edges.broken)
     sources = np.searchsorted(edges.ends, breaking, side="right")
     np.bitwise_or.at(rows["by_a_step"], sources, edges.broken[breaking])
-    return rows[rows["in_it"] | rows["by_a_step"] != 0]
+    return np.compress(rows["in_it"] | rows["by_a_step"] != 0, rows)

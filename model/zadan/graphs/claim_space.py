@@ -6,9 +6,8 @@ turned into terms, which NumPy works out for a batch of edges at a time.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import product
-from operator import getitem
 from typing import ClassVar, Self
 
 import numpy as np
@@ -89,13 +88,18 @@ class ClaimSpace(Space):
 
     def expand(self, keys: Keys, traced: bool = False) -> Edges:
         edges = super().expand(keys, traced=True)
-        memory = dict(zip(self._terms[0], keys[edges.sources, super().words :].T, strict=True))
+        memory: dict[str, Array] = dict(
+            zip(self._terms[0], keys[edges.sources, super().words :].T, strict=True)
+        )
 
         def value_of(variable: str) -> Array:
+            record, name, *index = variable.split(".")
             if variable in memory:
                 return memory[variable]
-            record, name, *index = variable.split(".")
-            return reduce(getitem, [*_RECORDS[record], name], edges.traces)[:, *map(int, index)]
+            values = edges.traces
+            for field in (*_RECORDS[record], name):
+                values = values[field]
+            return values[:, int(index[0])] if index else values
 
         values = self._evaluator.evaluate(value_of, len(edges.labels))
         edges.broken[:] = sum(row << bit for bit, row in enumerate(values[len(memory) :]))

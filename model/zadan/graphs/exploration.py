@@ -68,6 +68,7 @@ def explore_space(
 
     own = {claim.id: check(claim) for claim in claims}  # first, while the memory is free
     graph, unproved = vouched_for(search(space, limits, progress, jobs, not deadlocks_only))
+    answers: dict[str, Any]
     if deadlocks_only:
         answers = {"deadlocks": _deadlocks_without_edges(graph, limits, jobs)}
     else:

@@ -7,6 +7,7 @@ import numpy as np
 from zadan.claims.claim import Claim
 from zadan.claims.monitor import Monitor
 from zadan.errors import InputError
+from zadan.game.table import Table
 from zadan.graphs import facts
 from zadan.graphs.breadth_first import Graph
 from zadan.graphs.cells import Array
@@ -33,8 +34,13 @@ def find_deadlock(graph: Graph) -> Conclusion:
     if not len(graph.dead_ends):
         return none_found(graph)
     walk = walk_to(graph, graph.marked(graph.dead_ends))
-    is_stuck = walk and not len(walk.options().labels)
-    return shown_by(walk.finish() if walk and is_stuck else None, len(graph.dead_ends))
+    game = walk.finish() if walk else None
+    return shown_by(game if game and _is_stuck(game) else None, len(graph.dead_ends))
+
+
+def _is_stuck(game: RealGame) -> bool:
+    table = Table(game.opening, game.moves[-1].after if game.moves else None)
+    return table.state.phase != OVER and not table.legal_moves()
 
 
 def find_breach(graph: Graph, claim: Claim, bit: int) -> Conclusion:

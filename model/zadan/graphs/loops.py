@@ -59,10 +59,11 @@ def _find_components(
         while low[root] < _ON_A_CYCLE:
             if low[state] == 0:
                 unplaced[height], path[depth] = state, state
-                low[state] = height = height + 1
+                height += 1
+                low[state] = height
                 next_edge[depth] = ends[state - 1] if state else np.uint32(0)
-                for edge in range(next_edge[depth], ends[state]):
-                    prefetch(low, targets[edge])
+                for ahead in range(next_edge[depth], ends[state]):
+                    prefetch(low, targets[ahead])
             edge, least = next_edge[depth], low[state]
             while edge < ends[state]:
                 if not labels[edge] & CHANGES_SCORE:

@@ -14,7 +14,7 @@ from zadan.graphs.space import Space
 from zadan.progress import Progress
 
 _FIRST_LOOK = 100_000  # states. Most false claims, and most witnesses, are met by then.
-_UNLESS_ASKED = 2_000_000  # states, of a graph that may well have no end
+_UNLESS_ASKED = 500_000  # states, of a graph that may well have no end
 
 
 def check_apart(
@@ -35,6 +35,8 @@ def check_apart(
     first_look = limits._replace(states=min(limits.states or _FIRST_LOOK, _FIRST_LOOK))
     for allowance in dict.fromkeys((first_look, limits)):
         graph, _ = vouched_for(search(own, allowance, show, jobs))
+        if Reduction.SCORES in lost and graph.stopped_by == Stop.OUT_OF_BOUNDS:
+            graph = replace(graph, stopped_by=Stop.STATES)  # exact scores outgrow any key
         if not own.has_every_opening:
             graph = replace(graph, stopped_by=graph.stopped_by or Stop.OPENINGS)
         conclusion = _judge(graph, claim)

@@ -62,6 +62,6 @@ def vouched_for(graph: Graph) -> tuple[Graph, tuple[Reduction, ...]]:
     """The graph, marked as stopped if it rests on reductions that are not proved, and those."""
     if graph.stopped_by:
         return graph, ()
-    needed = relied_on(graph) + [Reduction.HISTORY] * graph.space.audits
+    needed = [*relied_on(graph), *[Reduction.HISTORY] * graph.space.audits, Reduction.INDICES]
     unproved = tuple(each for each in needed if not facts.rules_allow(each, graph.space))
     return replace(graph, stopped_by=Stop.UNPROVED) if unproved else graph, unproved

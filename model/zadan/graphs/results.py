@@ -19,7 +19,7 @@ class Limits(NamedTuple):
 
 
 class Reduction(StrEnum):
-    """A way to make several states one. Each rests on a fact about the rules and the claims."""
+    """A way to make a search smaller or quicker. Each rests on a fact about the rules."""
 
     SEATS = "seats"  # are numbered from the hammer
     EGGS = "eggs"  # that are alike are renamed
@@ -27,6 +27,7 @@ class Reduction(StrEnum):
     PILE = "pile"  # is forgotten
     SCORES = "scores"  # wide gaps between them are merged
     HISTORY = "history"  # of the last round is forgotten between rounds
+    INDICES = "indices"  # are not checked by compiled code
     NOTES = "notes"  # a claim's counts stop at a ceiling
 
 

@@ -10,15 +10,14 @@ import numpy as np
 from zadan.claims.claim import Claim
 from zadan.claims.history import History, begin_history, forget_round
 from zadan.claims.registry import CLAIMS
-from zadan.compiled.arrays import aligned_zeros, fill
+from zadan.compiled.arrays import fill
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile, to_rules
 from zadan.graphs import facts, successors
-from zadan.graphs.abstraction import plan_lists
 from zadan.graphs.cells import NODE, PARTS, Array, Keys, Slot, cells_of, lay_out, read_slots
 from zadan.graphs.fields import PILE_FIELDS, range_of
-from zadan.graphs.packing import plan_packing
 from zadan.graphs.results import Reduction
+from zadan.graphs.workspace import TRACE, copy_of, setting_for, tally_of
 from zadan.layout import Field, blank, fields_of
 from zadan.rules.finish import target
 from zadan.rules.pieces import KINDS, is_ordinary
@@ -132,6 +131,10 @@ class Space:
         """The keys of the `openings`."""
         return self.keys_of([opening.state() for opening in self.openings])
 
+    def tally_of_starts(self) -> Array:
+        """Even an opening may have a value that no key can hold."""
+        return self._classify(self._nodes_of([opening.state() for opening in self.openings]))[2]
+
     def keys_of(self, states: Sequence[State]) -> Keys:
         """The classes of concrete states, each with the history of a new game."""
         return self._classify(self._nodes_of(states))[0]
@@ -140,27 +143,24 @@ class Space:
         """The classes of states of a space that reduces less, and whether each has one here."""
         nodes = np.zeros(len(keys), NODE)
         nodes["cells"][:, [slot.cell for slot in finer.slots]] = read_slots(keys, finer.slots)
-        return self._classify(nodes)
+        return self._classify(nodes)[:2]
 
     def expand(self, keys: Keys, traced: bool = False) -> Edges:
         """Threads may call this at the same time."""
         room, words = len(keys) * _USUAL_MOST_EDGES, self.slots[-1].word + 1
         while True:
-            setting = self._new_setting()
-            ends, refusing, failing = (np.empty(len(keys), np.int64) for _ in range(3))
-            by_edge = (
+            setting = copy_of(self._setting)
+            by_state = [np.empty(len(keys), np.int64) for _ in range(3)]
+            by_edge: list[Array] = [
                 np.empty((room, words), np.int64),
                 np.empty(room, np.uint8),
                 np.empty(room * self.audits, np.int64),
-                np.empty(room * traced, successors.TRACE),
-            )
-            out = Edges(np.empty(0, np.int64), ends, refusing, failing, *by_edge)
-            if successors.expander(self.audits)(
-                setting, np.ascontiguousarray(keys[:, :words]), out
-            ):
-                setting["tally"]["strays"] = setting["packing"]["strays"]
-                end = ends[-1] if len(ends) else 0
-                return Edges(setting["tally"].copy(), *out[1:4], *(part[:end] for part in by_edge))
+                np.empty(room * traced, TRACE),
+            ]
+            out = Edges(np.empty(0, np.int64), *by_state, *by_edge)
+            if successors.expander(self.audits)(setting, keys[:, :words].copy(), out):
+                end = out.ends[-1] if len(keys) else 0
+                return Edges(tally_of(setting), *by_state, *(part[:end] for part in by_edge))
             room *= 2
 
     def field(self, keys: Keys, name: str) -> Array:
@@ -188,17 +188,11 @@ class Space:
             return [(0, most if "game.overtime" in fixed else most + beyond)] * self.players
         return [range_of(field, index, self.rules) for index in indices]
 
-    def _classify(self, nodes: Array) -> tuple[Keys, Array]:
+    def _classify(self, nodes: Array) -> tuple[Keys, Array, Array]:
         keys = np.empty((len(nodes), self.slots[-1].word + 1), np.int64)
         fits = np.empty(len(nodes), np.bool_)
-        successors.classify(self._new_setting(), nodes, keys, fits)
-        return keys, fits
-
-    def _new_setting(self) -> Array:
-        """The compiled code changes it, so each call has its own."""
-        setting = aligned_zeros(len(self._setting), np.uint8)
-        setting[:] = self._setting
-        return setting.view(successors.SETTING)
+        successors.classify(setting := copy_of(self._setting), nodes, keys, fits)
+        return keys, fits, tally_of(setting)
 
     def _nodes_of(self, states: Sequence[State]) -> Array:
         history = blank(History, self.players)
@@ -217,18 +211,4 @@ class Space:
 
     @cached_property
     def _setting(self) -> Array:
-        """As bytes, which are far quicker to copy than a record."""
-        settings = np.zeros(1, successors.SETTING)
-        setting, plan = settings[0], settings[0]["plan"]
-        fill(setting["rules"], self.rules)
-        # What a key leaves out stays as at the start: so a forgotten pile is the whole deck.
-        settings["before"]["cells"] = self._first_node["cells"]
-        plan_packing(setting["packing"], self.slots, setting["before"])
-        plan_lists(plan, self.slots)
-        plan["turns_table"] = Reduction.SEATS in self.reductions
-        plan["renames_eggs"], plan["family"] = self.renames_eggs, self.families
-        plan["wide_gap"], plan["swing"] = self.wide_gap, self.swing
-        setting["joins_guesses"] = Reduction.GUESSES in self.reductions
-        setting["checks_arrivals"] = self.checks_arrivals
-        setting["claims"] = sum(1 << CLAIMS.index(claim) for claim in self.claims)
-        return settings.view(np.uint8)
+        return setting_for(self, self._first_node)

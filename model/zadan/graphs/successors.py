@@ -6,68 +6,31 @@ from typing import Any
 
 import numpy as np
 
-from zadan.claims.history import Step, is_wrong_guess
-from zadan.compiled.arrays import dtype_of
 from zadan.compiled.intrinsics import BLOCK, copy_block, outside
 from zadan.compiled.jit import jitable, kernel, trailing_zeros
 from zadan.graphs import inspection
-from zadan.graphs.abstraction import PLAN, abstract, space_scores
-from zadan.graphs.cells import BLOCKS, NODE, PLAY_BLOCKS
+from zadan.graphs.abstraction import abstract, space_scores
+from zadan.graphs.cells import BLOCKS, PLAY_BLOCKS
 from zadan.graphs.labels import OUT_OF_BOUNDS, STEPS
-from zadan.graphs.packing import PACKING, fits, pack, unpack
-from zadan.rules import clause
-from zadan.rules.legal import refusal
-from zadan.rules.pieces import AGREE, DEAL, DRAW, GUESS, KINDS, NO_CARD, NOBODY, OVER, PROPOSE, SWAP
+from zadan.graphs.legal_steps import (
+    GUESSES,
+    count_of,
+    legal_choices,
+    refusing_clauses,
+    with_one_wrong_guess,
+)
+from zadan.graphs.packing import fits, pack, unpack
+from zadan.rules.pieces import NOBODY, OVER
 from zadan.rules.round import take_step
-from zadan.rules.state import Rules, State
-
-_STEP = dtype_of(Step, np.int64)
-# One step in full, before any abstraction.
-TRACE = np.dtype([("before", NODE), ("after", NODE), ("step", _STEP)])
-# What some states had between them. All but the first two are sets, as bit masks.
-_COUNTS = ("steps", "dead_ends")
-_SETS = ("phases", "choices", "outcomes", "refusing", "broken", "has_wide_gap")
-TALLY = np.dtype(
-    [*((name, np.int64) for name in (*_COUNTS, *_SETS))]
-    + [(name, np.int64, (BLOCKS,)) for name in ("changed", "strays")]  # by cell
-)
-# All that the compiled code works on, behind one pointer.
-SETTING = np.dtype(
-    [
-        ("before", NODE),  # vector code reads these three, so they come first and are aligned
-        ("after", NODE),
-        ("packing", PACKING),
-        ("step", _STEP),
-        ("rules", dtype_of(Rules, np.int64)),
-        ("plan", PLAN),
-        ("tally", TALLY),
-        ("joins_guesses", np.int64),
-        ("claims", np.int64),
-        ("checks_arrivals", np.int64),  # what is claimed of a state, on each step into it
-    ]
-)
 
 _MOVES, _CARDS = np.array(STEPS, np.int64).T.copy()
-# The first choice of each move.
-_DEAL, _AGREE, _SWAP, _PROPOSE, _GUESS, _DRAW = (
-    [each for each, _ in STEPS].index(move) for move in (DEAL, AGREE, SWAP, PROPOSE, GUESS, DRAW)
-)
-_GUESSES = (1 << KINDS) - 1 << _GUESS
-
-
-def add_tallies(total: Any, more: Any) -> None:
-    """Both are arrays of one `TALLY`."""
-    ours, theirs, counts = total.view(np.int64), more.view(np.int64), len(_COUNTS)
-    ours[:counts] += theirs[:counts]
-    ours[counts:] |= theirs[counts:]
 
 
 @cache
 def expander(audits: bool) -> Callable[..., bool]:
-    """An audit keeps the history, checks the claims and notes what occurs. Without one, the code
-    is a third of the size.
+    """An audit keeps the history, checks the claims and notes what occurs.
 
-    Arrays stay in the kernel: to hand one to a function would take longer than most steps do.
+    The kernel is long since the arrays stay in it: to hand one on takes longer than most steps do.
     """
     blocks = BLOCKS if audits else PLAY_BLOCKS
 
@@ -88,12 +51,12 @@ def expander(audits: bool) -> Callable[..., bool]:
             if audits:
                 out.refusing[row], out.failing[row] = _audit_state(setting)
             for seat in range(NOBODY, rules.players):
-                choices = _legal_choices(before.game, rules, seat)
+                choices = legal_choices(before.game, rules, seat)
                 if audits:
                     tally.choices |= choices
-                    tally.steps += _count(choices) * variants
-                if setting.joins_guesses and choices & _GUESSES:
-                    choices = _with_one_wrong_guess(before.game, step, seat, choices)
+                    tally.steps += count_of(choices) * variants
+                if setting.joins_guesses and choices & GUESSES:
+                    choices = with_one_wrong_guess(before.game, step, seat, choices)
                 variant = 0
                 while choices:
                     if edge == len(out.labels):
@@ -169,47 +132,11 @@ def _keep_trace(setting: Any, trace: Any) -> None:
 
 
 @jitable
-def _count(bits: int) -> int:
-    count = 0
-    while bits:
-        bits, count = bits & bits - 1, count + 1
-    return count
-
-
-@jitable
-def _with_one_wrong_guess(game: State, step: Any, seat: int, choices: int) -> int:
-    """The first stands for the rest."""
-    wrong = 0
-    for card in range(KINDS):
-        step.move, step.seat, step.card = GUESS, seat, card
-        wrong |= is_wrong_guess(game, step) << _GUESS + card
-    wrong &= choices
-    return choices ^ wrong & wrong - 1
-
-
-@jitable
-def _legal_choices(game: State, rules: Rules, seat: int) -> int:
-    """A bit for each of the `STEPS`. Spelt out, so that the compiler can fold each move's tests."""
-    allowed = clause.NONE
-    if seat == NOBODY:
-        choices = (refusal(game, rules, DEAL, NOBODY, NO_CARD) == allowed) << _DEAL
-        for card in range(KINDS):
-            choices |= (refusal(game, rules, DRAW, NOBODY, card) == allowed) << _DRAW + card
-        return choices
-    choices = (refusal(game, rules, AGREE, seat, NO_CARD) == allowed) << _AGREE
-    choices |= (refusal(game, rules, SWAP, seat, NO_CARD) == allowed) << _SWAP
-    for card in range(KINDS):
-        choices |= (refusal(game, rules, PROPOSE, seat, card) == allowed) << _PROPOSE + card
-        choices |= (refusal(game, rules, GUESS, seat, card) == allowed) << _GUESS + card
-    return choices
-
-
-@jitable
 def _audit_state(setting: Any) -> tuple[int, int]:
     """The clauses that forbid some move here, and the claims that are false."""
     game, rules, history = setting.before.game, setting.rules, setting.before.history
     tally = setting.tally
-    refusing = _refusing_clauses(game, rules)
+    refusing = refusing_clauses(game, rules)
     broken = inspection.broken_in(setting.before, rules, setting.claims)
     if game.phase == OVER:
         tally.outcomes |= ~inspection.other_outcomes(game, rules, history, -1)
@@ -217,17 +144,3 @@ def _audit_state(setting: Any) -> tuple[int, int]:
     tally.refusing |= refusing
     tally.broken |= broken
     return refusing, broken
-
-
-@jitable
-def _refusing_clauses(game: State, rules: Rules) -> int:
-    """Some clauses only ever forbid, and some only forbid a seat that is not in turn."""
-    lift = -clause.NONE  # so that "no clause" has a bit too
-    refusing = 1 << refusal(game, rules, DEAL, NOBODY, NO_CARD) + lift
-    for seat in range(rules.players):
-        refusing |= 1 << refusal(game, rules, AGREE, seat, NO_CARD) + lift
-        refusing |= 1 << refusal(game, rules, SWAP, seat, NO_CARD) + lift
-        for card in range(KINDS):
-            refusing |= 1 << refusal(game, rules, PROPOSE, seat, card) + lift
-            refusing |= 1 << refusal(game, rules, GUESS, seat, card) + lift
-    return refusing >> lift

@@ -13,6 +13,7 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from zadan import cache
+from zadan.cache.digests import value_digest
 from zadan.claims.claim import Claim
 from zadan.errors import InputError
 from zadan.graphs.results import Reduction
@@ -103,4 +104,4 @@ def _source_key() -> str:
 
 @lru_cache(maxsize=64)
 def _digest_of(claims: tuple[Claim, ...]) -> str:
-    return cache.value_digest(claims)
+    return value_digest(claims)

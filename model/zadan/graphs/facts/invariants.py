@@ -7,7 +7,7 @@ from zadan.claims.counting import is_owed_a_card
 from zadan.claims.deck import cards_of_kind, every_card_is_somewhere, no_heap_is_overdrawn
 from zadan.claims.history import History, is_in_a_round
 from zadan.claims.scores import no_score_is_below_zero
-from zadan.rules.pieces import DEALING, DRAWING, KINDS, NO_CARD, NOBODY, UNLUCKY
+from zadan.rules.pieces import DEALING, DRAWING, KINDS, NO_CARD, NOBODY, RESPONDING, UNLUCKY
 from zadan.rules.state import Rules, State
 
 
@@ -16,6 +16,10 @@ def a_seat_has_the_turn(game: State, rules: Rules, history: History) -> bool:
         return False
     is_owed = 0 <= game.cards_owed <= rules.players
     return is_owed and game.hammer != NOBODY and (game.turn != NOBODY or not is_in_a_round(game))
+
+
+def a_response_has_a_proposal(game: State, rules: Rules, history: History) -> bool:
+    return game.phase != RESPONDING or (game.opener != NOBODY and game.proposal != NO_CARD)
 
 
 def the_unlucky_egg_is_not_copied(game: State, rules: Rules, history: History) -> bool:
@@ -43,6 +47,7 @@ def a_draw_finds_a_pile(game: State, rules: Rules, history: History) -> bool:
 
 BASIC = (
     a_seat_has_the_turn,
+    a_response_has_a_proposal,
     no_score_is_below_zero,
     no_heap_is_overdrawn,
     the_unlucky_egg_is_not_copied,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from zadan.claims.history import forget_round, is_wrong_guess
 from zadan.graphs.facts.unknown_game import (
@@ -78,7 +78,7 @@ class Renaming(Likeness):
     def expected(self, ours: Heap, theirs: Heap) -> Heap:
         return self.twin(ours)
 
-    def _renamed(self, place: Place, value: Value | tuple[Value, ...]) -> object:
+    def _renamed(self, place: Place, value: Any) -> Any:
         if isinstance(value, tuple):
             if place.field.indexed_by == self.indexed_by:
                 value = tuple(value[self.names.index(new)] for new in range(len(value)))

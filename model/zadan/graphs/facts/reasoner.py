@@ -1,25 +1,23 @@
-"""Proves the facts about one game: a number of players and a profile."""
+"""Proves that the rules and the claims of one game treat a state and its twin alike."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, reduce
-from itertools import permutations
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from zadan.catalog import CLAUSE_IDS
 from zadan.claims.claim import Claim
-from zadan.graphs.facts import invariants, likenesses
+from zadan.graphs.facts import likenesses
 from zadan.graphs.facts import unknown_game as game
+from zadan.graphs.facts.basics import Basics
 from zadan.graphs.facts.likenesses import Likeness
-from zadan.graphs.facts.unknown_game import AFTER, GAME, HISTORY, LEGAL, RULES, cells, implies, same
-from zadan.graphs.fields import range_of, spare_eggs
+from zadan.graphs.facts.unknown_game import AFTER, GAME, HISTORY, LEGAL, cells, implies, same
+from zadan.graphs.fields import spare_eggs
 from zadan.graphs.results import Reduction
 from zadan.rules.finish import target
 from zadan.rules.pieces import DRAW, DRAWING, UNLUCKY
 from zadan.rules.state import Rules
 from zadan.symbolic.executor import IN_BOUNDS
-from zadan.symbolic.memory import Heap, Struct
-from zadan.symbolic.smtlib import Writer
-from zadan.symbolic.solvers import open_steady_solver
+from zadan.symbolic.memory import Heap
 from zadan.symbolic.terms import (
     Value,
     add,
@@ -30,60 +28,20 @@ from zadan.symbolic.terms import (
     less,
     not_,
     variable,
-    within,
 )
 
 if TYPE_CHECKING:
     from zadan.graphs.space import Space
 
-_EFFORT = 20_000_000
 _CEILINGS = (*range(1, 9), 11, 16, 21, 32, 51, 64, 101, 128, 256)
 _RESULTS = [*AFTER.places(), *HISTORY.places()]
-_FIRST = variable("first", int)
-
-Invariant = Callable[[Heap, Struct], Value]
 
 
-class Reasoner:
+class Reasoner(Basics):
     def __init__(self, rules: Rules) -> None:
-        self._rules, self._players = rules, rules.players
-        self._state = game.with_cards_in_bits(game.unknown_state(rules))
-        self._opening = game.opening(self._state, _FIRST)
-        self._taken = [game.take(self._state | step) for step in game.ANY_STEPS]
-        self._writer, self._solver = Writer(), open_steady_solver(_EFFORT)
+        super().__init__(rules)
         self._full_pile = likenesses.FullPile(game.opening(self._state, 0))
         self._twins: dict[str, list[Heap]] = {}
-
-    def fixed_fields(self) -> list[str]:
-        places = [*GAME.places(), *HISTORY.places()]
-        fixed = [
-            place
-            for place in places
-            if all(isinstance(each, int) for each in cells(self._opening, [place]))
-            and place.key not in ("game.cited", "game.scores")  # a game may open with any score
-        ]
-        while True:
-            state = self._state | {place.key: self._opening[place.key] for place in fixed}
-            results = [game.take(state | step) for step in game.ANY_STEPS]
-            kept = [
-                place
-                for place in fixed
-                if all(x[place.key.replace("game.", "after.")] == state[place.key] for x in results)
-            ]
-            if kept == fixed:
-                return [place.key for place in fixed]
-            fixed = kept
-
-    def largest_swing(self, most: int) -> int:
-        swing = 1
-        for heap in self._taken:
-            pairs = zip(heap["after.scores"], heap["game.scores"], strict=True)
-            gains = [0, *(add(new, old, -1) for new, old in pairs)]
-            swings = [add(one, other, -1) for one, other in permutations(gains, 2)]
-            given = and_(self._basics, heap[LEGAL])
-            while swing < most and not self._proves(given, (at_most(x, swing) for x in swings)):
-                swing += 1
-        return swing
 
     def unlucky_egg_can_wait(self) -> bool:
         def goal(heap: Heap) -> Value:
@@ -107,6 +65,8 @@ class Reasoner:
         return [x for x in range(len(CLAUSE_IDS)) if any(is_hidden(x, *pair) for pair in pairs)]
 
     def allows(self, reduction: Reduction, space: "Space") -> bool:
+        if reduction == Reduction.INDICES:
+            return all(self._proves(self._basics, [heap[IN_BOUNDS]]) for heap in self._taken)
         known = self._supply if reduction == Reduction.PILE else self._basics
         for likeness in self._likenesses(reduction, space):
             given = and_(known, likeness.given(self._state))
@@ -114,7 +74,7 @@ class Reasoner:
                 ends = same(
                     cells(likeness.expected(ours, theirs), _RESULTS), cells(theirs, _RESULTS)
                 )
-                is_alike = all_of([ours[IN_BOUNDS], theirs[IN_BOUNDS], ends])
+                is_alike = and_(equal(ours[IN_BOUNDS], theirs[IN_BOUNDS]), ends)
                 goals = [likeness.legal_alike(ours, theirs), implies(ours[LEGAL], is_alike)]
                 if not self._proves(and_(given, likeness.covers(ours, theirs)), goals):
                     return False
@@ -136,7 +96,7 @@ class Reasoner:
         return [] if are_alike(claims) else [claim.id for claim in claims if not are_alike([claim])]
 
     def note_ceilings(self, claim: Claim) -> dict[str, int]:
-        ceilings = {}
+        ceilings: dict[str, int] = {}
         for place in (place for notes in game.notes_of(claim) for place in notes.places()):
             for ceiling in _CEILINGS if place.field.type is int else ():
                 tried = {place.key: ceiling}
@@ -207,49 +167,3 @@ class Reasoner:
         openings = [game.opening(self._state, first) for first in range(self._players)]
         turned = [list(cells(turning.twin(each), places)) for each in openings[:-1]]
         return turned == [list(cells(each, places)) for each in openings[1:]]
-
-    @cached_property
-    def _basics(self) -> Value:
-        is_a_step = within(0, game.SEAT, self._players)
-        return self._inductive(is_a_step, [self._names_are_real, *map(_of, invariants.BASIC)])
-
-    @cached_property
-    def _supply(self) -> Value:
-        return self._inductive(self._basics, list(map(_of, invariants.SUPPLY)))
-
-    def _names_are_real(self, heap: Heap, state: Struct) -> Value:
-        named = (place for place in (*state.places(), *HISTORY.places()) if place.field.holds)
-        ranges = ((place, *range_of(place.field, 0, self._rules)) for place in named)
-        return all_of(
-            within(least, cell, most + 1)
-            for place, least, most in ranges
-            for cell in cells(heap, [place])
-        )
-
-    def _inductive(self, known: Value, candidates: list[Invariant]) -> Value:
-        """Houdini: drop what a step can break, until the rest holds by induction."""
-        is_a_seat = within(0, _FIRST, self._players)
-        kept = [x for x in candidates if self._proves(is_a_seat, [x(self._opening, GAME)])]
-        while True:
-            given = all_of([known, *(each(self._state, GAME) for each in kept)])
-            steps = [(and_(given, heap[LEGAL]), heap) for heap in self._taken]
-            lasting = [x for x in kept if all(self._proves(a, [x(b, AFTER)]) for a, b in steps)]
-            if lasting == kept:
-                return given
-            kept = lasting
-
-    def _proves(self, given: Value, goals: Iterable[Value]) -> bool:
-        doubt = and_(given, not_(all_of(goals)))
-        if doubt is False:
-            return True
-        facts, name = self._writer.evident_facts(doubt), self._writer.name(doubt)
-        self._solver.add(self._writer.take_text())
-        self._solver.push()
-        self._solver.add(f"(assert (and {name} {facts}))")
-        answer = self._solver.check()
-        self._solver.pop()
-        return answer == "unsat"
-
-
-def _of(part: Callable[..., bool]) -> Invariant:
-    return lambda heap, state: game.is_true(part, heap, state, RULES, HISTORY)

@@ -79,11 +79,14 @@ def take(heap: Heap) -> Heap:
     """Take the heap's step: this adds `AFTER`, `REFUSAL` and `LEGAL`, and changes the history."""
     executor, step = Executor(heap), cells_of(heap, STEP)
     forbidden_by = executor.run(refusal, GAME, RULES, *step)
+    asks_in_bounds = executor.heap[IN_BOUNDS]
     after = executor.copy(GAME, AFTER.name)
     executor.heap = executor.heap | {"after.cited": (False,) * len(heap["game.cited"])}
     executor.run(take_step, after, RULES, *step)
     executor.run(observe, GAME, STEP, AFTER, RULES, replace(HISTORY, writable=True))
-    return executor.heap | {REFUSAL: forbidden_by, LEGAL: equal(forbidden_by, clause.NONE)}
+    is_legal = equal(forbidden_by, clause.NONE)
+    in_bounds = and_(asks_in_bounds, implies(is_legal, executor.heap[IN_BOUNDS]))
+    return executor.heap | {REFUSAL: forbidden_by, LEGAL: is_legal, IN_BOUNDS: in_bounds}
 
 
 def is_true(part: Callable[..., Any], heap: Heap, *arguments: Struct) -> Value:

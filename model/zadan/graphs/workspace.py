@@ -1,0 +1,80 @@
+"""The record on which the compiled code works: what it is told of a space, and what it notes."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from zadan.claims.history import Step
+from zadan.claims.registry import CLAIMS
+from zadan.compiled.arrays import aligned_zeros, dtype_of, fill
+from zadan.graphs.abstraction import PLAN, plan_lists
+from zadan.graphs.cells import BLOCKS, NODE, Array
+from zadan.graphs.packing import PACKING, plan_packing
+from zadan.graphs.results import Reduction
+from zadan.rules.state import Rules
+
+if TYPE_CHECKING:
+    from zadan.graphs.space import Space
+
+_STEP = dtype_of(Step, np.int64)
+# One step in full, before any abstraction.
+TRACE = np.dtype([("before", NODE), ("after", NODE), ("step", _STEP)])
+# What some states had between them. All but the first two are sets, as bit masks.
+_COUNTS = ("steps", "dead_ends")
+_SETS = ("phases", "choices", "outcomes", "refusing", "broken", "has_wide_gap")
+TALLY = np.dtype(
+    [*((name, np.int64) for name in (*_COUNTS, *_SETS))]
+    + [(name, np.int64, (BLOCKS,)) for name in ("changed", "strays")]  # by cell
+)
+# All that the compiled code works on, behind one pointer.
+SETTING = np.dtype(
+    [
+        ("before", NODE),  # vector code reads these three, so they come first and are aligned
+        ("after", NODE),
+        ("packing", PACKING),
+        ("step", _STEP),
+        ("rules", dtype_of(Rules, np.int64)),
+        ("plan", PLAN),
+        ("tally", TALLY),
+        ("joins_guesses", np.int64),
+        ("claims", np.int64),
+        ("checks_arrivals", np.int64),  # what is claimed of a state, on each step into it
+    ]
+)
+
+
+def add_tallies(total: Any, more: Any) -> None:
+    """Both are arrays of one `TALLY`."""
+    ours, theirs, counts = total.view(np.int64), more.view(np.int64), len(_COUNTS)
+    ours[:counts] += theirs[:counts]
+    ours[counts:] |= theirs[counts:]
+
+
+def setting_for(space: "Space", first_node: Array) -> Array:
+    settings = np.zeros(1, SETTING)
+    setting, plan = settings[0], settings[0]["plan"]
+    fill(setting["rules"], space.rules)
+    # What a key leaves out stays as at the start: so a forgotten pile is the whole deck.
+    settings["before"]["cells"] = first_node["cells"]
+    plan_packing(setting["packing"], space.slots, setting["before"])
+    plan_lists(plan, space.slots)
+    plan["turns_table"] = Reduction.SEATS in space.reductions
+    plan["renames_eggs"], plan["family"] = space.renames_eggs, space.families
+    plan["wide_gap"], plan["swing"] = space.wide_gap, space.swing
+    setting["joins_guesses"] = Reduction.GUESSES in space.reductions
+    setting["checks_arrivals"] = space.checks_arrivals
+    setting["claims"] = sum(1 << CLAIMS.index(claim) for claim in space.claims)
+    return settings
+
+
+def copy_of(settings: Array) -> Array:
+    """Each call changes its own. Bytes are far quicker to copy than a record."""
+    copy = aligned_zeros(settings.nbytes, np.uint8)
+    copy[:] = settings.view(np.uint8)
+    return copy.view(SETTING)
+
+
+def tally_of(settings: Array) -> Array:
+    tally: Array = settings["tally"].copy()
+    tally["strays"] = settings["packing"]["strays"]
+    return tally
