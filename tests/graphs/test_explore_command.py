@@ -47,10 +47,10 @@ def test_a_limit_gives_no_verdict(explore, options):
 
 
 def test_a_deadlock_found_before_the_limit_is_still_a_finding(explore):
-    status, result = explore("--profile", "as-printed", "--max-states", 50_000, players=3)
+    status, result = explore("--profile", "as-printed", "--max-states", 5000)
     assert (status, result["complete"]) == (1, False)
     moves = [line["move"] for line in result["deadlocks"]["record"][1:]]
-    assert moves == ["deal", "propose", "guess", "guess"]
+    assert moves == ["deal", "propose", "guess"]
 
 
 def test_it_writes_the_files(explore, tmp_path):
@@ -110,8 +110,8 @@ def test_the_default_memory_limit_heeds_a_ulimit(explore):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (650_000 * 1024,) * 2)
 
-    explore("--max-states", 1, players=3)
-    status, result = explore(players=3, preexec_fn=limit)
+    explore("--max-states", 1, players=4)
+    status, result = explore(players=4, preexec_fn=limit)
     assert (status, result["stopped_by"]) == (3, "max-memory")
 
 

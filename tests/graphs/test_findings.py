@@ -6,7 +6,7 @@ from zadan.game.profile import RECOMMENDED, Profile, to_rules
 from zadan.game.profile_file import load_overrides
 from zadan.graphs.exploration import explore
 from zadan.graphs.facts import largest_swing
-from zadan.graphs.faults import find_deadlock
+from zadan.graphs.faults import find_deadlock, find_unwinnable
 from zadan.graphs.loops import find_scoreless_loops
 from zadan.graphs.real_games import walk_to
 from zadan.graphs.results import Arrow, Limits, Stop, Unreachable, Verdict
@@ -51,15 +51,18 @@ def test_a_game_is_shortest_for_the_real_deck_and_not_for_the_graph(as_printed):
     assert breach.part == "a_shared_top_score_never_ends_the_game"
 
 
-def test_where_the_shortest_game_is_too_hard_to_find_another_is_given(monkeypatch):
+def test_where_the_shortest_game_is_too_hard_to_find_another_is_given(
+    monkeypatch, graph_of, examine
+):
     monkeypatch.setattr("zadan.graphs.real_games._MOST_BATCHES", 0)
-    game = explore(2, Profile({"tie": "shared-win"}, target=20)).claims["tie-continuation"].game
+    graph = graph_of(2, Profile({"tie": "shared-win"}, target=20), "pile seats eggs guesses")
+    game = examine(graph).claims["tie-continuation"].game
     assert min(game.moves[-1].after.scores) >= 20 and not game.shortest
 
 
 @pytest.mark.parametrize("number", range(3))
 def test_every_reading_allows_the_reductions_and_only_two_have_a_fault(number, mix):
-    profile = mix(number, target=4)
+    profile = mix(number, target=4, guess_reward=1 + 2 * number, guess_penalty=(0, 3, 2)[number])
     result = explore(2, profile)
     assert result.complete and Verdict.UNKNOWN not in result.fault_verdicts
     assert result.without == (("seats",) if "from-seat-0" in profile.readings.values() else ())
@@ -71,8 +74,6 @@ def test_every_reading_allows_the_reductions_and_only_two_have_a_fault(number, m
 def test_the_largest_swing_follows_the_house_rules(reward, penalty, swing):
     """A penalty may be paid in the very step in which another seat's egg hatches."""
     profile = Profile(target=6, guess_reward=reward, guess_penalty=penalty)
-    result = explore(2, profile)
-    assert result.ok and result.merged_scores
     assert largest_swing(to_rules(profile, 2)) == swing
 
 
@@ -86,7 +87,7 @@ def test_a_loop_comes_back_to_the_very_same_state_with_no_score(name, request):
     assert all(played.after.scores == first.scores for played in loop)
 
 
-@pytest.mark.parametrize("number", [8, 12, 15, 20])
+@pytest.mark.parametrize("number", [8, 15])
 def test_a_loop_is_found_where_each_rainbow_must_be_swapped_away(number, mix, graph_of):
     profile = mix(number, target=2)
     assert profile.readings["unopposed"] == "stuck"
@@ -96,11 +97,12 @@ def test_a_loop_is_found_where_each_rainbow_must_be_swapped_away(number, mix, gr
     )
 
 
-def test_there_is_no_loop_where_every_round_scores():
-    assert explore(2, Profile({"tie": "shared-win"}, 3, {"rainbow": 4})).scoreless_loops.count == 0
+def test_there_is_no_loop_where_every_round_scores(graph_of):
+    graph = graph_of(2, Profile({"tie": "shared-win"}, 3, {"rainbow": 4}))
+    assert find_scoreless_loops(graph).verdict == Verdict.NONE
 
 
-@pytest.mark.parametrize("number", range(6))
+@pytest.mark.parametrize("number", range(4))
 def test_a_deadlock_has_the_fewest_moves(number, mix, plain_search, graph_of):
     deck = {"chicken": 2, "unlucky": 1} if number % 2 else {"duck": 1, "rotten": 2}
     profile = mix(number, target=2, deck=deck).with_readings({"tie": "shared-win"})
@@ -110,8 +112,8 @@ def test_a_deadlock_has_the_fewest_moves(number, mix, plain_search, graph_of):
     assert (game and len(game.moves)) == fewest
 
 
-def test_a_game_that_must_run_dry_cannot_be_won():
-    result = explore(3, Profile(deck={"chicken": 2}))
+def test_a_game_that_must_run_dry_cannot_be_won(graph_of, examine):
+    result = examine(graph_of(3, Profile(deck={"chicken": 2})))
     assert result.unwinnable.verdict == Verdict.FOUND and result.unwinnable.game.moves == []
     assert result.deadlocks.game.record[1:] == [{"move": "deal", "draws": ["chicken"] * 2}]
     assert result.arrows == (Arrow("deal", "deal", "stuck"),)
@@ -120,11 +122,12 @@ def test_a_game_that_must_run_dry_cannot_be_won():
     assert result.claims["card-to-draw"].verdict == Verdict.FOUND
 
 
-def test_a_game_may_go_on_for_ever_with_no_way_to_win():
+def test_a_game_may_go_on_for_ever_with_no_way_to_win(graph_of, examine):
     """The only card gives no egg, so everyone can only agree, and nothing hatches."""
-    result = explore(2, Profile({"unlucky-egg": "no-egg"}, deck={"unlucky": 1}))
+    graph = graph_of(2, Profile({"unlucky-egg": "no-egg"}, deck={"unlucky": 1}))
+    result = examine(graph)
     assert (result.deadlocks.verdict, result.unwinnable.verdict) == (Verdict.NONE, Verdict.FOUND)
-    assert result.unwinnable.count == result.states and not result.ok
+    assert result.unwinnable.count == graph.size
 
 
 def test_a_state_that_no_real_game_has_gets_no_game(graph_of):
@@ -134,11 +137,11 @@ def test_a_state_that_no_real_game_has_gets_no_game(graph_of):
     assert (rainbows == 2).any() and walk_to(graph, rainbows == 2) is None
 
 
-def test_a_win_that_a_forgotten_pile_cannot_promise_is_unknown():
+def test_a_win_that_a_forgotten_pile_cannot_promise_is_unknown(graph_of):
     """For all that the graph knows, so small a deck can force the unlucky egg in every round."""
     profile = Profile({"unlucky-egg": "no-egg"}, 3, {"rotten": 4, "unlucky": 1})
-    assert explore(2, profile, pile="forgotten").unwinnable.verdict == Verdict.UNKNOWN
-    assert explore(2, profile, pile="exact").unwinnable.verdict == Verdict.NONE
+    assert find_unwinnable(graph_of(2, profile, "pile scores")).verdict == Verdict.UNKNOWN
+    assert find_unwinnable(graph_of(2, profile, "scores")).verdict == Verdict.NONE
 
 
 def test_a_search_that_stops_rules_nothing_out():

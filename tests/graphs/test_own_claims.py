@@ -8,16 +8,20 @@ from zadan import Profile
 from zadan.claims import Claim
 from zadan.errors import InputError
 from zadan.graphs import Limits, explore
+from zadan.graphs.own_claims import check_apart
+from zadan.graphs.reductions import allowed, wanted_space
 from zadan.graphs.results import Stop, Verdict
 from zadan.layout import clone
+from zadan.progress import silent
 from zadan.rules import clause
 from zadan.rules.pieces import DEAL, DEALING, DRAW, GUESS, OSTRICH, OVER, RAINBOW, ROTTEN
 
 TO_FOUR = Profile(target=4)
 
 
-def check(claim, profile=TO_FOUR, **options):
-    return explore(2, profile, claims=[claim], **options).claims[claim.id]
+def check(claim, limits=None):
+    space = allowed(wanted_space(2, TO_FOUR, "auto", symmetry=True))
+    return check_apart(claim, space, limits or Limits(), 1, silent)
 
 
 def last_state(finding):
@@ -89,7 +93,7 @@ def no_score_passes_sixty(game, rules, history):
     ],
 )
 def test_a_claim_that_sees_through_a_reduction_is_searched_without_it(part, reduction):
-    found = check(Claim("sharp", (part,), from_zero=True))
+    found = check(Claim("sharp", (part,), from_zero=True), Limits(states=60_000))
     assert (found.verdict, found.part, found.without) == (
         Verdict.FOUND,
         part.__name__,

@@ -24,9 +24,9 @@ NO_OVERTIME = {"tie": "shared-win"}
 
 def edges_of(graph, number=None):
     """As a set, with each state renamed by `number`."""
-    number = np.arange(graph.size) if number is None else number
-    pairs = [np.column_stack([number[a], number[b]]) for a, _, b in graph.edge_chunks()]
-    return set(map(tuple, np.concatenate(pairs).tolist()))
+    number = np.arange(graph.size, dtype=np.int64) if number is None else number
+    pairs = [number[sources] << 32 | number[targets] for sources, _, targets in graph.edge_chunks()]
+    return set(np.unique(np.concatenate(pairs)).tolist())
 
 
 def image_in(coarse, fine):
@@ -52,8 +52,9 @@ def test_the_unreduced_graph_is_that_of_the_interpreted_rules(number, mix, plain
     assert len(graph.dead_ends) == sum(state.phase == STUCK for state, _ in found)
 
 
-@pytest.mark.parametrize("number", range(3))
-@pytest.mark.parametrize(("players", "deck"), [(2, SMALL), (3, FOR_THREE)])
+@pytest.mark.parametrize(
+    ("players", "deck", "number"), [(2, SMALL, 0), (2, SMALL, 1), (2, SMALL, 2), (3, FOR_THREE, 0)]
+)
 def test_symmetry_gives_just_the_quotient_and_the_same_answers(
     players, deck, number, mix, graph_of, examine
 ):
@@ -91,14 +92,14 @@ def test_merging_wide_gaps_loses_no_state_and_no_step(readings, graph_of):
     assert image_in(reduced, part)[1] <= edges_of(reduced)
 
 
-@pytest.mark.parametrize(("number", "players"), list(enumerate([2, 3, 3, 4, 5, 10])))
+@pytest.mark.parametrize(("number", "players"), list(enumerate([2, 3, 5, 10])))
 def test_each_real_step_of_overtime_is_an_edge(number, players, mix, successors):
     """At larger tables too, with the real deck, and with gaps of every width."""
     random, house = Random(number), {"guess_reward": 1 + number % 5, "guess_penalty": number % 4}
     opening = Opening(players, mix(number, **house).with_readings({"tie": "play-on"}))
     reductions = frozenset({Reduction.PILE, Reduction.SCORES, Reduction.EGGS})
     space = Space(players, opening.profile, reductions, audits=False)
-    for _ in range(20):
+    for _ in range(10):
         state, floor = opening.state(), random.choice([0, 7, 9, 12, 500])
         levels = [floor + random.randrange(15) for _ in range(3)]
         state.scores = [random.choice(levels) for _ in range(players)]

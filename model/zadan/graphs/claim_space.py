@@ -88,9 +88,8 @@ class ClaimSpace(Space):
 
     def expand(self, keys: Keys, traced: bool = False) -> Edges:
         edges = super().expand(keys, traced=True)
-        memory: dict[str, Array] = dict(
-            zip(self._terms[0], keys[edges.sources, super().words :].T, strict=True)
-        )
+        columns = keys[edges.sources, super().words :].T
+        memory: dict[str, Array] = dict(zip(self._terms[0], columns, strict=True))
 
         def value_of(variable: str) -> Array:
             record, name, *index = variable.split(".")
