@@ -121,11 +121,7 @@ def speeds(folder, moves):
 
 
 def growth(folder, moves):
-    """The long log is ten copies of the short one, each with games of other names."""
-    short, long = folder / "server", folder / "long"
-    with long.open("w") as file:
-        for copy in range(10):
-            file.write(short.read_text().replace('"game-', f'"{copy}-'))
+    short, long = folder / "server", write_log(folder / "long", as_a_server_writes(), 10 * moves)
     start_up, _ = replay(write_log(folder / "one", one_by_one(), 1), "--json")
     for path, size in ((short, moves), (long, 10 * moves)):
         seconds, megabytes = replay(path, "--json")
