@@ -24,7 +24,10 @@ _MOST_WARNINGS = 20
 def sort_lines(
     lines: Iterable[SourceLine], file: str, warn: Warn | None = None
 ) -> Iterator[tuple[GameLabel, SourceLine]]:
-    """Each line with its game, tidied and with numbers for names, or else with its `error`."""
+    """Each line with its game, tidied and with numbers for names, or else with its `error`.
+
+    A game's first line is its header.
+    """
     sorter = _Sorter(file, warn)
     source = None
     for source in lines:
@@ -38,16 +41,6 @@ def sort_lines(
         yield sorter.last, SourceLine(0, {}, error=InputError(NO_GAME, file))
 
 
-def split_games(
-    lines: Iterable[SourceLine], file: str, warn: Warn | None = None
-) -> Iterator[tuple[GameLabel, SourceLine]]:
-    """As `sort_lines`, but raises the first error. A game's first line is its header."""
-    for game, source in sort_lines(lines, file, warn):
-        if source.error:
-            raise source.error
-        yield game, source
-
-
 def read_games(
     path: str | os.PathLike[str], warn: Warn | None = None
 ) -> Iterator[list[SourceLine]]:
@@ -56,7 +49,9 @@ def read_games(
     games: dict[GameLabel, list[SourceLine]] = {}
     waiting: deque[GameLabel] = deque()
     with open_input(file) as stream:
-        for game, source in split_games(read_source(stream, file), file, warn):
+        for game, source in sort_lines(read_source(stream, file), file, warn):
+            if source.error:
+                raise source.error
             if game not in games:
                 waiting.append(game)
             games.setdefault(game, []).append(source)
