@@ -100,3 +100,12 @@ def test_a_records_text_cannot_steer_the_terminal(zadan):
     done = zadan("replay", "-", input="players 2\ndeal \x1b[2J\x9b\u202educk\n")
     assert done.returncode == 2
     assert not set("\x1b\x9b\u202e") & set(done.stdout + done.stderr)
+
+
+def test_a_wrong_pile_is_told_by_the_cards_that_are_off(judged):
+    game = "players 2\ndeck duck=5 quail=1 rainbow=2\ndeal duck duck\nexpect pile duck=1 quail=2"
+    assert judged(game + " rainbow=1").fault.message == (
+        "2 duck cards are missing from the pile (1, not 3)"
+        " and the pile has 1 quail too many (2, not 1)"
+        " and one rainbow is missing from the pile (1, not 2)"
+    )

@@ -108,7 +108,7 @@ class Teller:
 
     def difference(self, field: str, expected: Any, claimed: Any) -> str:
         if field == "pile":
-            return self.say("wrong-pile", counts=self.say("and").join(self._off(expected, claimed)))
+            return self.say("and").join(self._off(expected, claimed))
         right, wrong = (quote(self._named(field, each), 200) for each in (expected, claimed))
         return self.say(
             "wrong-field", field=self.say(f"field-{field}"), expected=right, claimed=wrong
@@ -118,7 +118,8 @@ class Teller:
         for card in CARDS:
             right, wrong = expected.get(card, 0), claimed.get(card, 0)
             if wrong != right:
-                key, card = "too-many" if wrong > right else "too-few", self.words[card]
+                key = "missing" if wrong < right else "too-many"
+                key, card = "one-missing" if wrong == right - 1 else key, self.words[card]
                 yield self.say(key, by=abs(wrong - right), card=card, expected=right, claimed=wrong)
 
     def _named(self, field: str, value: Any) -> Any:
