@@ -25,6 +25,7 @@ from zadan.symbolic.executor import IN_BOUNDS, Executor
 from zadan.symbolic.memory import Struct, filled
 from zadan.symbolic.smtlib import Writer
 from zadan.symbolic.terms import Term, equal, is_bool, variable
+from zadan.symbolic.traversal import as_function, substitute
 
 PARTS = parts_of((*EVERY_CLAIM, *LEMMAS))
 
@@ -177,14 +178,20 @@ def early_returns(a, b):
     return found if found > 0 else b
 
 
+def negated(a, b):
+    return (10 - a <= 10 - b) + max(a > 0, b > 0) + ((a, 1) == (b, 1))
+
+
 def look_up(a, b):
     return STANDARD_DECK[a] if 0 <= a < KINDS else (b, 7)[a % 2]
 
 
-@pytest.mark.parametrize("function", [arithmetic, truthiness, early_returns, look_up])
+@pytest.mark.parametrize("function", [arithmetic, truthiness, early_returns, negated, look_up])
 def test_each_construct_runs_as_in_cpython(function):
     executor = Executor({})
-    result = executor.run(function, variable("a", int), variable("b", int))
+    unknowns = {variable(name, int): name for name in "ab"}
+    result = executor.run(function, *unknowns)
+    in_python = as_function([result], "ab", unknowns)
     evaluate = Evaluator([result, executor.heap[IN_BOUNDS]])
 
     @settings(max_examples=40)
@@ -192,6 +199,8 @@ def test_each_construct_runs_as_in_cpython(function):
     def agrees(a, b):
         assert evaluate({"a": a, "b": b}) == [function(a, b), True]
         assert Executor({}).run(function, a, b) == function(a, b)
+        assert substitute(result, dict(zip(unknowns, (a, b), strict=True))) == function(a, b)
+        assert in_python(a, b) == (function(a, b),)
 
     agrees()
 

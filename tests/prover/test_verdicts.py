@@ -90,6 +90,7 @@ def test_the_failing_readings_are_found_and_the_rest_proved(proof):
     assert failing == {
         "tie-continuation": [{"tie": "shared-win"}],
         "legal-move": [{"unopposed": "stuck"}],
+        "win-stays-reachable": [{"unopposed": "stuck"}],
     }
     for outcome in map(by_id(proof).get, failing):
         assert outcome.proved_for_the_rest and not outcome.doubts
@@ -117,19 +118,18 @@ def test_a_false_claim_is_refuted_by_a_game_that_breaks_it_last(proof, claim):
 
 def test_unrolling_finds_the_fewest_steps_to_a_rare_position():
     claim = Claim("narrow", always=(this_very_position_never_comes,))
-    moves = unrolled_game(conjectures_of([claim])[0], Profile(), 2).replayed()
-    assert [played.move.kind for played in moves] == ["deal", "propose", "swap", "propose"]
-    assert moves[-1].after.scores == [7, 3]
+    intents = unrolled_game(conjectures_of([claim])[0], Profile(), 2).intents
+    assert [intent.move.kind for intent in intents] == ["deal", "propose", "swap", "propose"]
+    assert intents[-1].before.scores == [7, 3]
 
 
 def test_failing_claims_do_not_take_a_true_one_with_them(proof):
     assert by_id(proof)["true"].verdict == "proved"
 
 
-def test_an_induction_failure_with_no_game_is_unknown_and_shows_the_state(proof):
+def test_a_claim_that_is_not_inductive_is_strengthened_under_every_reading(proof):
     outcome = by_id(proof)["not-inductive"]
-    assert outcome.verdict == "unknown"
-    assert outcome.doubts[0].state["opener"] >= 2
+    assert outcome.verdict == "proved" and outcome.invariants[2]
 
 
 def test_a_claim_that_reads_out_of_bounds_is_not_proved(proof):
@@ -148,7 +148,9 @@ def test_results_are_the_same_with_any_number_of_jobs():
 def test_a_house_deck_that_runs_dry_refutes_only_the_claims_about_that():
     proof = prove(Scope((2,), Profile(target=2, deck={"duck": 1})))
     unproved = {each.id: each.verdict for each in by_id(proof).values() if each.verdict != "proved"}
-    assert unproved == {"card-to-draw": "refuted", "legal-move": "refuted"}
+    assert unproved == dict.fromkeys(
+        ("card-to-draw", "legal-move", "win-stays-reachable"), "refuted"
+    )
     assert by_id(proof)["card-to-draw"].refutations[0].record[0]["house"]["deck"] == {"duck": 1}
     assert (2, "swap") in proof.impossible_steps
 

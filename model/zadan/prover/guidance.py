@@ -9,6 +9,7 @@ from zadan.game.opening import Opening
 from zadan.prover.obligations import Cases
 from zadan.prover.observing import Observer, Row
 from zadan.prover.parts import Conjecture
+from zadan.prover.state_measures import lead
 from zadan.prover.vocabulary import PARAMETERS, PHASES, Vocabulary
 from zadan.search.climbing import Bearings
 from zadan.symbolic.terms import Term, Value, add, extreme, ite, linear
@@ -37,6 +38,7 @@ def guide_for(cases: Cases, conjecture: Conjecture) -> Callable[[Opening], Guide
     conditions = [term for name, term in vocabulary.conditions.items() if name not in PHASES]
     scores = [each for name, each in vocabulary.scores.items() if "(game." in name]
     features = [each.term for each in chain(scores, vocabulary.notes, vocabulary.numbers)]
+    features += [lead(cases.anywhere, seat) for seat in vocabulary.seats_named]
     distance = distance_to_false(vocabulary.claim_holds, vocabulary.labels)
     read = as_function([distance, *conditions, *features], PARAMETERS, vocabulary.sources)
     return partial(Guide, conjecture.claim, read, len(conditions))

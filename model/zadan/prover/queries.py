@@ -62,13 +62,14 @@ def answer(query: Query) -> Reply:
 
     solver = query.solver.open()  # a fresh one is quicker
     solver.add(query.definitions + assertions(query.premises + query.sums))
+    premises = solver.check() if query.checks_premises else "unknown"
     for name, goal in query.goals.items():
         if first[name] == "sat":
             found = list(_gaps(solver, name, goal, query.open_readings))
             gaps += found
             if not found:
                 solver.add(assertions([goal]))  # it follows, so the goals after it may use it
-    return Reply(solver.check() if query.checks_premises else "unknown", tuple(gaps))
+    return Reply(premises, tuple(gaps))
 
 
 def _check(solver: Solver, *formulas: str) -> Answer:

@@ -44,7 +44,7 @@ class Settlement:
         """Infer invariants, and try the induction again with them."""
         found = {each: strengthen(self.induction, each) for each in self.unsettled()}
         for conjecture, result in found.items():
-            if result.obstacle:
+            if result.obstacle and not all(each.readings for each in self.failures[conjecture]):
                 self.failures[conjecture] = [result.obstacle]
             for hint in self._hints(conjecture)[:1] if result.disproof else ():
                 game = GameSearch(conjecture, hint, MOST_MOVES).finished(result.disproof)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from zadan.prover.transitions import GAME, HISTORY
 from zadan.rules.pieces import DEALING, DRAWING, NO_CARD, UNLUCKY
-from zadan.symbolic.memory import Heap
+from zadan.symbolic.memory import Heap, select
 from zadan.symbolic.terms import Value, add, equal, extreme, ite, not_, number, total
 
 # A subject is a note, or a number that the claim tests. A label is a seat, a card or a flag.
@@ -33,6 +33,28 @@ def score_measures(heap: Heap) -> Iterator[Measure]:
     yield Measure("max(loss of a seat that is in)", "loss", extreme("max", if_in))
 
 
+def hammer_measures(heap: Heap) -> Iterator[Measure]:
+    """The holder cannot guess, so what a seat can gain next depends on where the hammer is."""
+    scores, hammer = heap["game.scores"], heap["game.hammer"]
+    others = [ite(equal(hammer, seat), 0, score) for seat, score in enumerate(scores)]
+    yield Measure("2 * game.scores[game.hammer]", "score", add(0, select(scores, hammer), 2))
+    yield Measure("2 * max(other scores)", "score", add(0, extreme("max", others), 2))
+
+
+def round_measures(heap: Heap) -> Iterator[Measure]:
+    """How far a round has come."""
+    fields = field_measures(heap)
+    yield from (fields[key] for key in ("game.swapped", "history.agreed", "game.out"))
+    answers = add(fields["history.agreed"].term, fields["game.out"].term)
+    yield Measure("(seats that have answered)", "count", answers)
+    yield from (fields[key] for key in ("game.cards_owed", "game.hammer"))
+
+
+def lead(heap: Heap, seat: int) -> Value:
+    scores = heap["game.scores"]
+    return add(scores[seat], extreme("max", scores[:seat] + scores[seat + 1 :]), -1)
+
+
 def shortfall(heap: Heap) -> Measure:
     """The eggs that this round may still call for, less those that the pile has."""
     owed = ite(equal(heap["game.phase"], DRAWING), heap["game.cards_owed"], 0)
@@ -52,8 +74,9 @@ def field_measures(heap: Heap) -> dict[str, Measure]:
         if field.is_log or key in ("game.scores", "game.phase"):
             continue
         if not field.indexed_by:
-            is_label = field.holds or field.type is bool
-            found[key] = Measure(key, "label" if is_label else "count", number(held))
+            name = f"int({key})" if field.type is bool else key
+            role: Role = "label" if field.holds or field.type is bool else "count"
+            found[key] = Measure(name, role, number(held))
         elif field.holds == "card":
             cards = total(not_(equal(each, NO_CARD)) for each in held)
             found[key] = Measure(f"cards({key})", "count", cards)

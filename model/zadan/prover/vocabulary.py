@@ -8,13 +8,33 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from zadan.claims.history import is_in_a_round
+from zadan.game.words import PHASES as PHASE_NAMES
 from zadan.prover.obligations import Cases
 from zadan.prover.parts import Conjecture
-from zadan.prover.state_measures import Measure, field_measures, score_measures, shortfall
+from zadan.prover.state_measures import (
+    Measure,
+    field_measures,
+    hammer_measures,
+    round_measures,
+    score_measures,
+    shortfall,
+)
 from zadan.prover.transitions import BEFORE, DEALT, FROM_ZERO, GAME, HISTORY, RULES, STEP, notes_of
-from zadan.rules.pieces import DEALING, DRAWING, PROPOSING, RESPONDING
+from zadan.rules.pieces import DEALING, DRAWING, NOBODY, OVER, PROPOSING, RESPONDING
 from zadan.symbolic.memory import Place, cells_of
-from zadan.symbolic.terms import Term, Value, all_of, equal, extreme, is_bool, linear, or_
+from zadan.symbolic.terms import (
+    Term,
+    Value,
+    all_of,
+    and_,
+    equal,
+    extreme,
+    is_bool,
+    linear,
+    not_,
+    number,
+    or_,
+)
 from zadan.symbolic.traversal import as_text, substitute, subterms, variables_in
 
 # Each with the wider one that it is part of.
@@ -22,6 +42,7 @@ PHASES = {
     "the game goes on": None,
     "between rounds": "the game goes on",
     "in a round": "the game goes on",
+    "after a round's first proposal": "in a round",
     "drawing": "in a round",
     "proposing": "in a round",
     "responding": "in a round",
@@ -30,13 +51,10 @@ PARAMETERS = ("before", "step", "game", "rules", "history", "dealt", "notes")
 
 _MOST_NUMBERS = 4
 _MOST_CONDITIONS = 3
-_OF_THE_FINISH = {"game.scores", "game.winners", "game.tied", "game.overtime", "game.phase"}
-_OF_A_ROUND = ("game.swapped", "history.agreed", "game.out", "game.cards_owed", "game.hammer")
-_OF_THE_PILE = ("game.pile", "game.used", "game.cited")
 
 
 class Vocabulary:
-    """Its `terms` are about `cases.before(claim)`. Only `claim_holds` is about a step as well."""
+    """Its terms are about `cases.before(claim)`. Only `claim_holds` is about a step as well."""
 
     def __init__(self, cases: Cases, conjecture: Conjecture) -> None:
         claim, self.players = conjecture.claim, cases.players
@@ -55,37 +73,37 @@ class Vocabulary:
             updates = dict(zip(cells_of(heap, record), cells_of(noted, record), strict=True))
         notes = _cone_of_influence(self.claim_holds, updates)
         texts = [self.claim_holds, *(updates[note] for note in notes)]
-        self._read = _fields_in(texts)
+        self.read_by_the_parts, self.read = _fields_in(texts[:1]), _fields_in(texts)
 
         self.notes = [Measure(self._text(x), "subject", x) for x in notes if not is_bool(x)]
         self.scores = {each.name: each for each in score_measures(heap)}
-        self._fields = field_measures(heap)
-        self.numbers, self._aggregates = self._numbers(texts, notes)
+        self.fields, self.round = field_measures(heap), list(round_measures(heap))
+        self.shortfall, self.by_the_hammer = shortfall(heap), list(hammer_measures(heap))
+        read = [self.fields[key] for key in sorted(self.read) if key in self.fields]
+        self.fields_read = [each for each in read if each not in self.round]
+        self.numbers, self.aggregates = self._numbers(texts, notes)
+        self.seats_named = self._seats_named(texts)
+        self.in_other_phases = list(self._in_other_phases(cases, conjecture))
         self.conditions = self._phases(cases) | self._conditions(texts, notes)
-        self.measures = list({x.name: x for choice in self.choices() for x in choice}.values())
-        self.terms = self.conditions | {each.name: each.term for each in self.measures}
 
-    def choices(self) -> list[list[Measure]]:
-        """Sets of measures to try in turn: one large set is far slower than several small ones."""
-        subjects, scores = self.notes + self.numbers, self.scores
-        read = [self._fields[key] for key in sorted(self._read) if key in self._fields]
-        usual = [self._fields[key] for key in _OF_A_ROUND if key not in self._read]
-        of_the_round = [subjects + usual + read]
-        if not self._read.isdisjoint(_OF_THE_PILE):
-            of_the_round.insert(0, [*subjects, self._fields["game.pile"], shortfall(self._heap)])
-        of_the_finish = [
-            [*self.notes, scores["max(game.scores)"], self._fields["game.tied"]],
-            [*subjects, scores["sum(game.scores)"]],
-            self.notes
-            + [
-                x
-                for x in scores.values()
-                if x.role == "loss" or x.name.startswith(("max", "second"))
-            ],
-        ]
-        is_of_the_finish = _fields_in([self.claim_holds]) & _OF_THE_FINISH
-        first = of_the_finish + of_the_round if is_of_the_finish else of_the_round + of_the_finish
-        return [*first, [*subjects, *self._aggregates, *scores.values()]]
+    def _seats_named(self, texts: Sequence[Value]) -> list[int]:
+        """Those that the claim singles out by number."""
+        read, seats = set(subterms(texts)), set[int]()
+        for place in (*BEFORE.places(), *GAME.places()):
+            if place.field.indexed_by == "seat":
+                named = {seat for seat, cell in enumerate(self._heap[place.key]) if cell in read}
+                seats |= named if len(named) < self.players else set()
+        return sorted(seats)
+
+    def _in_other_phases(self, cases: Cases, conjecture: Conjecture) -> Iterator[Measure]:
+        """What a part says of one phase is often true already in those that lead to it."""
+        for part in (each for each in conjecture.parts if each.is_invariant):
+            phases = (DEALING, RESPONDING, OVER)
+            said = [cases.holds(part, self._heap | {"game.phase": phase}) for phase in phases]
+            for phase, formula in zip(phases, said, strict=True):
+                if len(set(said)) > 1 and isinstance(formula, Term):
+                    name = f"[{part.name} if the phase were {PHASE_NAMES[phase]}]"
+                    yield Measure(name, "label", number(formula))
 
     def _text(self, value: Value) -> str:
         return as_text(value, self.sources)
@@ -117,7 +135,7 @@ class Vocabulary:
         known = {
             *notes,
             *self.labels,
-            *(x.term for x in (*self.scores.values(), *self._fields.values())),
+            *(x.term for x in (*self.scores.values(), *self.fields.values())),
         }
         singles, aggregates = [], []
         for name, family in self._families(_numbers_in(texts)).items():
@@ -140,7 +158,14 @@ class Vocabulary:
             equal(self._heap["game.phase"], phase)
             for phase in (DEALING, DRAWING, PROPOSING, RESPONDING)
         )
-        phases = (or_(between, in_a_round), between, in_a_round, *stages)
+        is_opened = not_(equal(self._heap["game.opener"], NOBODY))
+        phases = (
+            or_(between, in_a_round),
+            between,
+            in_a_round,
+            and_(in_a_round, is_opened),
+            *stages,
+        )
         return dict(zip(PHASES, phases, strict=True)) | {"overtime": self._heap["game.overtime"]}
 
     def _conditions(self, texts: Sequence[Value], notes: Sequence[Value]) -> dict[str, Value]:
@@ -184,6 +209,7 @@ def _numbers_in(values: Sequence[Value]) -> Iterator[Value]:
         if each.op == "ite" and not each.is_bool
         for x in each.args[1:]
     ]
+    sums += [x for each in subterms(values) if each.op in ("min", "max") for x in each.args]
     for value in sums:
         summands = linear(value)[1]
         yield from summands if len(summands) <= 3 else [value]

@@ -30,6 +30,8 @@ def usual_forms(measures: Sequence[Measure], players: int) -> Iterator[Form]:
         yield from (((subject, 1), (each, -k)) for each, k in product(others, few_slopes))
     for subject, (a, b) in product(subjects[:2], permutations(counts[:4], 2)):
         yield from (((subject, 1), (a, -k), (b, -1)) for k in few_slopes)
+    for (a, b), count in product(permutations(subjects[:3], 2), counts[:4]):
+        yield from (((a, 1), (b, -k), (count, -1)) for k in few_slopes)
     for (a, b), score in product(combinations(subjects[:3], 2), scores):
         for j, k in product((-1, *few_slopes), repeat=2):
             yield (score, 1), (a, -j), (b, -k)

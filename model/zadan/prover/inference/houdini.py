@@ -14,6 +14,7 @@ from itertools import product
 from zadan.prover.counterexamples import Counterexample
 from zadan.prover.induction import Induction, InductionFailure
 from zadan.prover.inference.case_solver import CaseSolver, Statement
+from zadan.prover.inference.choices import choices_of_measures
 from zadan.prover.inference.sample_states import Sampler
 from zadan.prover.inference.templates import Candidate, Templates
 from zadan.prover.obligations import START, STEPS
@@ -31,8 +32,11 @@ class Houdini:
 
     def __init__(self, base: Induction, conjecture: Conjecture, players: int) -> None:
         self.base, self.conjecture, self.players = base, conjecture, players
-        self.vocabulary = Vocabulary(base.context.cases(players), conjecture)
-        self.sampler = Sampler(base.context.scope, conjecture.claim, self.vocabulary)
+        self.vocabulary = vocabulary = Vocabulary(base.context.cases(players), conjecture)
+        self._choices = choices_of_measures(vocabulary)
+        self._measures = {each.name: each for choice in self._choices for each in choice}
+        self.terms = vocabulary.conditions | {name: x.term for name, x in self._measures.items()}
+        self.sampler = Sampler(base.context.scope, conjecture.claim, vocabulary, self.terms)
         self.obstacle: InductionFailure | None = None
         self._earlier_work = 0
         self._reopen()
@@ -40,15 +44,15 @@ class Houdini:
     def invariants(self, earlier: Sequence[Candidate] | None) -> list[Candidate] | None:
         """Those of an `earlier` table are tried first, and then their measures."""
         names = {name for each in earlier or () for name in each.names}
-        is_familiar = names <= self.vocabulary.terms.keys()
+        is_familiar = names <= self.terms.keys()
         if earlier is not None and is_familiar:
             failures = self._failures(_CASES, earlier)
             if all(failure.values is None for failure in failures):
                 return list(earlier)
-        if self.sampler.disproof():
+        if self.sampler.disproof() or not self.sampler.games():
             return None
-        familiar = [each for each in self.vocabulary.measures if each.name in names]
-        choices = dict.fromkeys(map(tuple, [familiar, *self.vocabulary.choices()]))
+        familiar = [each for each in self._measures.values() if each.name in names]
+        choices = dict.fromkeys(map(tuple, [familiar, *self._choices]))
         for measures in filter(None, choices):
             self._earlier_work = self._work_done()
             if self._earlier_work > _EFFORT:
@@ -60,8 +64,7 @@ class Houdini:
 
     def _reopen(self) -> None:
         """Old candidates would slow the solvers down."""
-        terms = self.vocabulary.terms
-        self._open = partial(CaseSolver, self.base, self.conjecture, self.players, terms)
+        self._open = partial(CaseSolver, self.base, self.conjecture, self.players, self.terms)
         self._solvers: dict[str, CaseSolver] = {}
 
     def _solver(self, case: str) -> CaseSolver:
@@ -73,7 +76,8 @@ class Houdini:
         return self._earlier_work + sum(each.z3.work_done() for each in self._solvers.values())
 
     def _inductive(self, measures: Sequence[Measure]) -> list[Candidate] | None:
-        templates, cases = Templates(self.vocabulary, measures, self.sampler.games()), list(_CASES)
+        templates = Templates(self.vocabulary, list(self.terms), measures, self.sampler.games())
+        cases = list(_CASES)
         for _ in range(_MOST_WEAKENINGS):
             candidates = templates.candidates()
             failure = next(self._failures(cases, candidates), None)

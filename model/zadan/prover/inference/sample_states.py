@@ -1,5 +1,6 @@
 """States for candidate invariants to fit: of real games, and of games from a solver's state."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property, partial
 from random import Random
@@ -18,6 +19,7 @@ from zadan.search.drafts import Draft
 from zadan.search.finder import play_on, random_opening
 from zadan.search.players import Wanderer
 from zadan.search.playthrough import DeadEnd, Playthrough
+from zadan.symbolic.terms import Value
 from zadan.symbolic.traversal import as_function
 
 _GAME_LENGTHS = (8,) * 20 + (25,) * 12 + (80,) * 8 + (250,) * 4
@@ -26,11 +28,12 @@ _WAYS_ONWARD = 3
 
 
 class Sampler:
-    def __init__(self, scope: Scope, claim: Claim, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, scope: Scope, claim: Claim, vocabulary: Vocabulary, terms: Mapping[str, Value]
+    ) -> None:
         self._scope, self._claim, self._players = scope, claim, vocabulary.players
         self._random = Random(0)
-        terms = list(vocabulary.terms.values())
-        read = as_function(terms, PARAMETERS, vocabulary.sources)
+        read = as_function(list(terms.values()), PARAMETERS, vocabulary.sources)
         self._recorder = partial(Recorder, claim, read)
 
     def games(self) -> list[set[Row]]:
@@ -43,7 +46,8 @@ class Sampler:
     def onward(self, found: Counterexample) -> set[Row] | None:
         """One state from the solver gives many. None if the claim fails in one of them."""
         opening = Opening(self._players, found.profile)
-        start = self._recorder(opening)
+        start = self._recorder(self._played[0].opening)
+        start.rules, start.breaches, start.witnessed = opening.rules, {}, set()
         start.state, start.history, start.dealt = (
             found.state(),
             *map(found.record, (HISTORY, DEALT)),

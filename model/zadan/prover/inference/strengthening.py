@@ -36,7 +36,7 @@ def strengthen(base: Induction, conjecture: Conjecture) -> Strengthening:
         found = houdini.invariants(found)
         if found is None:
             return Strengthening(obstacle=houdini.obstacle, disproof=houdini.sampler.disproof())
-        term = houdini.vocabulary.terms.__getitem__
+        term = houdini.terms.__getitem__
         formulas[players] = all_of(each.formula(term) for each in found)
         result.invariants[players] = tuple(map(str, found))
     first = conjecture.parts[0]

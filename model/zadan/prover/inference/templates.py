@@ -48,15 +48,20 @@ class Candidate(NamedTuple):
 
 
 class Templates:
-    """Over some of a vocabulary's measures. A row has the values of all its `terms`."""
+    """Over these measures. A row has a value for each of the `names`: the conditions first."""
 
     def __init__(
-        self, vocabulary: Vocabulary, measures: Sequence[Measure], games: Sequence[Collection[Row]]
+        self,
+        vocabulary: Vocabulary,
+        names: Sequence[str],
+        measures: Sequence[Measure],
+        games: Sequence[Collection[Row]],
     ) -> None:
-        names = list(vocabulary.terms)
         self._split = len(vocabulary.conditions)
         self._columns = [names.index(measure.name) for measure in measures]
-        self._guards = list(_guards(vocabulary, any(each.role == "count" for each in measures)))
+        self._guards = list(
+            _guards(vocabulary, any(each.role in ("count", "label") for each in measures))
+        )
         signs = [
             [dict(guard).get(name) for name in vocabulary.conditions] for guard in self._guards
         ]
