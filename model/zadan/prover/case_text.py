@@ -65,14 +65,12 @@ def _formulas(prefix: str, parts: Iterable[Part], exceptions: Exceptions) -> dic
     return formulas
 
 
-def standalone(case: Case, claim: str, exceptions: Exceptions) -> str | None:
-    """One claim's obligation as a whole file, which is `unsat` if it holds. None if it has none.
+def standalone(case: Case, claim: str, exceptions: Exceptions) -> str:
+    """One claim's obligation as a whole file, which is `unsat` if it holds.
 
     A part that was given up under every reading is put back here, so that its failure can be seen.
     """
     parts = [part for part in case.goals if part.claim.id == claim]
-    if not parts:
-        return None
     given_up = [part for part in parts if is_given_up(part, exceptions)]
     exceptions = {part: sets for part, sets in exceptions.items() if part not in given_up}
     text = CaseText(case, parts)

@@ -34,6 +34,7 @@ _MOST_ROUNDS = 300
 _LONGEST_ROUND = 150
 _TRIES = 200
 _TRIES_TO_COMPARE = 6
+_LOOPS_TO_COMPARE = 4
 _ORDER = (UNLUCKY, CHICKEN, DUCK, QUAIL, OSTRICH, ROTTEN, RAINBOW)
 
 
@@ -58,7 +59,7 @@ class Limit:
 def refute_limits(scope: Scope) -> tuple[Limit, ...]:
     usual = {question: RECOMMENDED.readings[question] for question in scope.open_questions}
     profile = scope.profile.with_readings(usual)
-    loops = (_loop(Opening(players, profile)) for players in scope.players[:3])
+    loops = (_shortest_loop(Opening(players, profile)) for players in scope.players[:3])
     richest = max((_near_the_target(players, profile) for players in scope.players), key=_total)
     return (
         next(filter(None, loops), Limit(EVERY_GAME_ENDS)),
@@ -66,22 +67,34 @@ def refute_limits(scope: Scope) -> tuple[Limit, ...]:
     )
 
 
-def _loop(opening: Opening) -> Limit | None:
+def _shortest_loop(opening: Opening) -> Limit | None:
+    loops = filter(None, (_loop(opening, seed) for seed in range(_LOOPS_TO_COMPARE)))
+    return min(loops, key=lambda loop: len(loop.moves), default=None)
+
+
+def _loop(opening: Opening, seed: int) -> Limit | None:
     """Nobody scores. Each round depends on the state alone, so a state soon comes round again."""
     table, moves = Table(opening), list[Played]()
     seen: dict[str, int] = {}
     while len(seen) < _MOST_ROUNDS:
-        position = repr(replace(table.state, cited={}))
-        if position in seen:
+        if (position := _position(table.state)) in seen:
             return Limit(EVERY_GAME_ENDS, opening, tuple(moves), seen[position])
         seen[position] = len(moves)
-        options = (each for each in _rounds(table) if not any(each[-1].after.scores))
-        scoreless = min(islice(options, _TRIES_TO_COMPARE), key=len, default=None)
+        options = (each for each in _rounds(table, seed) if not any(each[-1].after.scores))
+        scoreless = min(
+            islice(options, _TRIES_TO_COMPARE),
+            key=lambda each: (_position(each[-1].after) not in seen, len(each)),
+            default=None,
+        )
         if scoreless is None:
             break
         moves += scoreless
         table = table.at(moves[-1].after)
     return None
+
+
+def _position(state: State) -> str:
+    return repr(replace(state, cited={}))
 
 
 def _more_points_than_tokens(opening: Opening) -> Limit | None:
@@ -111,9 +124,9 @@ def _total(opening: Opening) -> int:
     return sum(opening.scores or ())
 
 
-def _rounds(start: Table) -> Iterator[list[Played]]:
+def _rounds(start: Table, seed: int = 0) -> Iterator[list[Played]]:
     """Ways to play one more round after which the game goes on. Everyone agrees in the first."""
-    players, random = start.rules.players, Random(0)
+    players, random = start.rules.players, Random(seed)
     tactics = chain([agreeing(players)] * _TRIES_TO_COMPARE, varied(players, random))
     for attempt, tactic in enumerate(islice(tactics, _TRIES)):
         table, moves = start.copy(), list[Played]()

@@ -1,6 +1,6 @@
 """Steering a search by a claim's own formula: how far a state is from disproving it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from itertools import chain
 
@@ -10,10 +10,10 @@ from zadan.prover.obligations import Cases
 from zadan.prover.observing import Observer, Row
 from zadan.prover.parts import Conjecture
 from zadan.prover.state_measures import lead
-from zadan.prover.vocabulary import PARAMETERS, PHASES, Vocabulary
+from zadan.prover.vocabulary import PHASES, Vocabulary
 from zadan.search.climbing import Bearings
 from zadan.symbolic.terms import Term, Value, add, extreme, ite, linear
-from zadan.symbolic.traversal import as_function, subterms
+from zadan.symbolic.traversal import subterms
 
 _FAR = 50  # a wrong flag or card, against a number that is out by 1
 
@@ -39,13 +39,24 @@ def guide_for(cases: Cases, conjecture: Conjecture) -> Callable[[Opening], Guide
     scores = [each for name, each in vocabulary.scores.items() if "(game." in name]
     features = [each.term for each in chain(scores, vocabulary.notes, vocabulary.numbers)]
     features += [lead(cases.anywhere, seat) for seat in vocabulary.seats_named]
-    distance = distance_to_false(vocabulary.claim_holds, vocabulary.labels)
-    read = as_function([distance, *conditions, *features], PARAMETERS, vocabulary.sources)
+    heap = cases.anywhere
+    # A seat that has not won is nearer to it the less it trails.
+    trails = {
+        has_won: extreme("max", [0, add(1, lead(heap, seat), -1)])
+        for seat, has_won in enumerate(heap["game.winners"])
+    }
+    distance = distance_to_false(vocabulary.claim_holds, vocabulary.variables.labels, trails)
+    read = vocabulary.variables.reader([distance, *conditions, *features])
     return partial(Guide, conjecture.claim, read, len(conditions))
 
 
-def distance_to_false(formula: Value, labels: Collection[Value]) -> Value:
-    """Korel's branch distance: 0 just where the formula is false. `labels` are never near."""
+def distance_to_false(
+    formula: Value, labels: Collection[Value], further: Mapping[Value, Value]
+) -> Value:
+    """Korel's branch distance: 0 just where the formula is false.
+
+    A test of one of the `labels` is never nearly true. A false flag may be `further` from true.
+    """
     # For each formula, the distances to false and to true.
     known: dict[Value, tuple[Value, Value]] = {False: (0, _FAR), True: (_FAR, 0)}
     for term in (each for each in subterms([formula]) if each.is_bool):
@@ -63,6 +74,8 @@ def distance_to_false(formula: Value, labels: Collection[Value]) -> Value:
                 extreme("min", [add(c_true, a[side]), add(c_false, b[side])]) for side in (0, 1)
             )
             known[term] = to_false, to_true
+        elif term in further:
+            known[term] = ite(term, _FAR, 0), ite(term, 0, add(_FAR, further[term]))
         else:
             known[term] = _distances_of_a_test(term, labels)
     return known[formula][0]

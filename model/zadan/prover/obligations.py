@@ -39,7 +39,8 @@ class Cases(Transitions):
 
     def __init__(self, scope: Scope, players: int, unknown: Unknowns = variable) -> None:
         super().__init__(scope, players, unknown)
-        self.premise, self.goal, self.event = map(cache, (self._premise, self._goal, self._event))
+        self.premise, self.goal = cache(self._premise), cache(self._goal)
+        self.event = cache(self._event)
 
     def case(self, name: str, parts: Sequence[Part], assumed: Sequence[Part] = ()) -> Case:
         """The `assumed` parts are proved elsewhere. One about steps is assumed of this step."""
@@ -59,7 +60,7 @@ class Cases(Transitions):
     def after(self, name: str, claim: Claim, watcher: Watcher | None = None) -> Heap:
         heap, _ = self.event(name)
         if name == START:
-            return heap | self.zeros(*notes_of(claim))  # type: ignore[no-any-return]
+            return heap | self.zeros(*notes_of(claim))
         return self.take_notes(heap | self.unknowns(*notes_of(claim)), claim, watcher)
 
     def _premise(self, part: Part) -> Value:

@@ -1,15 +1,47 @@
 """Reading the values of terms off a game that is being played."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from zadan.claims.claim import Claim
 from zadan.claims.history import Step
 from zadan.claims.monitor import Monitor
 from zadan.game.opening import Opening
-from zadan.prover.transitions import Dealt
+from zadan.prover.transitions import BEFORE, DEALT, GAME, HISTORY, RULES, STEP, Dealt, notes_of
 from zadan.rules.pieces import DEAL, NO_CARD, NOBODY
+from zadan.symbolic.memory import Heap, Place
+from zadan.symbolic.terms import Term, Value
+from zadan.symbolic.traversal import as_function, as_text
 
 Row = tuple[int, ...]
+
+_PARAMETERS = ("before", "step", "game", "rules", "history", "dealt", "notes")
+
+
+class Variables:
+    """What the variables of a heap stand for in a game."""
+
+    def __init__(self, heap: Heap, claim: Claim) -> None:
+        self._sources: dict[Value, str] = {}
+        self.labels: set[Value] = set()  # those that name something, and count nothing
+        records = (BEFORE, STEP, GAME, RULES, HISTORY, DEALT, *notes_of(claim))
+        for parameter, record in zip(_PARAMETERS, records, strict=False):
+            for place in record.places():
+                self._learn(parameter, place, heap)
+
+    def text(self, value: Value) -> str:
+        return as_text(value, self._sources)
+
+    def reader(self, values: Sequence[Value]) -> Callable[..., Row]:
+        return as_function(values, _PARAMETERS, self._sources)
+
+    def _learn(self, parameter: str, place: Place, heap: Heap) -> None:
+        field, held = place.field, heap[place.key]
+        name = f"{parameter}.{field.name}"
+        for index, cell in enumerate(held) if field.indexed_by else [(None, held)]:
+            if isinstance(cell, Term):
+                source = name if index is None else f"{name}[{index}]"
+                self._sources[cell] = f"({index} in {name})" if field.is_log else source
+                self.labels |= {cell} if field.holds or parameter == "rules" else set()
 
 
 class Disproof(Monitor):
@@ -24,7 +56,7 @@ class Disproof(Monitor):
 
 
 class Observer(Disproof):
-    """`read` is some of a vocabulary's terms, as a function of its `parameters`."""
+    """`read` is from `Variables.reader`."""
 
     def __init__(self, claim: Claim, read: Callable[..., Row], opening: Opening) -> None:
         super().__init__(claim, opening)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from itertools import product
 from pathlib import Path
 
 from zadan.claims.claim import Claim
@@ -47,7 +48,7 @@ def prove(
     own = [claim for claim in with_foundations(claims) if claim not in built_in]
     settlement = settle(context, conjectures_of(own), base)
     if smtlib:
-        _write_obligations(settlement.induction, smtlib)
+        _write_obligations(base, settlement.induction, smtlib)
 
     asked = conjectures_of(claim for claim in claims if claim in built_in)
     verdicts = Verdicts(base, settle_built_in(base, asked), settlement)
@@ -96,21 +97,17 @@ def _obligations(parts: Sequence[Part]) -> int:
     return len({(part.claim.id, case) for part in parts for case in CASES if bears_on(case, part)})
 
 
-def _write_obligations(last: Induction, folder: Path) -> None:
-    """Each claim's files come from the last induction that had it."""
-    owners: dict[str, Induction] = {}
-    induction: Induction | None = last
-    while induction:
-        owners = {part.claim.id: induction for part in induction.parts} | owners
-        induction = induction.base
-    counts = last.context.scope.players
+def _write_obligations(base: Induction, own: Induction, folder: Path) -> None:
+    """`own` is the last induction over the base, and has the exceptions of all before it."""
+    counts = base.context.scope.players
     for done, players in enumerate(counts):
-        last.context.progress("writing obligations", done, len(counts))
-        texts = {
-            f"{claim}.{players}-players.{name}.smt2": standalone(
-                owner.case(players, name, owner.parts), claim, owner.exceptions(players)
-            )
-            for claim, owner in owners.items()
-            for name in CASES
-        }
-        write_into(folder, {name: text for name, text in texts.items() if text})
+        base.context.progress("writing obligations", done, len(counts))
+        exceptions, texts = own.exceptions(players), {}
+        own_parts = [part for part in exceptions if part not in base.parts]
+        for name, (induction, parts) in product(CASES, [(base, base.parts), (own, own_parts)]):
+            case = induction.case(players, name, parts)
+            for claim in dict.fromkeys(part.claim.id for part in case.goals):
+                texts[f"{claim}.{players}-players.{name}.smt2"] = standalone(
+                    case, claim, exceptions
+                )
+        write_into(folder, texts)

@@ -46,8 +46,8 @@ class Settlement:
         for conjecture, result in found.items():
             if result.obstacle and not all(each.readings for each in self.failures[conjecture]):
                 self.failures[conjecture] = [result.obstacle]
-            for hint in self._hints(conjecture)[:1] if result.disproof else ():
-                game = GameSearch(conjecture, hint, MOST_MOVES).finished(result.disproof)
+            if result.disproof and (hints := self._hints(conjecture)):
+                game = GameSearch(conjecture, hints[0], MOST_MOVES).finished(result.disproof)
                 self.games[conjecture] += [game] if game else []
 
         helped = {each: result.part for each, result in found.items() if result.part}

@@ -77,7 +77,7 @@ def rules_heap(scope: Scope, players: int, unknown: Unknowns = variable) -> tupl
     """The rules' part of the heap, and that each open question has one of its readings."""
     fixed = to_rules(scope.profile, players)
     values = {place.key: getattr(fixed, place.field.name) for place in RULES.places()}
-    heap = {key: tuple(each) if type(each) is list else each for key, each in values.items()}
+    heap: Heap = {key: tuple(each) if type(each) is list else each for key, each in values.items()}
     limits = []
     for question in map(QUESTIONS.__getitem__, scope.open_questions):
         key = RULES.place(question.field).key
@@ -146,7 +146,8 @@ class Transitions:
 
     def moved(self, value: Value, claim: Claim, heap: Heap) -> Value:
         """A value that is about `anywhere`, as it is in this heap."""
-        anywhere, new = self.anywhere | self.unknowns(*notes_of(claim)), {}
+        anywhere = self.anywhere | self.unknowns(*notes_of(claim))
+        new: dict[Value, Value] = {}
         for record in changing(claim):
             new |= dict(zip(cells_of(anywhere, record), cells_of(heap, record), strict=True))
         return substitute(value, new)

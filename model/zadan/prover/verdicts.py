@@ -1,6 +1,7 @@
 """From what was proved and what was found to a verdict on each claim."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from zadan.claims.claim import Claim
 from zadan.prover.counterexamples import Counterexample
@@ -33,11 +34,13 @@ class Verdicts:
                 invariants[players] = (*invariants.get(players, ()), *more)
             if conjecture.claim.sometimes and games:
                 witnesses.append(games[0])
-            elif conjecture.claim.sometimes and not self._doubts(conjecture):
-                never_true.append(conjecture.parts[0].function.__name__)
-            else:
+            elif not conjecture.claim.sometimes:
                 refutations += games
                 doubts += self._doubts(conjecture)
+            elif unproved := self._doubts(conjecture):
+                doubts.append(replace(unproved[0], readings={}))  # it is not proved for the rest
+            else:
+                never_true.append(conjecture.parts[0].function.__name__)
         kept = _distinct(self.shared if claim == BOUNDS.claim else doubts, refutations)
         return Outcome(
             claim.id, tuple(refutations), kept, tuple(witnesses), tuple(never_true), invariants

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from zadan.claims.history import is_in_a_round
 from zadan.game.words import PHASES as PHASE_NAMES
 from zadan.prover.obligations import Cases
+from zadan.prover.observing import Variables
 from zadan.prover.parts import Conjecture
 from zadan.prover.state_measures import (
     Measure,
@@ -19,9 +20,9 @@ from zadan.prover.state_measures import (
     score_measures,
     shortfall,
 )
-from zadan.prover.transitions import BEFORE, DEALT, FROM_ZERO, GAME, HISTORY, RULES, STEP, notes_of
+from zadan.prover.transitions import BEFORE, FROM_ZERO, GAME, STEP, notes_of
 from zadan.rules.pieces import DEALING, DRAWING, NOBODY, OVER, PROPOSING, RESPONDING
-from zadan.symbolic.memory import Place, cells_of
+from zadan.symbolic.memory import cells_of
 from zadan.symbolic.terms import (
     Term,
     Value,
@@ -35,7 +36,7 @@ from zadan.symbolic.terms import (
     number,
     or_,
 )
-from zadan.symbolic.traversal import as_text, substitute, subterms, variables_in
+from zadan.symbolic.traversal import substitute, subterms, variables_in
 
 # Each with the wider one that it is part of.
 PHASES = {
@@ -47,7 +48,6 @@ PHASES = {
     "proposing": "in a round",
     "responding": "in a round",
 }
-PARAMETERS = ("before", "step", "game", "rules", "history", "dealt", "notes")
 
 _MOST_NUMBERS = 4
 _MOST_CONDITIONS = 3
@@ -58,16 +58,11 @@ class Vocabulary:
 
     def __init__(self, cases: Cases, conjecture: Conjecture) -> None:
         claim, self.players = conjecture.claim, cases.players
-        self._heap = heap = cases.before(claim) | cases.unknowns(BEFORE, STEP) | {FROM_ZERO: True}
+        heap = self._heap = cases.before(claim) | cases.unknowns(BEFORE, STEP)
+        heap[FROM_ZERO] = True
         self.claim_holds = all_of(cases.holds(part, heap) for part in conjecture.parts)
 
-        self.sources: dict[Value, str] = {}  # for each variable, in Python with the `PARAMETERS`
-        self.labels: set[Value] = set()  # the variables that name something, and count nothing
-        records = (BEFORE, STEP, GAME, RULES, HISTORY, DEALT, *notes_of(claim))
-        for parameter, record in zip(PARAMETERS, records, strict=False):
-            for place in record.places():
-                self._learn(parameter, place)
-
+        self.variables = Variables(heap, claim)
         noted, updates = cases.take_notes(heap, claim), {}
         for record in notes_of(claim):
             updates = dict(zip(cells_of(heap, record), cells_of(noted, record), strict=True))
@@ -75,7 +70,9 @@ class Vocabulary:
         texts = [self.claim_holds, *(updates[note] for note in notes)]
         self.read_by_the_parts, self.read = _fields_in(texts[:1]), _fields_in(texts)
 
-        self.notes = [Measure(self._text(x), "subject", x) for x in notes if not is_bool(x)]
+        self.notes = [
+            Measure(self.variables.text(x), "subject", x) for x in notes if not is_bool(x)
+        ]
         self.scores = {each.name: each for each in score_measures(heap)}
         self.fields, self.round = field_measures(heap), list(round_measures(heap))
         self.shortfall, self.by_the_hammer = shortfall(heap), list(hammer_measures(heap))
@@ -105,18 +102,6 @@ class Vocabulary:
                     name = f"[{part.name} if the phase were {PHASE_NAMES[phase]}]"
                     yield Measure(name, "label", number(formula))
 
-    def _text(self, value: Value) -> str:
-        return as_text(value, self.sources)
-
-    def _learn(self, parameter: str, place: Place) -> None:
-        field, held = place.field, self._heap[place.key]
-        name = f"{parameter}.{field.name}"
-        for index, cell in enumerate(held) if field.indexed_by else [(None, held)]:
-            if isinstance(cell, Term):
-                source = name if index is None else f"{name}[{index}]"
-                self.sources[cell] = f"({index} in {name})" if field.is_log else source
-                self.labels |= {cell} if field.holds or parameter == "rules" else set()
-
     def _families(self, values: Iterable[Value]) -> dict[str, list[Value]]:
         """Those that are about one state. A loop over the seats gives many that are alike."""
         now = dict(zip(cells_of(self._heap, BEFORE), cells_of(self._heap, GAME), strict=True))
@@ -125,7 +110,7 @@ class Vocabulary:
             owners = {name.partition(".")[0] for name in variables_in(value)}
             if owners and STEP.name not in owners and not {BEFORE.name, GAME.name} <= owners:
                 moved = substitute(value, now)
-                families[re.sub(r"\[\d+\]", "[i]", self._text(moved))][moved] = None
+                families[re.sub(r"\[\d+\]", "[i]", self.variables.text(moved))][moved] = None
         return {name: list(family) for name, family in families.items()}
 
     def _numbers(
@@ -134,7 +119,7 @@ class Vocabulary:
         """What the claim compares or notes down: single numbers, and extremes over the seats."""
         known = {
             *notes,
-            *self.labels,
+            *self.variables.labels,
             *(x.term for x in (*self.scores.values(), *self.fields.values())),
         }
         singles, aggregates = [], []
@@ -143,10 +128,10 @@ class Vocabulary:
                 aggregates += [
                     Measure(f"{op}({name})", "subject", extreme(op, family))
                     for op in ("max", "min")
-                    if family[0] not in self.labels
+                    if family[0] not in self.variables.labels
                 ]
             elif not any(each.op in ("min", "max") for each in subterms(family)):
-                singles += [Measure(self._text(each), "subject", each) for each in family]
+                singles += [Measure(self.variables.text(each), "subject", each) for each in family]
         return (
             [each for each in singles if each.term not in known][:_MOST_NUMBERS],
             [each for each in aggregates if each.term not in known][:_MOST_NUMBERS],
@@ -178,7 +163,7 @@ class Vocabulary:
             each for each in tests if not any(x.op in ("min", "max") for x in subterms([each]))
         ]
         tests.sort(key=lambda each: (each not in notes, set(notes).isdisjoint(subterms([each]))))
-        return {self._text(each): each for each in tests[:_MOST_CONDITIONS]}
+        return {self.variables.text(each): each for each in tests[:_MOST_CONDITIONS]}
 
 
 def _cone_of_influence(formula: Value, updates: dict[Value, Value]) -> list[Value]:

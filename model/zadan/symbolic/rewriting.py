@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import reduce
+from functools import partial, reduce
 
 from zadan.symbolic.terms import Term, Value, add, at_most, equal, ite, linear, not_, sum_of
 
@@ -27,7 +27,7 @@ class Rewriter:
     def easier(self, term: Term) -> Value:
         """An equal term, or `term` itself."""
         if term.op in ("min", "max"):
-            return reduce(lambda a, b: ite(_beats(term.op, a, b), a, b), term.args)
+            return reduce(partial(_better, term.op), term.args)  # type: ignore[no-any-return]
         if term.op == "ite" and term.args[1:] in ((1, 0), (0, 1)):
             return _lifted(term)
         if term.op not in ("=", "<=") or term in self._done:
@@ -45,8 +45,8 @@ class Rewriter:
         return term
 
 
-def _beats(op: str, a: Value, b: Value) -> Value:
-    return at_most(a, b) if op == "min" else at_most(b, a)
+def _better(op: str, a: Value, b: Value) -> Value:
+    return ite(at_most(a, b) if op == "min" else at_most(b, a), a, b)
 
 
 def _lifted(count: Term) -> Value:

@@ -75,11 +75,11 @@ def or_(a: Value, b: Value) -> Value:
 
 
 def all_of(values: Iterable[Value]) -> Value:
-    return reduce(and_, values, True)
+    return reduce(and_, [True, *values])
 
 
 def any_of(values: Iterable[Value]) -> Value:
-    return reduce(or_, values, False)
+    return reduce(or_, [False, *values])
 
 
 def ite(condition: Value, a: Value, b: Value) -> Value:
@@ -160,7 +160,7 @@ def divided(op: str, a: Value, divisor: int) -> Value:
 
 
 def total(values: Iterable[Value]) -> Value:
-    return reduce(add, values, 0)
+    return reduce(add, [0, *values])
 
 
 def extreme(op: str, values: Iterable[Value]) -> Value:

@@ -84,9 +84,9 @@ def splits(forms: Sequence[Form]) -> np.ndarray:
 
     found = []
     for (name, _), family in alike.items():
-        for (f, own), (a, other) in permutations(family, 2):
-            b = numbers[frozenset({(name, 1 if own > other else -1)})]
-            found += [(f, a, b, abs(own - other))] if own and f != b else []
+        for (f, own), (a, theirs) in permutations(family, 2):
+            b = numbers[frozenset({(name, 1 if own > theirs else -1)})]
+            found += [(f, a, b, abs(own - theirs))] if own and f != b else []
     for (f, form), difference in product(enumerate(forms), differences):
         factors = dict(form)
         for (name, sign), (other, other_sign) in permutations(difference):

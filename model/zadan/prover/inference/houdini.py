@@ -99,7 +99,8 @@ class Houdini:
     ) -> Iterator[InductionFailure]:
         """The conjecture is hardest, and comes last. If it is too hard, the induction decides."""
         parts = self.conjecture.parts
-        for goals, case in product([candidates, *([part] for part in parts)], cases):
+        groups: list[Sequence[Statement]] = [candidates, *([part] for part in parts)]
+        for goals, case in product(groups, cases):
             solver = self._solver(case)
             answer, _ = solver.check(goals, candidates)
             if answer == "sat" or (answer == "unknown" and goals is candidates):

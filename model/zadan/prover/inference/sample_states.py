@@ -13,14 +13,13 @@ from zadan.prover.obligations import START
 from zadan.prover.observing import Recorder, Row
 from zadan.prover.scope import Scope
 from zadan.prover.transitions import DEALT, HISTORY, notes_of
-from zadan.prover.vocabulary import PARAMETERS, Vocabulary
+from zadan.prover.vocabulary import Vocabulary
 from zadan.rules.pieces import DRAW, DRAWING, KINDS, NOBODY
 from zadan.search.drafts import Draft
 from zadan.search.finder import play_on, random_opening
 from zadan.search.players import Wanderer
 from zadan.search.playthrough import DeadEnd, Playthrough
 from zadan.symbolic.terms import Value
-from zadan.symbolic.traversal import as_function
 
 _GAME_LENGTHS = (8,) * 20 + (25,) * 12 + (80,) * 8 + (250,) * 4
 _MOVES_ONWARD = 25
@@ -33,7 +32,7 @@ class Sampler:
     ) -> None:
         self._scope, self._claim, self._players = scope, claim, vocabulary.players
         self._random = Random(0)
-        read = as_function(list(terms.values()), PARAMETERS, vocabulary.sources)
+        read = vocabulary.variables.reader(list(terms.values()))
         self._recorder = partial(Recorder, claim, read)
 
     def games(self) -> list[set[Row]]:

@@ -99,10 +99,11 @@ class Templates:
         is_kept[narrow[guards], forms] = False
 
         f, a, b, k = self._splits.T
+        minus_b = ((b - 1) ^ 1) + 1  # after the empty form, each is next to its negation
         for guard in np.flatnonzero(is_kept[:, 1:].any(axis=1)):
             bound = bounds[guard]
             # Two forms that differ by a constant would each follow from the other.
-            is_constant = bound[b] + bound[self._negation(b)] <= 0
+            is_constant = bound[b] + bound[minus_b] <= 0
             follows = (bound[a] + k * bound[b] <= bound[f]) & ((a < f) | ~is_constant)
             is_kept[guard, f[follows]] = False
         return [
@@ -119,11 +120,6 @@ class Templates:
             self._relaxations_left[guard] -= is_broken & np.isfinite(self._bounds[guard])
             weaker = np.where(self._relaxations_left[guard] < 0, np.inf, highest)
             self._bounds[guard] = np.where(is_broken, weaker, self._bounds[guard])
-
-    @staticmethod
-    def _negation(form: np.ndarray) -> np.ndarray:
-        """After the empty form, each is next to its negation."""
-        return ((form - 1) ^ 1) + 1
 
     def _fitted(self, games: Sequence[Collection[Row]]) -> tuple[np.ndarray, np.ndarray]:
         """The bounds, and how many of the games meet each."""
