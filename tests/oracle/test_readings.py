@@ -61,6 +61,18 @@ def test_an_engine_that_shares_no_code_with_the_model():
     assert result.explained_by == {"unopposed-hammer": "earlier-agreer"}
 
 
+def test_no_move_follows_a_misdeal_while_other_readings_are_tried():
+    class Strict(FiveFields):
+        def answer(self, request):
+            answer = super().answer(request)
+            errors.extend(answer.keys() & {"error"})
+            return answer
+
+    errors, readings = [], {"reshuffle-cards": "face-down-too", "unlucky-egg": "worn"}
+    result = conform(lambda: Strict(Overrides(Profile(readings))), players=[8], requests=2_500)
+    assert (result.explained_by, errors) == (readings, [])
+
+
 def test_other_readings_do_not_excuse_a_bug():
     class Both(planted.AgreementsDoNotLapse, planted.DealAfterTheEnd):
         pass

@@ -98,6 +98,7 @@ class Run:
             self.profile, campaign.player_counts, campaign.seed, session.features
         )
         session.right_answers = RightAnswers(value_digest(self._plan.key, session.features))
+        session.passed = set()  # another plan has other steps under the same numbers
         for game, twins in self._plan:
             # At several tables, what the engine once got right is no promise.
             passed = set() if session.features.tables else session.passed

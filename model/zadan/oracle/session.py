@@ -23,7 +23,6 @@ LONGEST_BATCH = 24  # so that a batch fits in any pipe
 # An engine that counts its answers, and does not repeat the id, must not pass by chance.
 _FIRST_ID = 101
 _ONE_BY_ONE = 400  # requests at the start of a process: a batch could hide a missing flush
-_NAMED = {table: f'"game": {json.dumps(table)}, ' for table in TABLES}
 
 
 @dataclass
@@ -115,18 +114,15 @@ class Session:
         if not self.features.tables:
             return ""
         sitting.table = sitting.table or TABLES[0]
-        return _NAMED.get(sitting.table) or f'"game": {json.dumps(sitting.table)}, '
+        return f'"game": {json.dumps(sitting.table)}, '
 
     def _hear(self, owners: Sequence[Sitting], requests: Sequence[str]) -> LinkError | None:
         start = len(self.history)
         self.coverage.requests += len(requests)
+        # The first request of a process may have neither a name nor an opening.
+        needs_greeting = self.link.is_new and (self.features.tables or self.features.openings)
         try:
-            # The first request of a process may have neither a name nor an opening.
-            if (
-                self._greeting
-                and self.link.is_new
-                and (self.features.tables or self.features.openings)
-            ):
+            if self._greeting and needs_greeting:
                 greeting = Sitting(self._greeting, NO_FEATURES)
                 self._ask([greeting], greeting.next_requests(1), [])
             self._ask(owners, requests, self.history)

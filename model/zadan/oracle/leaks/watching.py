@@ -20,7 +20,7 @@ from zadan.rules.pieces import KINDS, NO_CARD, PROPOSING, RESPONDING
 from zadan.rules.state import Rules, State
 from zadan.text.spelling import quote
 
-_SIGHTINGS_A_SETTING = 100
+_SIGHTINGS_A_SETTING = 300
 _CARDS = {"eggs": "the egg that it wears", "face_down": "the egg that it swapped away"}
 
 
