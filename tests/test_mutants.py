@@ -71,7 +71,11 @@ def test_z3_alone_refutes_the_claim_that_a_rare_fault_breaks(claim):
 
 def test_z3_refutes_what_a_step_should_have_left_alone():
     faults = {
-        "bookkeeping": ("round.py", "    game.last_agreer = seat\n", "    game.proposal = 0\n"),
+        "bookkeeping": (
+            "round.py",
+            "    game.proposal = egg\n",
+            "    game.earlier_agreer = seat\n",
+        ),
         "reshuffles": (
             "smash.py",
             "    clear_table(game, rules)\n",

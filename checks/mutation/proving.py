@@ -47,6 +47,7 @@ SCOPES = (
 LARGE_TABLES = (Scope((8,)), Scope((9,)), Scope((10,)))
 _MOVES = 1_000  # for each stage of a search
 _SEARCHES = 3  # in each scope
+_LONGER_SEARCHES = (12_000, 6_000)
 
 
 class Verdict(NamedTuple):
@@ -104,21 +105,24 @@ class _Unshrunk(GameSearch):
 
 
 def verdict_on_the_loaded_rules(baselines: Sequence[Baseline]) -> Verdict:
-    unproved, search = None, None
+    """A short search for each of the first few failures, and only then a longer one."""
+    unproved, hints = None, []
     for baseline in baselines:
         searched = set()
         for failure in baseline.failures():
             part = failure.part
             unproved = unproved or part.claim.id
             if part.claim in EVERY_CLAIM and failure.values is not None and part not in searched:
-                search = _Unshrunk(_alone(part), Counterexample(baseline.scope, failure), _MOVES)
-                if search.quick():
+                hints.append(Counterexample(baseline.scope, failure))
+                if _Unshrunk(_alone(part), hints[-1], _MOVES).quick():
                     return Verdict("refuted", part.claim.id)
                 searched.add(part)
             if len(searched) == _SEARCHES:
                 break
-    if search and search.deep():
-        return Verdict("refuted", search.conjecture.claim.id)
+    last = hints[::-1]  # the largest table has the most games
+    for hint, moves in zip(last, _LONGER_SEARCHES, strict=False):
+        if _Unshrunk(_alone(hint.failure.part), hint, moves).deep():
+            return Verdict("refuted", hint.failure.part.claim.id)
     return Verdict("unproved" if unproved else "proved", unproved)
 
 
