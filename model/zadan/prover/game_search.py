@@ -39,18 +39,11 @@ class GameSearch:
         self._climbers: dict[int, Climber[Guide]] = {}
 
     def quick(self) -> FoundGame | None:
-        # The solver's state is imitated only at need, so most games are the same with any solver.
-        sample, moves = self._finder.sample, min(self.moves, _QUICK_MOVES)
-        imitator = partial(Imitator, self._finder.random, self.hint.state(), self.hint.step())
-        found = sample(self._any_start, _GAME_LENGTHS, moves)
-        found = found or sample(self._like_the_hint, (6, 15, 40), moves // 2, imitator)
-        return self.finished(found.draft()) if found else self._climbed(self.moves // 8)
+        return self._sampled(min(self.moves, _QUICK_MOVES)) or self._climbed(self.moves // 8)
 
     def deep(self) -> FoundGame | None:
-        if found := self._climbed(self.moves):
+        if found := self._climbed(self.moves) or self._sampled(self.moves // 4):
             return found
-        if game := self._finder.sample(self._any_start, _GAME_LENGTHS, self.moves // 4):
-            return self.finished(game.draft())
         draft = unrolled_game(self.conjecture, self.hint.profile, self.hint.failure.players)
         return draft and self.finished(draft)
 
@@ -64,6 +57,13 @@ class GameSearch:
             return None
         best = self._finder.smallest(game, self._any_start, self.moves // 4)
         return confirmed(self.conjecture, best.draft(), self.hint.failure.readings)
+
+    def _sampled(self, moves: int) -> FoundGame | None:
+        # The solver's state is imitated only at need, so most games are the same with any solver.
+        imitator = partial(Imitator, self._finder.random, self.hint.state(), self.hint.step())
+        found = self._finder.sample(self._any_start, _GAME_LENGTHS, moves)
+        found = found or self._finder.sample(self._like_the_hint, (6, 15, 40), moves, imitator)
+        return found and self.finished(found.draft())
 
     def _climbed(self, moves: int) -> FoundGame | None:
         """The hint's own table gets half the moves. Some things need more seats than that has."""

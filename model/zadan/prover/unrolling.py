@@ -19,7 +19,7 @@ from zadan.symbolic.terms import Value, all_of, equal, ite, not_, variable, with
 
 _STEPS_AFTER_THE_DEAL = 11  # enough for a round with three swaps, or for two short rounds
 _MOST_SEATS = 4
-_EFFORT = 3_000_000  # for each depth, in Z3's own units
+_EFFORT = 20_000_000  # for all the depths together, in Z3's own units
 
 
 def unrolled_game(conjecture: Conjecture, profile: Profile, players: int) -> Draft | None:
@@ -28,7 +28,7 @@ def unrolled_game(conjecture: Conjecture, profile: Profile, players: int) -> Dra
         return None
     cases, claim = Cases(Scope((players,), profile), players), conjecture.claim
     heap, given = cases.after(START, claim), cases.event(START)[1]
-    writer, solver = Writer(), Z3(_EFFORT)
+    writer, solver = Writer(), Z3(_EFFORT // 2)
     for depth in range(1 + players + _STEPS_AFTER_THE_DEAL):
         step, is_a_step = _any_step(depth, players)
         heap, is_legal = cases.take(heap, *step)
@@ -43,7 +43,7 @@ def unrolled_game(conjecture: Conjecture, profile: Profile, players: int) -> Dra
         found = solver.check()
         if found == "sat":
             return _played(profile, players, solver.values(), depth)
-        if found == "unknown":
+        if found == "unknown" or solver.work_done() > _EFFORT:
             break
         solver.pop()
     return None
