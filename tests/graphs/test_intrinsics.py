@@ -26,10 +26,11 @@ def test_the_compiled_and_the_plain_functions_agree():
             entry, turn = gathering(cell, 2 * place)
             turns[entry], masks[entry] = turn, np.int64(3) << 2 * place
         arguments = (cells, least, most, turns, masks, random.integers(0, 12, 32, np.uint32))
-        copies = np.zeros((2, 2 * BLOCK), np.int16)
-        runs = zip((answers, answers.__wrapped__), copies, strict=True)
-        compiled, plain = ([int(x) % 2**64 for x in run(*arguments, copy)] for run, copy in runs)
+        copy, plain_copy = np.zeros(2 * BLOCK, np.int16), [0] * 2 * BLOCK
+        compiled = answers(*arguments, copy)
+        plain = answers.__wrapped__(*(each.tolist() for each in arguments), plain_copy)
 
-        assert compiled == plain
-        assert plain[1] == sum(int(least[cell]) << 2 * place for place, cell in enumerate(chosen))
-        assert (copies == [0] * BLOCK + cells[BLOCK:].tolist()).all()
+        assert [x % 2**64 for x in compiled] == [int(x) % 2**64 for x in plain]
+        packed = sum(int(least[cell]) << 2 * place for place, cell in enumerate(chosen))
+        assert compiled[1] % 2**64 == packed
+        assert copy.tolist() == plain_copy == [0] * BLOCK + cells[BLOCK:].tolist()
