@@ -51,7 +51,7 @@ def test_moot_questions_say_why_and_rank_last(document):
     }
     on_overtime = ("overtime-winner", "overtime-target", "lead-check")
     # With a reward of one point, no score passes the target.
-    assert moot == {"uneven-finish": {}} | dict.fromkeys(on_overtime, {"tie": "shared-win"})
+    assert moot == {"uneven-finish": {}} | {each: {"tie": "shared-win"} for each in on_overtime}
     assert {each["id"] for each in document["questions"][-4:]} == set(moot)
 
 

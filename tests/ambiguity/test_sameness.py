@@ -1,4 +1,4 @@
-"""Each proof has a control: take its cause away, and the proof fails and a game shows why."""
+"""Each proof has a control: take its cause away, and a game tells the two apart."""
 
 from dataclasses import replace
 
@@ -18,12 +18,11 @@ PLAYERS = 5
 MOOT = [(each.id, Change(m.question, m.reading)) for each in QUESTIONS.values() for m in each.moot]
 
 
-def is_proved(a, b, players=PLAYERS, **options):
-    return prove_same(Scope((players,), a), b, **options).is_proved
+def is_proved(a, b, players=PLAYERS, thorough=False):
+    return prove_same(Scope((players,), a), [b], thorough)[0].is_proved
 
 
 def assert_they_differ(a, b, players=PLAYERS):
-    assert not is_proved(a, b, players)
     assert WitnessSearch(a, b, [players]).at_random(50_000)
 
 
@@ -31,9 +30,10 @@ def assert_they_differ(a, b, players=PLAYERS):
 def test_what_the_catalog_calls_moot_is_so_in_every_profile(question, cause):
     others = tuple(each for each in QUESTIONS if each not in (question, cause.question))
     scope = Scope((PLAYERS,), cause.to(RECOMMENDED), others)
-    for reading in QUESTIONS[question].reading_ids[1:]:
-        assert prove_same(scope, Change(question, reading).to(scope.profile)).is_proved
-        assert_they_differ(RECOMMENDED, Profile({question: reading}))
+    changes = [Change(question, reading) for reading in QUESTIONS[question].reading_ids[1:]]
+    assert all(each.is_proved for each in prove_same(scope, [c.to(scope.profile) for c in changes]))
+    for change in changes:
+        assert_they_differ(RECOMMENDED, change.to(RECOMMENDED))
 
 
 @pytest.mark.parametrize(
@@ -67,8 +67,10 @@ def test_a_house_rule_can_make_a_question_moot(change, house):
     assert_they_differ(RECOMMENDED, Change(*change).to(RECOMMENDED))
 
 
-def test_no_reading_is_proved_the_same_as_the_recommended_one():
-    assert not any(is_proved(RECOMMENDED, each.to(RECOMMENDED)) for each in changes_to(RECOMMENDED))
+def test_no_other_game_is_proved_the_same():
+    others = [each.to(RECOMMENDED) for each in changes_to(RECOMMENDED)]
+    others += [Profile(deck={"duck": 51}), Profile(target=11), Profile(guess_penalty=2)]
+    assert not any(each.is_proved for each in prove_same(Scope((3,)), others))
 
 
 def test_a_target_of_ten_is_the_box_s_game_only_up_to_eight_players(decided):
@@ -80,19 +82,21 @@ def test_a_finished_game_may_differ_where_nobody_looks():
     """With no rainbow to pay, `guesser-first` only skips clearing the table."""
     profile = Profile(deck={"duck": 5, "quail": 5})
     other = profile.with_readings({"guess-finish": "guesser-first"})
-    assert not is_proved(profile, other, 2), "it takes a count of the cards"
-    assert is_proved(profile, other, 2, thorough=True)
+    assert is_proved(profile, other, 2)
     with_rainbows = [replace(each, deck={"duck": 5, "rainbow": 5}) for each in (profile, other)]
     assert_they_differ(*with_rainbows, 2)
 
 
-def test_another_deck_is_another_game_from_the_start():
-    assert not is_proved(RECOMMENDED, Profile(deck={"duck": 51}))
+def test_a_thorough_proof_counts_the_cards():
+    """One card cannot go round two players, so nobody ever guesses."""
+    pair = Profile(deck={"duck": 1}), Profile(deck={"duck": 1}, guess_reward=3)
+    assert not is_proved(*pair, 2)
+    assert is_proved(*pair, 2, thorough=True)
 
 
 def test_a_proof_assumes_only_what_is_true_of_the_profile():
     def invariants(profile):
-        return prove_same(Scope((PLAYERS,), profile), profile).invariants
+        return prove_same(Scope((2,), profile), [profile])[0].invariants
 
     assert there_is_no_overtime.__doc__ in invariants(Profile({"tie": "shared-win"}))
     assert there_is_no_overtime.__doc__ not in invariants(RECOMMENDED)

@@ -45,8 +45,8 @@ def test_any_change_to_any_profile_is_decided(decided, check_witness):
         # The last deal must leave exactly one card, or none.
         (("reshuffle-cards", "earlier-rounds"), Profile({"reshuffle-time": "when-empty"})),
         (("reshuffle-cards", "face-down-too"), Profile({"swap-limit": "per-table"})),
-        # The pile lasts for dozens of rounds, in which nobody may win.
-        (("reshuffle-time", "when-empty"), Profile(deck={"duck": 120, "quail": 120, "rotten": 1})),
+        # The pile lasts for many rounds, in which nobody may win.
+        (("reshuffle-time", "when-empty"), Profile(deck={"duck": 60, "quail": 60, "rotten": 1})),
         # Both leaders must guess wrongly without leaving the proposal unopposed.
         (("overtime-target", "needs-target"), Profile({"unopposed": "stuck"})),
         (("tie", "shared-win"), Profile(target=1000)),

@@ -15,7 +15,7 @@ from zadan.rules.pieces import KINDS, NO_CARD, NOBODY
 from zadan.rules.round import take_step
 from zadan.rules.state import State
 from zadan.symbolic.executor import IN_BOUNDS, Executor
-from zadan.symbolic.memory import filled, instance
+from zadan.symbolic.memory import Heap, Struct, filled, instance
 from zadan.symbolic.smtlib import Writer
 from zadan.symbolic.solvers import Answer, Values, open_steady_solver
 from zadan.symbolic.terms import Value, all_of, and_, equal, not_, or_, variable, within
@@ -50,6 +50,11 @@ class AnyState:
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         return Executor(self._heap).run(function, *arguments)
 
+    def start(self, scope: Scope) -> SymbolicStep:
+        """The setting up, with any first seat and any opening scores that the rules allow."""
+        heap, is_allowed = Transitions(scope, self.players).opening()
+        return SymbolicStep(is_allowed, _fields(heap, GAME), heap[IN_BOUNDS])
+
     def step(self, move: int, scope: Scope) -> SymbolicStep:
         """A step of this kind by any seat, with any card, under that scope's rules."""
         seat = NOBODY if move in WITHOUT_SEAT else variable(SEAT, int)
@@ -59,10 +64,9 @@ class AnyState:
         is_judged_in_bounds = executor.heap[IN_BOUNDS]
         after = executor.copy(GAME, "after")
         executor.run(take_step, after, RULES, move, seat, card)
-        places = [place for place in after.places() if not place.field.is_log]
         return SymbolicStep(
             is_legal,
-            {place.field.name: executor.heap[place.key] for place in places},
+            _fields(executor.heap, after),
             and_(is_judged_in_bounds, or_(not_(is_legal), executor.heap[IN_BOUNDS])),
         )
 
@@ -85,3 +89,8 @@ class AnyState:
             self._switches[formula] = f"switch.{len(self._switches)}"
             self._writer.define_switch(self._switches[formula], formula)
         return self._switches[formula]
+
+
+def _fields(heap: Heap, state: Struct) -> dict[str, Any]:
+    """All but the citations, which no rule reads."""
+    return {place.field.name: heap[place.key] for place in state.places() if not place.field.is_log}

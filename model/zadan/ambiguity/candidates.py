@@ -7,11 +7,12 @@ invariants of the rules at hand, and a proof that two games are the same assumes
 from zadan.claims import lemmas
 from zadan.claims.bookkeeping import the_phase_and_turn_are_in_range
 from zadan.claims.claim import Claim, Condition
+from zadan.claims.deck import cards_at_seat
 from zadan.claims.history import History, has_ended, is_in_a_round, several_seats
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.claims.turns import is_between
 from zadan.rules.finish import is_in_the_running, sole_seat_with, target, top_score
-from zadan.rules.pieces import DEALING, NO_CARD, NOBODY, RESPONDING
+from zadan.rules.pieces import DEALING, KINDS, NO_CARD, NOBODY, RESPONDING, UNLUCKY
 from zadan.rules.seats import any_seat
 from zadan.rules.state import Rules, State
 
@@ -105,6 +106,18 @@ def no_card_lies_revealed(game: State, rules: Rules, history: History) -> bool:
     return True
 
 
+def missing_kinds_stay_missing(game: State, rules: Rules, history: History) -> bool:
+    """A kind of card that the deck lacks is nowhere."""
+    for kind in range(KINDS):
+        if rules.deck[kind] == 0:
+            if game.pile[kind] != 0 or game.used[kind] != 0:
+                return False
+            for seat in range(rules.players):
+                if cards_at_seat(game, seat, kind) > 0:
+                    return False
+    return rules.deck[UNLUCKY] > 0 or game.unlucky == NOBODY
+
+
 _RANGES = (
     the_phase_and_turn_are_in_range,
     lemmas.noted_seats_are_in_range,
@@ -125,6 +138,7 @@ _GUESSES = (
     the_opener_only_agrees,
     an_agreement_ends_the_round,
     no_card_lies_revealed,
+    missing_kinds_stay_missing,
 )
 _BUILT_IN = [
     part

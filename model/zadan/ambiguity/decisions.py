@@ -72,11 +72,15 @@ def decide(
             decision.witness = witness
 
     def prove(title: str, thorough: bool) -> None:
-        # A task is one table, so that its pairs share their invariants.
-        tables = {n: [each for each in decisions if n in each.open_tables] for n in players[::-1]}
-        tasks = [(n, [each.pair for each in left]) for n, left in tables.items() if left]
-        for proofs in run(title, partial(_prove, thorough), tasks):
-            for decision, proof in zip(tables[proofs[0].players], proofs, strict=True):
+        # A task is one table and one profile, so that its pairs share their invariants.
+        groups: dict[Scope, list[Decision]] = {}
+        for each in decisions:
+            for count in reversed(each.open_tables):
+                groups.setdefault(Scope((count,), each.pair.b), []).append(each)
+        tasks = [(scope, [each.pair.a for each in group]) for scope, group in groups.items()]
+        results = run(title, partial(_prove, thorough), tasks)
+        for group, proofs in zip(groups.values(), results, strict=True):
+            for decision, proof in zip(group, proofs, strict=True):
                 decision.proofs[proof.players] = proof
 
     search("looking for games on which the rules part", _FIRST_SEARCH)
@@ -92,9 +96,8 @@ def _search(moves: int, decision: Decision) -> Witness | None:
     leads = decision.proofs[tables[0]].leads if decision.proofs else ()
     led = (search.from_lead(lead, _FROM_A_LEAD) for lead in leads)
     game = next(filter(None, led), None) or search.at_random(moves)
-    return game and witness_of(search.shortened(game))
+    return witness_of(search.shortened(game)) if game else None
 
 
-def _prove(thorough: bool, task: tuple[int, Sequence[Pair]]) -> list[Sameness]:
-    players, pairs = task
-    return [prove_same(Scope((players,), pair.b), pair.a, thorough=thorough) for pair in pairs]
+def _prove(thorough: bool, task: tuple[Scope, Sequence[Profile]]) -> list[Sameness]:
+    return prove_same(*task, thorough)

@@ -56,12 +56,8 @@ def flow_of(profile: Profile, players: Sequence[int], deck_holds_out: bool) -> F
     while game := finder.sample(start, _LENGTHS, _MOVES):
         seen.add(arrow_of(game.moves[-1]))
     order = sorted(seen, key=lambda each: (PHASES.index(each.source), each.move, each.target))
-    return Flow(
-        profile,
-        tuple(players),
-        tuple(order),
-        is_closed=possible_arrows(profile, players, deck_holds_out) == seen,
-    )
+    is_closed = possible_arrows(profile, players, deck_holds_out) == seen
+    return Flow(profile, tuple(players), tuple(order), is_closed)
 
 
 def stuck_game(profile: Profile, players: int) -> StuckGame | None:

@@ -61,6 +61,6 @@ def _needed_readings(question: str, decision: Decision) -> Iterator[tuple[str, s
     for other, reading in changed_readings(decision.pair.b).items():
         if other != question:
             usual = Change(other, RECOMMENDED.readings[other])
-            search = WitnessSearch(*map(usual.to, decision.pair), decision.players)
-            if search.at_random(_MOVES_FOR_A_CAUSE):
+            a, b = map(usual.to, decision.pair)
+            if WitnessSearch(a, b, decision.players).at_random(_MOVES_FOR_A_CAUSE):
                 yield other, reading

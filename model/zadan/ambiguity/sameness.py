@@ -8,20 +8,18 @@ follow it.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from zadan.ambiguity.any_state import CARD, SEAT, AnyState
 from zadan.ambiguity.candidates import FEW, MANY
 from zadan.claims.history import Step, has_ended
-from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.words import PHASES
 from zadan.prover.obligations import STEPS
 from zadan.prover.scope import Scope
 from zadan.prover.transitions import GAME
 from zadan.records.compare import compared_fields
-from zadan.rules.pieces import NO_CARD, NOBODY, OVER, STUCK
+from zadan.rules.pieces import DEAL, NO_CARD, NOBODY, OVER, STUCK
 from zadan.rules.state import State
 from zadan.symbolic.terms import Value, all_of, and_, equal, not_, or_
 
@@ -43,17 +41,10 @@ class Sameness:
     leads: tuple[Lead, ...] = ()
 
 
-def prove_same(scope: Scope, other: Profile, *, thorough: bool = False) -> Sameness:
+def prove_same(scope: Scope, others: Iterable[Profile], thorough: bool = False) -> list[Sameness]:
     """For the scope's one table. Its open questions are read alike on both sides, in every way."""
-    [players] = scope.players
-    if Opening(players, scope.profile).state() != Opening(players, other).state():
-        return Sameness(players, is_proved=False)
-    return _attempt(_any_state(scope, thorough), other)
-
-
-@lru_cache(maxsize=4)
-def _any_state(scope: Scope, thorough: bool) -> AnyState:
-    return AnyState(scope, MANY if thorough else FEW)
+    game = AnyState(scope, MANY if thorough else FEW)
+    return [_attempt(game, other) for other in others]
 
 
 def _attempt(game: AnyState, other: Profile) -> Sameness:
@@ -75,6 +66,9 @@ def _faults(game: AnyState, other: Profile) -> Iterator[tuple[int, tuple[Value, 
         game.run(has_ended, GAME),
         (game.scope, replace(game.scope, profile=other)),
     )
+    ours, theirs = map(game.start, scopes)
+    is_sound = and_(theirs.is_in_bounds, _alike(ours.after, theirs.after))
+    yield DEAL, (ours.is_legal, theirs.is_legal, not_(and_(ours.is_in_bounds, is_sound)))
     for move in range(len(STEPS)):
         ours, theirs = (game.step(move, scope) for scope in scopes)
         yield move, (game.keeps_invariants, not_(and_(ours.is_in_bounds, theirs.is_in_bounds)))

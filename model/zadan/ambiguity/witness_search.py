@@ -31,11 +31,9 @@ class WitnessSearch:
     """It finds nothing if the games that it tries show no difference, which proves nothing."""
 
     def __init__(self, profile: Profile, other: Profile, tables: Sequence[int]) -> None:
-        self.profile, self.other, self.tables = profile, other, sorted(tables)
+        self.profile, self.other = profile, other
         # Two players make a game unlike any other, so they are the last resort.
-        self.tables = (
-            self.tables if len(tables) == 1 else [n for n in self.tables if n > FEWEST_SEATS]
-        )
+        self.tables = sorted(count for count in tables if count > FEWEST_SEATS) or [FEWEST_SEATS]
         self.finder = Finder(partial(Divergence, other), _effort, self._edits)
         self.random = self.finder.random
 
@@ -74,9 +72,8 @@ class WitnessSearch:
     def _any_start(self, tables: Sequence[int]) -> Draft:
         players = self.random.choice(tables)
         scores = players < self.tables[-1] or self.random.random() < 0.5
-        opening = random_opening(
-            players, self._with_lower_target(players), self.random, scores=scores
-        )
+        lower = self._with_lower_target(players)
+        opening = random_opening(players, lower, self.random, scores=scores)
         return Draft(replace(opening, profile=self.profile), ())
 
     def _with_lower_target(self, players: int) -> Profile:
@@ -95,7 +92,7 @@ class WitnessSearch:
         edited = simpler_games(game.draft(), opening_scores=True)
         yield from (each for each in edited if each.opening.players in self.tables)
         if not self._empties_the_pile(game):  # or else no choice of cards is the plainer one
-            yield from _with_other_scores_and_eggs(game.draft())
+            yield from _plainer_games(game.draft())
 
 
 def _effort(game: Playthrough[Divergence]) -> tuple[int, ...]:
@@ -116,7 +113,7 @@ def _effort(game: Playthrough[Divergence]) -> tuple[int, ...]:
     )
 
 
-def _with_other_scores_and_eggs(game: Draft) -> Iterator[Draft]:
+def _plainer_games(game: Draft) -> Iterator[Draft]:
     opening, intents, _ = game
     scores, top = opening.scores or (0,) * opening.players, target(opening.rules) - 1
     for seat in range(opening.players):
