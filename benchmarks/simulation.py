@@ -1,4 +1,4 @@
-"""Moves a second on one core, compiled and interpreted, and the time that it takes to start.
+"""Moves a second on one core, compiled and interpreted, and the commands' times, cold.
 
 Run from the repository's root: python benchmarks/simulation.py
 """
@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 from itertools import count
+from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
@@ -80,8 +81,9 @@ def moves_a_second(play, *arguments):
 
 
 def print_speeds():
-    print("| Players | `random` | × `Game` | × bare rules in CPython | `sensible` | `counter` |")
-    print("|--:|--:|--:|--:|--:|--:|")
+    others = " | ".join(f"`{policy}`" for policy in POLICIES[1:])
+    print(f"| Players | `random` | × `Game` | × bare rules in CPython | {others} |")
+    print("|--:" * (3 + len(POLICIES)) + "|")
     for players in (2, 3, 5, 10):
         random, *others = (moves_a_second(compiled, players, policy) for policy in POLICIES)
         ratios = [random / moves_a_second(peer, players) for peer in (through_game, bare_rules)]
@@ -90,20 +92,33 @@ def print_speeds():
         print(f"| {players} | {' | '.join(cells)} |")
 
 
-def seconds_to_start(cache):
-    command = [sys.executable, "-m", "zadan", "simulate", "--players", "3", "--games", "100"]
-    start = perf_counter()
-    subprocess.run(
-        command, env=os.environ | {"ZADAN_CACHE_DIR": cache}, check=True, capture_output=True
+def time_command(title, folder, *arguments):
+    """Its cache of compiled code is in the folder."""
+    start, before = perf_counter(), os.times()
+    done = subprocess.run(
+        [sys.executable, "-m", "zadan", *arguments],
+        env=os.environ | {"ZADAN_CACHE_DIR": str(Path(folder, "cache"))},
+        capture_output=True,
     )
-    return perf_counter() - start
+    assert done.returncode in (0, 1), done.stderr
+    used = sum(os.times()[2:4]) - sum(before[2:4])
+    print(f"| {title} | {perf_counter() - start:.1f} | {used:.1f} |")
 
 
 def print_times():
-    print("| Job | Seconds |\n|---|--:|")
-    with TemporaryDirectory() as cache:
-        print(f"| `zadan simulate`, first start, which compiles | {seconds_to_start(cache):.1f} |")
-        print(f"| `zadan simulate`, second start | {seconds_to_start(cache):.1f} |")
+    print("| Job | Seconds | CPU seconds |\n|---|--:|--:|")
+    with TemporaryDirectory() as folder:
+        for start in ("first start, which compiles", "second start"):
+            time_command(f"`zadan simulate`, {start}", folder, "simulate", "--players", "3")
+    with TemporaryDirectory() as folder:
+        time_command("`zadan report`", folder, "report", "--out", folder)
+    with TemporaryDirectory() as folder:
+        title = "`zadan compare recommended as-printed`"
+        time_command(title, folder, "compare", "recommended", "as-printed")
+    with TemporaryDirectory() as folder:
+        (same := Path(folder, "same.toml")).write_text("[house]\ntarget = 10\n")
+        title = "`zadan compare`, proving that `target = 10` changes nothing"
+        time_command(title, folder, "compare", "recommended", str(same))
 
 
 if __name__ == "__main__":
