@@ -62,13 +62,11 @@ def _attempt(game: AnyState, other: Profile) -> Sameness:
 
 def _faults(game: AnyState, other: Profile) -> Iterator[tuple[int, tuple[Value, ...]]]:
     """Each way in which the proof could fail, with the kind of step that it is about."""
-    is_at_an_end, scopes = (
-        game.run(has_ended, GAME),
-        (game.scope, replace(game.scope, profile=other)),
-    )
+    scopes = game.scope, replace(game.scope, profile=other)
     ours, theirs = map(game.start, scopes)
-    is_sound = and_(theirs.is_in_bounds, _alike(ours.after, theirs.after))
-    yield DEAL, (ours.is_legal, theirs.is_legal, not_(and_(ours.is_in_bounds, is_sound)))
+    is_alike = all_of([ours.is_in_bounds, theirs.is_in_bounds, _alike(ours.after, theirs.after)])
+    yield DEAL, (ours.is_legal, theirs.is_legal, not_(is_alike))
+    is_at_an_end = game.run(has_ended, GAME)
     for move in range(len(STEPS)):
         ours, theirs = (game.step(move, scope) for scope in scopes)
         yield move, (game.keeps_invariants, not_(and_(ours.is_in_bounds, theirs.is_in_bounds)))
