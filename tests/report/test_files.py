@@ -160,6 +160,15 @@ def test_games_that_run_out_of_cards_are_not_put_down_to_line_49(document):
     assert "can also run out of cards" in answer_of(document).shares[-1].en
 
 
+def test_proofs_for_one_profile_claim_nothing_of_the_others(document):
+    document["proofs"]["profiles"] = 1
+    for claim in document["proofs"]["claims"]:
+        claim["refutations"] = [each | {"readings": {}} for each in claim["refutations"]]
+    markdown = report_files(document)["report.md"]
+    assert "It can fail under this profile." in markdown
+    assert not re.search("ways of combining|every other reading", markdown)
+
+
 def test_readings_show_the_claims_that_they_break(files):
     (line,) = [each for each in files["report.md"].splitlines() if "`tie=shared-win`" in each]
     assert "Breaks: A tie is played out" in line

@@ -66,7 +66,9 @@ def headlines(document: Document) -> Iterator[Headline]:
 
 def proof_scope(document: Document) -> dict[str, object]:
     proofs = document["proofs"]
-    return {"players": table_sizes(proofs["players"]), "profiles": grouped(proofs["profiles"])}
+    key = "promises.one-profile" if proofs["profiles"] == 1 else "promises.every-profile"
+    profiles = say(key, count=grouped(proofs["profiles"]))
+    return {"players": table_sizes(proofs["players"]), "profiles": profiles}
 
 
 def methods_of(document: Document) -> Iterator[MethodNote]:
