@@ -45,7 +45,7 @@ class GameSearch:
         if found := self._climbed(self.moves) or self._sampled(self.moves // 4):
             return found
         draft = unrolled_game(self.conjecture, self.hint.profile, self.hint.failure.players)
-        return draft and self.finished(draft)
+        return self.finished(draft) if draft else None
 
     def finished(self, draft: Draft) -> FoundGame | None:
         """Shrunk, and played again from the start."""
@@ -63,7 +63,7 @@ class GameSearch:
         imitator = partial(Imitator, self._finder.random, self.hint.state(), self.hint.step())
         found = self._finder.sample(self._any_start, _GAME_LENGTHS, moves)
         found = found or self._finder.sample(self._like_the_hint, (6, 15, 40), moves, imitator)
-        return found and self.finished(found.draft())
+        return self.finished(found.draft()) if found else None
 
     def _climbed(self, moves: int) -> FoundGame | None:
         """The hint's own table gets half the moves. Some things need more seats than that has."""

@@ -9,6 +9,7 @@ from zadan.prover.inference.strengthening import strengthen
 from zadan.prover.parts import Conjecture
 from zadan.prover.results import FoundGame
 from zadan.prover.scope import includes, widest
+from zadan.search.drafts import Draft
 
 # Moves of play, for each stage of a search.
 MOST_MOVES = 32_000
@@ -42,13 +43,13 @@ class Settlement:
 
     def strengthen(self) -> None:
         """Infer invariants, and try the induction again with them."""
-        found = {each: strengthen(self.induction, each) for each in self.unsettled()}
+        wanting = [each for each in self.unsettled() if self._hints(each)]
+        found = {each: strengthen(self.induction, each) for each in wanting}
         for conjecture, result in found.items():
             if result.obstacle and not all(each.readings for each in self.failures[conjecture]):
                 self.failures[conjecture] = [result.obstacle]
-            if result.disproof and (hints := self._hints(conjecture)):
-                game = GameSearch(conjecture, hints[0], MOST_MOVES).finished(result.disproof)
-                self.games[conjecture] += [game] if game else []
+            if result.disproof:
+                self._keep(conjecture, result.disproof)
 
         helped = {each: result.part for each, result in found.items() if result.part}
         parts = [part for each, helper in helped.items() for part in (*each.parts, helper)]
@@ -63,6 +64,14 @@ class Settlement:
             for hint in self._hints(conjecture)[:1]:
                 if game := GameSearch(conjecture, hint, moves).deep():
                     self.games[conjecture].append(game)
+
+    def _keep(self, conjecture: Conjecture, draft: Draft) -> None:
+        """A game that was found by the way."""
+        for hint in self._hints(conjecture):
+            if includes(hint.failure.readings, draft.opening.profile.readings):
+                game = GameSearch(conjecture, hint, MOST_MOVES).finished(draft)
+                self.games[conjecture] = [game] if game else []
+                return
 
     def _hints(self, conjecture: Conjecture) -> list[Counterexample]:
         """One for each set of readings, the nearest to the scope's own profile first."""

@@ -44,8 +44,7 @@ class Houdini:
     def invariants(self, earlier: Sequence[Candidate] | None) -> list[Candidate] | None:
         """Those of an `earlier` table are tried first, and then their measures."""
         names = {name for each in earlier or () for name in each.names}
-        is_familiar = names <= self.terms.keys()
-        if earlier is not None and is_familiar:
+        if earlier is not None and names <= self.terms.keys():
             failures = self._failures(_CASES, earlier)
             if all(failure.values is None for failure in failures):
                 return list(earlier)
