@@ -38,7 +38,7 @@ class DealtRun(Run):
             yield self._trial(game, is_compared=True)
             self.planned += _REQUESTS_A_QUICK_ROUND
             while 2 * for_the_shuffle < self._done - _FOR_THE_RULES_ALONE:
-                deck = plan.for_the_shuffle(counts[-1])
+                deck = plan.for_the_shuffle(counts)
                 yield self._trial(deck, is_compared=False)
                 rounds = -(-(sum(deck.opening.rules.deck) - 1) // deck.opening.players)
                 for_the_shuffle += _REQUESTS_A_QUICK_ROUND * max(rounds, 1)

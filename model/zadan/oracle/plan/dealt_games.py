@@ -69,9 +69,11 @@ class DealtPlan:
             yield self._game(player_counts[-1 - lap % len(player_counts)], lambda g: [g.stall()])
             yield self._game(player_counts[lap % len(player_counts)], partial(_lasting, lap))
 
-    def for_the_shuffle(self, players: int) -> DealtGame:
+    def for_the_shuffle(self, player_counts: Sequence[int]) -> DealtGame:
         """A whole pile in the fewest requests, and now and then the next ones too."""
         [piles] = self._random.choices((1, 2, 3), (24, 2, 1))
+        # At a full table the pile runs out between two deals, which is the easy case.
+        players = player_counts[-1] if piles == 1 else self._random.choice(player_counts[-4:])
         return DealtGame(self._opening(players), partial(_hurried_moves, piles))
 
     def _short_games(self, players: int) -> Iterator[DealtGame]:
