@@ -16,6 +16,7 @@ class Measure(NamedTuple):
     name: str
     role: Role
     term: Value
+    needs_sums: bool = False  # nothing can be proved of it without counting the cards
 
 
 def score_measures(heap: Heap) -> Iterator[Measure]:
@@ -64,6 +65,11 @@ def shortfall(heap: Heap) -> Measure:
     return Measure(
         "(draws this round may need - eggs in the pile)", "score", add(to_come, eggs, -1)
     )
+
+
+def unlucky_egg_drawn(heap: Heap) -> Measure:
+    is_drawn = add(1, heap["game.pile"][UNLUCKY], -1)
+    return Measure("(1 - game.pile[UNLUCKY])", "count", is_drawn, needs_sums=True)
 
 
 def field_measures(heap: Heap) -> dict[str, Measure]:

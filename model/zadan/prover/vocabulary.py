@@ -15,10 +15,8 @@ from zadan.prover.parts import Conjecture
 from zadan.prover.state_measures import (
     Measure,
     field_measures,
-    hammer_measures,
     round_measures,
     score_measures,
-    shortfall,
 )
 from zadan.prover.transitions import BEFORE, FROM_ZERO, GAME, STEP, notes_of
 from zadan.rules.pieces import DEALING, DRAWING, NOBODY, OVER, PROPOSING, RESPONDING
@@ -58,7 +56,7 @@ class Vocabulary:
 
     def __init__(self, cases: Cases, conjecture: Conjecture) -> None:
         claim, self.players = conjecture.claim, cases.players
-        heap = self._heap = cases.before(claim) | cases.unknowns(BEFORE, STEP)
+        heap = self.heap = cases.before(claim) | cases.unknowns(BEFORE, STEP)
         heap[FROM_ZERO] = True
         self.claim_holds = all_of(cases.holds(part, heap) for part in conjecture.parts)
 
@@ -75,7 +73,6 @@ class Vocabulary:
         ]
         self.scores = {each.name: each for each in score_measures(heap)}
         self.fields, self.round = field_measures(heap), list(round_measures(heap))
-        self.shortfall, self.by_the_hammer = shortfall(heap), list(hammer_measures(heap))
         read = [self.fields[key] for key in sorted(self.read) if key in self.fields]
         self.fields_read = [each for each in read if each not in self.round]
         self.numbers, self.aggregates = self._numbers(texts, notes)
@@ -88,7 +85,7 @@ class Vocabulary:
         read, seats = set(subterms(texts)), set[int]()
         for place in (*BEFORE.places(), *GAME.places()):
             if place.field.indexed_by == "seat":
-                named = {seat for seat, cell in enumerate(self._heap[place.key]) if cell in read}
+                named = {seat for seat, cell in enumerate(self.heap[place.key]) if cell in read}
                 seats |= named if len(named) < self.players else set()
         return sorted(seats)
 
@@ -96,7 +93,7 @@ class Vocabulary:
         """What a part says of one phase is often true already in those that lead to it."""
         for part in (each for each in conjecture.parts if each.is_invariant):
             phases = (DEALING, RESPONDING, OVER)
-            said = [cases.holds(part, self._heap | {"game.phase": phase}) for phase in phases]
+            said = [cases.holds(part, self.heap | {"game.phase": phase}) for phase in phases]
             for phase, formula in zip(phases, said, strict=True):
                 if len(set(said)) > 1 and isinstance(formula, Term):
                     name = f"[{part.name} if the phase were {PHASE_NAMES[phase]}]"
@@ -104,7 +101,7 @@ class Vocabulary:
 
     def _families(self, values: Iterable[Value]) -> dict[str, list[Value]]:
         """Those that are about one state. A loop over the seats gives many that are alike."""
-        now = dict(zip(cells_of(self._heap, BEFORE), cells_of(self._heap, GAME), strict=True))
+        now = dict(zip(cells_of(self.heap, BEFORE), cells_of(self.heap, GAME), strict=True))
         families: dict[str, dict[Value, None]] = defaultdict(dict)
         for value in dict.fromkeys(values):
             owners = {name.partition(".")[0] for name in variables_in(value)}
@@ -138,12 +135,12 @@ class Vocabulary:
         )
 
     def _phases(self, cases: Cases) -> dict[str, Value]:
-        in_a_round = cases.executor(self._heap).run(is_in_a_round, GAME)
+        in_a_round = cases.executor(self.heap).run(is_in_a_round, GAME)
         between, *stages = (
-            equal(self._heap["game.phase"], phase)
+            equal(self.heap["game.phase"], phase)
             for phase in (DEALING, DRAWING, PROPOSING, RESPONDING)
         )
-        is_opened = not_(equal(self._heap["game.opener"], NOBODY))
+        is_opened = not_(equal(self.heap["game.opener"], NOBODY))
         phases = (
             or_(between, in_a_round),
             between,
@@ -151,11 +148,11 @@ class Vocabulary:
             and_(in_a_round, is_opened),
             *stages,
         )
-        return dict(zip(PHASES, phases, strict=True)) | {"overtime": self._heap["game.overtime"]}
+        return dict(zip(PHASES, phases, strict=True)) | {"overtime": self.heap["game.overtime"]}
 
     def _conditions(self, texts: Sequence[Value], notes: Sequence[Value]) -> dict[str, Value]:
         """The claim's own tests. Those on the notes come first."""
-        usual = {self._heap["game.phase"], self._heap["game.overtime"]}
+        usual = {self.heap["game.phase"], self.heap["game.overtime"]}
         families = self._families(_tests_in(texts)).values()
         tests = [each for family in families if len(family) < self.players for each in family]
         tests = [each for each in tests if each is not False and usual.isdisjoint(subterms([each]))]

@@ -45,6 +45,8 @@ class Houdini:
         """Those of an `earlier` table are tried first, and then their measures."""
         names = {name for each in earlier or () for name in each.names}
         if earlier is not None and names <= self.terms.keys():
+            if any(self._measures[name].needs_sums for name in names & self._measures.keys()):
+                self._assume_sums()
             failures = self._failures(_CASES, earlier)
             if all(failure.values is None for failure in failures):
                 return list(earlier)
@@ -71,12 +73,18 @@ class Houdini:
             self._solvers[case] = self._open(case)
         return self._solvers[case]
 
+    def _assume_sums(self) -> bool:
+        """False if they were assumed already."""
+        return sum(self._solver(case).assume_sums() for case in STEPS) > 0
+
     def _work_done(self) -> int:
         return self._earlier_work + sum(each.z3.work_done() for each in self._solvers.values())
 
     def _inductive(self, measures: Sequence[Measure]) -> list[Candidate] | None:
         templates = Templates(self.vocabulary, list(self.terms), measures, self.sampler.games())
         cases = list(_CASES)
+        if any(each.needs_sums for each in measures):
+            self._assume_sums()
         for _ in range(_MOST_WEAKENINGS):
             candidates = templates.candidates()
             failure = next(self._failures(cases, candidates), None)
@@ -87,7 +95,7 @@ class Houdini:
             rows = self.sampler.onward(Counterexample(self.base.context.scope, failure))
             if rows is not None:
                 templates.admit(rows)
-            elif not sum(self._solver(case).assume_sums() for case in STEPS):
+            elif not self._assume_sums():
                 self._note_obstacle(candidates)
                 return None
             cases.sort(key=failure.case.__ne__)
