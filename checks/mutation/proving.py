@@ -1,15 +1,13 @@
 """What Z3 alone makes of a mutant: the prover's obligations and game search, without the waste.
 
 The rules are proved once. A mutant is planted in a fork of that process, and only the obligations
-that it changes are solved. The work stops at the first game that breaks a claim, and the searches
-are shorter than those of `prove`, which may therefore refute more.
+that it changes are solved. The work stops at the first game that breaks a claim.
 """
 
 import linecache
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from types import FunctionType
@@ -17,23 +15,28 @@ from typing import Literal, NamedTuple
 
 from checks.mutation.mutants import Mutant
 from zadan.catalog import QUESTIONS
+from zadan.claims.claim import Claim
 from zadan.claims.counting import CARD_COUNTS
 from zadan.claims.lemmas import LEMMAS
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.claims.winning import WINNING_PLAN
+from zadan.game.move import Move
+from zadan.game.opening import Opening
 from zadan.game.profile import Profile
+from zadan.game.table import stacked_dealer
 from zadan.prover.case_text import CaseText, is_given_up, open_goals
 from zadan.prover.counterexamples import Counterexample
 from zadan.prover.game_search import GameSearch, confirmed
 from zadan.prover.induction import Induction, InductionFailure, ProofContext
 from zadan.prover.obligations import CASES, Case, Cases
 from zadan.prover.observing import Disproof
-from zadan.prover.parts import BOUNDS, Conjecture, Part, parts_of
+from zadan.prover.parts import BOUNDS, conjectures_of, parts_of
+from zadan.prover.proof import first_refuted
 from zadan.prover.queries import Query, answer, readings_in
 from zadan.prover.results import FoundGame
-from zadan.prover.scope import Scope
+from zadan.prover.scope import Readings, Scope, includes
 from zadan.search.drafts import Draft
-from zadan.search.playthrough import DeadEnd, replay
+from zadan.search.playthrough import DeadEnd, Playthrough, replay
 from zadan.symbolic.solvers import SolverChoice
 
 _DRY = {"chicken": 1, "rainbow": 1, "unlucky": 1}
@@ -47,7 +50,6 @@ SCOPES = (
 LARGE_TABLES = (Scope((8,)), Scope((9,)), Scope((10,)))
 _MOVES = 1_000  # for each stage of a search
 _SEARCHES = 3  # in each scope
-_LONGER_SEARCHES = (12_000, 6_000)
 
 
 class Verdict(NamedTuple):
@@ -67,6 +69,12 @@ class Baseline:
         context = ProofContext(scope)
         self.exceptions = Induction(context, self.parts).run().exceptions(self.players)
         self.cases = context.cases(self.players)
+
+    def proved_under(self, readings: Readings) -> list[Claim]:
+        """Some readings break a claim with no help from a mutant."""
+        excepted = [(part, each) for part, sets in self.exceptions.items() for each in sets]
+        broken = {part.claim for part, each in excepted if includes(each, readings)}
+        return [claim for claim in EVERY_CLAIM if claim not in broken]
 
     def failures(self) -> Iterator[InductionFailure]:
         """Of the rules that are loaded now, under readings for which the part was proved before."""
@@ -105,31 +113,35 @@ class _Unshrunk(GameSearch):
 
 
 def verdict_on_the_loaded_rules(baselines: Sequence[Baseline]) -> Verdict:
-    """A short search for each of the first few failures, and only then a longer one."""
-    unproved, hints = None, []
+    """A short search for each of the first few claims that fail. Then `prove` has the last word."""
+    unproved, last = None, None
     for baseline in baselines:
         searched = set()
         for failure in baseline.failures():
-            part = failure.part
-            unproved = unproved or part.claim.id
-            if part.claim in EVERY_CLAIM and failure.values is not None and part not in searched:
-                hints.append(Counterexample(baseline.scope, failure))
-                if _Unshrunk(_alone(part), hints[-1], _MOVES).quick():
-                    return Verdict("refuted", part.claim.id)
-                searched.add(part)
+            claim, last = failure.part.claim, (baseline, failure.readings)
+            unproved = unproved or claim.id
+            is_new = claim not in searched and claim in baseline.proved_under(failure.readings)
+            if is_new and failure.values is not None:
+                [conjecture] = conjectures_of([claim])
+                if _Unshrunk(conjecture, Counterexample(baseline.scope, failure), _MOVES).quick():
+                    return Verdict("refuted", claim.id)
+                searched.add(claim)
             if len(searched) == _SEARCHES:
                 break
-    last = hints[::-1]  # the largest table has the most games
-    for hint, moves in zip(last, _LONGER_SEARCHES, strict=False):
-        if _Unshrunk(_alone(hint.failure.part), hint, moves).deep():
-            return Verdict("refuted", hint.failure.part.claim.id)
-    return Verdict("unproved" if unproved else "proved", unproved)
+    if last is None:
+        return Verdict("proved")
+    baseline, readings = last
+    scope = Scope((baseline.players,), baseline.scope.profile.with_readings(readings))
+    outcome = first_refuted(scope, baseline.proved_under(readings)) if _can_deal() else None
+    return Verdict("refuted", outcome.id) if outcome else Verdict("unproved", unproved)
 
 
-def _alone(part: Part) -> Conjecture:
-    """Some readings break a claim's other parts with no help from the mutant."""
-    functions = {"always": (), "each_step": ()} | {part.kind: (part.function,)}
-    return Conjecture(replace(part.claim, **functions), (part,))  # type: ignore[arg-type]
+def _can_deal() -> bool:
+    """If not, there is no game to find, and a long search would only say so slowly."""
+    with suppress(DeadEnd):
+        game = Playthrough(Opening(2), partial(Disproof, BOUNDS.claim))
+        return game.play(Move("deal"), stacked_dealer([]))
+    return False
 
 
 def plant(mutant: Mutant) -> None:
