@@ -126,6 +126,11 @@ def test_the_proof_that_the_pile_may_be_forgotten_needs_two_eggs_a_seat(eggs, is
     assert facts.rules_allow(Reduction.PILE, space) == is_proved
 
 
+def test_the_unlucky_egg_is_proved_to_wait_for_three_players_too():
+    """Without this, the largest graph that can be searched would not show that a win is left."""
+    assert facts.unlucky_egg_can_wait(Space(3, Profile()).rules)
+
+
 @pytest.mark.parametrize("number", range(3))
 def test_the_search_for_deadlocks_alone_meets_the_same_states(number, mix, graph_of):
     profile = mix(number, target=1, deck=TINY).with_readings(NO_OVERTIME)

@@ -77,19 +77,20 @@ def _ask(rules: Rules, question: str, derive: Callable[["Reasoner"], T], otherwi
     key = sha256(f"{_source_key()} {rules}".encode()).hexdigest()
     answers = _answers(key)
     if question not in answers:
+        renames_cards = question.startswith(Reduction.EGGS)
         try:
-            answers[question] = derive(_reasoner(json.dumps(astuple(rules))))
+            answers[question] = derive(_reasoner(json.dumps(astuple(rules)), renames_cards))
         except InputError:
             answers[question] = otherwise
         cache.store(_KIND, key, json.dumps(answers).encode(), _GAMES_KEPT)
     return answers[question]  # type: ignore[no-any-return]
 
 
-@lru_cache(maxsize=1)
-def _reasoner(rules: str) -> "Reasoner":
+@lru_cache(maxsize=2)
+def _reasoner(rules: str, cards_in_bits: bool) -> "Reasoner":
     from zadan.graphs.facts.reasoner import Reasoner
 
-    return Reasoner(Rules(*json.loads(rules)))
+    return Reasoner(Rules(*json.loads(rules)), cards_in_bits)
 
 
 @lru_cache(maxsize=_GAMES_KEPT)

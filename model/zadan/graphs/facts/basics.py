@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import permutations
 
+from zadan.claims.counting import CARD_COUNTS
 from zadan.graphs.facts import invariants
 from zadan.graphs.facts import unknown_game as game
 from zadan.graphs.facts.unknown_game import AFTER, GAME, HISTORY, LEGAL, RULES, cells
 from zadan.graphs.fields import range_of
+from zadan.rules.pieces import DRAW
 from zadan.rules.state import Rules
 from zadan.symbolic.memory import Heap, Struct
 from zadan.symbolic.smtlib import Writer
@@ -32,9 +34,11 @@ _Lemma = Callable[[Heap, Struct], Value]
 class Basics:
     """A game is a number of players and a profile."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, cards_in_bits: bool = False) -> None:
+        """Z3 renames cards far more quickly in bits, and counts them far more quickly without."""
         self._rules, self._players = rules, rules.players
-        self._state = game.with_cards_in_bits(game.unknown_state(rules))
+        state = game.unknown_state(rules)
+        self._state = game.with_cards_in_bits(state) if cards_in_bits else state
         self._opening = game.opening(self._state, _FIRST)
         self._taken = [game.take(self._state | step) for step in game.ANY_STEPS]
         self._writer, self._solver = Writer(), open_steady_solver(_EFFORT)
@@ -78,6 +82,16 @@ class Basics:
     @cached_property
     def _supply(self) -> Value:
         return self._inductive(self._basics, list(map(_of, invariants.SUPPLY)))
+
+    @cached_property
+    def _counts(self) -> Value:
+        """How many eggs the heaps hold at the least. Z3 is slow to work that out of `_supply`."""
+        given, known = self._supply, self._basics
+        for stage in CARD_COUNTS.each_step:
+            fact = game.is_true(stage, self._taken[DRAW], GAME, game.STEP, AFTER, RULES, HISTORY)
+            if self._proves(given, [fact]):
+                given, known = and_(given, fact), and_(known, fact)
+        return known
 
     def _names_are_real(self, heap: Heap, state: Struct) -> Value:
         named = (place for place in (*state.places(), *HISTORY.places()) if place.field.holds)

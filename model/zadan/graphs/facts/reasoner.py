@@ -38,8 +38,8 @@ _RESULTS = [*AFTER.places(), *HISTORY.places()]
 
 
 class Reasoner(Basics):
-    def __init__(self, rules: Rules) -> None:
-        super().__init__(rules)
+    def __init__(self, rules: Rules, cards_in_bits: bool = False) -> None:
+        super().__init__(rules, cards_in_bits)
         self._full_pile = likenesses.FullPile(game.opening(self._state, 0))
         self._twins: dict[str, list[Heap]] = {}
 
@@ -53,7 +53,7 @@ class Reasoner(Basics):
             comes_late = implies(returns, at_most(spare_eggs(self._rules), eggs))
             return implies(heap[LEGAL], and_(comes_late, implies(draws_again, at_most(1, eggs))))
 
-        return all(self._proves(self._supply, [goal(heap)]) for heap in self._taken)
+        return all(self._proves(self._counts, [goal(heap)]) for heap in self._taken)
 
     def clauses_about_the_pile(self) -> list[int]:
         def is_hidden(number: int, ours: Heap, theirs: Heap) -> bool:

@@ -27,7 +27,7 @@ REFUSAL, LEGAL = "forbidden by", "is legal"  # in the heap after a step
 
 
 def one_of(name: str, values: Sequence[int]) -> Value:
-    """An unknown that is made of booleans. Z3 is far quicker with cards in this form."""
+    """An unknown that is made of booleans."""
     if not values[1:]:
         return values[0]
     choice = variable(f"{name}.bit{(len(values) - 1).bit_length()}", bool)
