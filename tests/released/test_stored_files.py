@@ -40,3 +40,28 @@ def test_a_claim():
     assert [claim.id for claim in load_claims(str(STORED / "claims.py"))] == [
         "tokens-before-overtime"
     ]
+
+
+@pytest.mark.filterwarnings("ignore:.*filled in")
+def test_interleaved_games_with_names_house_rules_and_an_unnoted_card():
+    a, b = map(Game.from_record, read_records(STORED / "added/tables.jsonl"))
+    # Ann guesses wrong, for 2 of her 3 points, and the rotten egg gains nothing.
+    assert (a.state()["scores"], a.record()[0]["names"]) == ([1, 0], ["Ann", "小波"])
+    # As printed, the smashed duck is paid.
+    assert b.state()["scores"] == [1, 0]
+
+
+@pytest.mark.filterwarnings("ignore:.*filled in")
+def test_typed_notes():
+    (game,) = map(Game.from_record, read_records(STORED / "added/notes.txt"))
+    # The wrong guess is free. The right one gains 5, and the rainbow 1.
+    assert game.state()["scores"] == [1, 1, 5]
+
+
+def test_house_rules_on_guesses():
+    assert load_profile(STORED / "added/profile.toml") == Profile(guess_reward=5, guess_penalty=0)
+
+
+def test_a_claim_with_notes():
+    (claim,) = load_claims(str(STORED / "added/claims.py"))
+    assert (claim.id, claim.from_zero, len(claim.sometimes)) == ("quick-win", True, 1)

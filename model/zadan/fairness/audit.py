@@ -5,7 +5,7 @@ from math import exp, log
 from operator import add, sub
 
 from zadan.fairness.e_values import Cell, log_e_value, log_gain, log_mean
-from zadan.fairness.piles import Pile, PileIndex
+from zadan.fairness.piles import DrawnPile, PileIndex
 from zadan.fairness.results import FALSE_ALARMS, Bias, Fairness
 from zadan.fairness.suspicions import SUSPICIONS, Forecast, Suspicion
 from zadan.game.opening import Opening
@@ -46,7 +46,7 @@ class DrawWatch:
 
     def __init__(self, audit: ShuffleAudit, opening: Opening) -> None:
         self.audit, self.rules = audit, opening.rules
-        self.pile: Pile | None = None
+        self.pile: DrawnPile | None = None
         self.discards: list[list[int]] = []  # since the last shuffle: counts by kind, by round
         self.is_lost = False
 
@@ -77,15 +77,15 @@ class DrawWatch:
         audit.latest = pile.drawn
         return card
 
-    def _pile_of(self, state: State) -> Pile:
+    def _pile_of(self, state: State) -> DrawnPile:
         """A pile that has other cards than were left in it has been reshuffled."""
         size = sum(state.pile)
         if self.pile is None:
             self.audit.games += 1
-            self.pile = Pile(size, bytes(self.audit.latest), None)
+            self.pile = DrawnPile(size, bytes(self.audit.latest), None)
         elif size != self.pile.size - len(self.pile.drawn):
             self._note_discards(state.pile)
-            self.pile, self.discards = Pile(size, bytes(self.pile.drawn), self.discards), []
+            self.pile, self.discards = DrawnPile(size, bytes(self.pile.drawn), self.discards), []
         return self.pile
 
     def _note_discards(self, counts: list[int]) -> None:

@@ -9,7 +9,7 @@ PILES_REMEMBERED = 50_000
 _PREFIXES = (0, 4, 8, 12, 16)  # the lengths at which a pile is looked for among earlier ones
 
 
-class Pile:
+class DrawnPile:
     """One shuffle's cards, as far as they have been drawn."""
 
     def __init__(self, size: int, previous: bytes, discards: Sequence[list[int]] | None) -> None:
@@ -51,7 +51,7 @@ class PileIndex:
     def __init__(self) -> None:
         self._by_start: OrderedDict[tuple[bool, bytes], bytearray] = OrderedDict()
 
-    def match(self, pile: Pile) -> None:
+    def match(self, pile: DrawnPile) -> None:
         """Call it before each draw."""
         if len(pile.drawn) not in _PREFIXES:
             return

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from zadan.fairness.piles import Pile
+from zadan.fairness.piles import DrawnPile
 from zadan.game.words import CARDS
 
 # The circumstances of a draw, and perhaps the cards that the fault would bring. With no such cards
@@ -15,17 +15,17 @@ class Suspicion(NamedTuple):
     id: str
     fault: str
     figure: str  # what was counted, given the circumstances and `card`
-    forecast: Callable[[Pile, int], Forecast]  # given the seat that draws
+    forecast: Callable[[DrawnPile, int], Forecast]  # given the seat that draws
 
 
-def _which(pile: Pile) -> str:
+def _which(pile: DrawnPile) -> str:
     return "a game's first pile" if pile.is_first else "a reshuffled pile"
 
 
-def _place(is_first: bool, width: int) -> Callable[[Pile, int], Forecast]:
+def _place(is_first: bool, width: int) -> Callable[[DrawnPile, int], Forecast]:
     """First piles and reshuffled ones are bet on apart, since often only one of them is faulty."""
 
-    def forecast(pile: Pile, seat: int) -> Forecast:
+    def forecast(pile: DrawnPile, seat: int) -> Forecast:
         if pile.is_first != is_first:
             return None
         start = len(pile.drawn) // width * width
@@ -34,16 +34,16 @@ def _place(is_first: bool, width: int) -> Callable[[Pile, int], Forecast]:
     return forecast
 
 
-def _tenth(pile: Pile, seat: int) -> Forecast:
+def _tenth(pile: DrawnPile, seat: int) -> Forecast:
     """Reshuffled piles differ in size, so their middles and ends lie at different places."""
     return None if pile.is_first else ((10 * len(pile.drawn) // pile.size + 1,), None)
 
 
-def _last_card(pile: Pile, seat: int) -> Forecast:
+def _last_card(pile: DrawnPile, seat: int) -> Forecast:
     return ((CARDS[pile.drawn[-1]],), None) if pile.drawn else None
 
 
-def _repeat(pile: Pile, seat: int) -> Forecast:
+def _repeat(pile: DrawnPile, seat: int) -> Forecast:
     cards = pile.look_alike[len(pile.drawn) : len(pile.drawn) + 1]
     start = f"an earlier pile that began with the same {pile.matched} cards"
     return (
@@ -51,15 +51,15 @@ def _repeat(pile: Pile, seat: int) -> Forecast:
     )
 
 
-def _discards(newest_first: bool) -> Callable[[Pile, int], Forecast]:
-    def forecast(pile: Pile, seat: int) -> Forecast:
+def _discards(newest_first: bool) -> Callable[[DrawnPile, int], Forecast]:
+    def forecast(pile: DrawnPile, seat: int) -> Forecast:
         rounds = pile.discards[newest_first]
         return ((), {*rounds[0]}) if rounds else None
 
     return forecast
 
 
-def _sequel(backwards: bool) -> Callable[[Pile, int], Forecast]:
+def _sequel(backwards: bool) -> Callable[[DrawnPile, int], Forecast]:
     return lambda pile, seat: ((), cards) if (cards := pile.sequel(backwards)) else None
 
 
