@@ -58,6 +58,8 @@ def test_two_of_three_readings_can_be_the_same(question, one, other, cause):
     [
         # Nobody can pass the target, so all who reach it are level.
         (("uneven-finish", "is-a-tie"), {"guess_reward": 1}),
+        # There is no unlucky egg to draw.
+        (("unlucky-egg", "no-egg"), {"deck": {"duck": 10, "quail": 10}}),
         # A wrong guess changes no score, so it makes no leader.
         (("lead-check", "after-penalty"), {"guess_penalty": 0}),
     ],

@@ -46,7 +46,8 @@ def test_any_change_to_any_profile_is_decided(decided, check_witness):
         (("reshuffle-cards", "earlier-rounds"), Profile({"reshuffle-time": "when-empty"})),
         (("reshuffle-cards", "face-down-too"), Profile({"swap-limit": "per-table"})),
         # The pile lasts for many rounds, in which nobody may win.
-        (("reshuffle-time", "when-empty"), Profile(deck={"duck": 60, "quail": 60, "rotten": 1})),
+        (("reshuffle-cards", "earlier-rounds"), Profile(deck={"duck": 200, "quail": 200})),
+        (("reshuffle-time", "when-empty"), Profile({"tie": "shared-win"}, target=2)),
         # Both leaders must guess wrongly without leaving the proposal unopposed.
         (("overtime-target", "needs-target"), Profile({"unopposed": "stuck"})),
         (("tie", "shared-win"), Profile(target=1000)),

@@ -7,7 +7,7 @@ invariants of the rules at hand, and a proof that two games are the same assumes
 from zadan.claims import lemmas
 from zadan.claims.bookkeeping import the_phase_and_turn_are_in_range
 from zadan.claims.claim import Claim, Condition
-from zadan.claims.deck import cards_at_seat
+from zadan.claims.deck import cards_at_seat, no_heap_is_overdrawn
 from zadan.claims.history import History, has_ended, is_in_a_round, several_seats
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.claims.turns import is_between
@@ -139,6 +139,7 @@ _GUESSES = (
     an_agreement_ends_the_round,
     no_card_lies_revealed,
     missing_kinds_stay_missing,
+    no_heap_is_overdrawn,
 )
 _BUILT_IN = [
     part

@@ -14,10 +14,10 @@ from zadan.progress import Progress
 from zadan.prover.scope import Scope
 from zadan.workers import stream
 
-# Effort, in moves played.
-_FIRST_SEARCH = 12_000
+# Effort, in moves played, for each way of searching.
+_FIRST_SEARCH = 8_000
 _FROM_A_LEAD = 1_500
-_LAST_SEARCH = 60_000
+_LAST_SEARCH = 25_000
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -95,7 +95,7 @@ def _search(moves: int, decision: Decision) -> Witness | None:
     search = WitnessSearch(*decision.pair, tables)
     leads = decision.proofs[tables[0]].leads if decision.proofs else ()
     led = (search.from_lead(lead, _FROM_A_LEAD) for lead in leads)
-    game = next(filter(None, led), None) or search.at_random(moves)
+    game = next(filter(None, led), None) or search.at_random(moves) or search.down_the_pile(moves)
     return witness_of(search.shortened(game)) if game else None
 
 

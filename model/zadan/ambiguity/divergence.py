@@ -1,13 +1,15 @@
 """One game played under two profiles at once, up to the move on which they diverge."""
 
+from copy import copy
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from zadan.errors import InputError
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.table import Played, Table, stacked_dealer
 from zadan.records.compare import compared_fields
+from zadan.search.climbing import Bearings
 from zadan.search.playthrough import DeadEnd
 
 
@@ -33,6 +35,16 @@ class Divergence:
         theirs = compared_state(self.other_table)
         self.fields = tuple(name for name in ours if ours[name] != theirs.get(name, ours[name]))
         self.is_reached = bool(self.fields) or self.other_move.draws != played.draws
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.other_table = self.other_table.copy()
+        return twin
+
+    def bearings(self) -> Bearings:
+        """For a guided search: towards the end of the pile, with scores kept low."""
+        state = self.other_table.state
+        return Bearings(sum(state.pile), sum(state.pile), (-max(state.scores),))
 
 
 def compared_state(table: Table) -> dict[str, Any]:

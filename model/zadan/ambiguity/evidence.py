@@ -116,8 +116,10 @@ def gather(profile: Profile, executor: Executor, progress: Progress) -> Evidence
 
 def _scope_of_the_proofs(profile: Profile) -> Scope:
     """Every mix of readings, but for a deck so small that blaming its dead ends takes minutes."""
+    # The tables for which the box has too few headbands take longest, and are left to `prove`.
+    tables = tuple(count for count in EVERY_TABLE if count <= max(REAL_TABLES))
     is_small = sum(to_rules(profile, FEWEST_SEATS).deck) <= _SMALL_DECK
-    return Scope(EVERY_TABLE, profile, () if is_small else tuple(QUESTIONS))
+    return Scope(tables, profile, () if is_small else tuple(QUESTIONS))
 
 
 def is_proved(proof: Proof, claim: str, profile: Profile) -> bool:

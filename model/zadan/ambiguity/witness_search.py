@@ -13,6 +13,7 @@ from zadan.game.words import CARDS
 from zadan.prover.imitation import Imitator
 from zadan.rules.finish import target
 from zadan.rules.pieces import FEWEST_SEATS, KINDS, is_ordinary
+from zadan.search.climbing import Climber
 from zadan.search.drafts import Draft, Intent
 from zadan.search.edits import simpler_games
 from zadan.search.finder import Finder, random_opening
@@ -42,6 +43,11 @@ class WitnessSearch:
         tables, a_round = [*self.tables[:2] * 2, self.tables[-1]], self.tables[0] + 1
         lengths = (2 * a_round, 4 * a_round, max(6 * a_round, self._through_the_pile(tables[-1])))
         return self.finder.sample(partial(self._any_start, tables), lengths, moves)
+
+    def down_the_pile(self, moves: int) -> Playthrough[Divergence] | None:
+        """With a large deck or a low target, random games are over before the first reshuffle."""
+        opening = partial(Opening, self.tables[-1], self.profile)
+        return Climber(self.finder.goal, opening, self.random).search(moves)
 
     def from_lead(self, lead: Lead, moves: int) -> Playthrough[Divergence] | None:
         """Play towards the state in which a proof failed, from scores like its own."""
