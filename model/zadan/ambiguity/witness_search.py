@@ -21,6 +21,7 @@ from zadan.search.playthrough import Playthrough
 
 MOVES_TO_SHRINK = 10_000
 _FRESH_STARTS = 8
+_MOVES_A_CARD = 100  # tried, on the way down the pile
 _QUICKEST_ROUND = 3  # a deal, a proposal and a right guess
 _ORDINARY = [CARDS[card] for card in range(KINDS) if is_ordinary(card)]
 # How many further moves are worth a difference that shows in this field rather than in the winner.
@@ -47,7 +48,8 @@ class WitnessSearch:
     def down_the_pile(self, moves: int) -> Playthrough[Divergence] | None:
         """With a large deck or a low target, random games are over before the first reshuffle."""
         opening = partial(Opening, self.tables[-1], self.profile)
-        return Climber(self.finder.goal, opening, self.random).search(moves)
+        climber = Climber(self.finder.goal, opening, self.random)
+        return climber.search(moves + _MOVES_A_CARD * self._deck_size())
 
     def from_lead(self, lead: Lead, moves: int) -> Playthrough[Divergence] | None:
         """Play towards the state in which a proof failed, from scores like its own."""
