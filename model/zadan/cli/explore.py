@@ -10,7 +10,7 @@ from zadan.cli.explore_output import exploration_json, say_exploration
 from zadan.cli.options import jobs_option, json_option, players_option, profile_options
 from zadan.errors import InputError
 from zadan.game.profile import Profile
-from zadan.graphs.results import Exploration, Limits, Pile, Verdict
+from zadan.graphs.results import Exploration, Limits, PileChoice, Verdict
 from zadan.output import prepare_file, write_files
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def command(
     players: int,
     profile: Profile,
     claim_files: tuple[str, ...],
-    pile: Pile,
+    pile: PileChoice,
     no_symmetry: bool,
     deadlocks_only: bool,
     max_states: int | None,

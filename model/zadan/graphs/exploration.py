@@ -16,7 +16,7 @@ from zadan.graphs.coverage import find_arrows, find_unreachable, skipped_clauses
 from zadan.graphs.faults import find_breach, find_deadlock, find_unwinnable, none_found, shown_by
 from zadan.graphs.loops import find_scoreless_loops
 from zadan.graphs.reductions import SYMMETRIES, allowed, relied_on, vouched_for, wanted_space
-from zadan.graphs.results import Conclusion, Exploration, Limits, Pile, Reduction, Verdict
+from zadan.graphs.results import Conclusion, Exploration, Limits, PileChoice, Reduction, Verdict
 from zadan.graphs.space import Space
 from zadan.progress import Progress, silent
 from zadan.resources import default_jobs
@@ -30,7 +30,7 @@ def explore(
     players: int,
     profile: Profile = RECOMMENDED,
     *,
-    pile: Pile = "auto",
+    pile: PileChoice = "auto",
     symmetry: bool = True,
     limits: Limits = USUAL_LIMITS,
     progress: Progress = silent,

@@ -11,13 +11,17 @@ from zadan.graphs.breadth_first import Graph, search
 from zadan.graphs.contents import MOST_NODES, check_size, each_edge, each_state, graph_attributes
 from zadan.graphs.coverage import all_but
 from zadan.graphs.reductions import allowed, vouched_for, wanted_space
-from zadan.graphs.results import Limits, Pile, Stop, Unreachable
+from zadan.graphs.results import Limits, PileChoice, Stop, Unreachable
 
 Network: TypeAlias = "nx.MultiDiGraph[int]"
 
 
 def state_graph(
-    players: int, profile: Profile = RECOMMENDED, *, pile: Pile = "auto", symmetry: bool = True
+    players: int,
+    profile: Profile = RECOMMENDED,
+    *,
+    pile: PileChoice = "auto",
+    symmetry: bool = True,
 ) -> Network:
     """The whole graph that `explore` searches. Raises `InputError` if it is too large."""
     space = allowed(wanted_space(players, profile, pile, symmetry))

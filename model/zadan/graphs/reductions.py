@@ -13,7 +13,7 @@ from zadan.game.profile import Profile, to_rules
 from zadan.graphs import facts
 from zadan.graphs.breadth_first import Graph
 from zadan.graphs.fields import spare_eggs
-from zadan.graphs.results import Pile, Reduction, Stop
+from zadan.graphs.results import PileChoice, Reduction, Stop
 from zadan.graphs.space import Space
 from zadan.text.spelling import spelled
 
@@ -25,10 +25,10 @@ def can_forget_pile(players: int, profile: Profile) -> bool:
     return spare_eggs(to_rules(profile, players)) >= 0
 
 
-def wanted_space(players: int, profile: Profile, pile: Pile, symmetry: bool) -> Space:
+def wanted_space(players: int, profile: Profile, pile: PileChoice, symmetry: bool) -> Space:
     """With the reductions that the options ask for, proved or not."""
     rules = to_rules(profile, players)
-    choice = spelled(pile, get_args(Pile), "kind of pile")
+    choice = spelled(pile, get_args(PileChoice), "kind of pile")
     may_run_dry = not can_forget_pile(players, profile)
     if choice == "forgotten" and may_run_dry:
         raise InputError(

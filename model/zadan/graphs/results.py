@@ -10,7 +10,7 @@ from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.table import Played
 
-Pile = Literal["auto", "exact", "forgotten"]
+PileChoice = Literal["auto", "exact", "forgotten"]
 
 
 class Limits(NamedTuple):
