@@ -28,10 +28,12 @@ class Strengthening:
 def strengthen(base: Induction, conjecture: Conjecture) -> Strengthening:
     result, found, counts = Strengthening(), None, sorted(base.context.scope.players)
     formulas: dict[int, Value] = {}
-    if counts[0] > _SMALL_TABLE:  # what serves there is far cheaper to find, and usually serves
-        found = Houdini(base, conjecture, _SMALL_TABLE).invariants(None)
+    first_large = next((players for players in counts if players >= _SMALL_TABLE), None)
     for done, players in enumerate(counts):
         base.context.progress(f"strengthening {conjecture.claim.id}", done, len(counts))
+        if players == first_large != _SMALL_TABLE:
+            # What serves there is far cheaper to find, and usually serves larger tables too.
+            found = Houdini(base, conjecture, _SMALL_TABLE).invariants(found)
         houdini = Houdini(base, conjecture, players)
         found = houdini.invariants(found)
         if found is None:
