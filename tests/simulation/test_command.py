@@ -137,5 +137,5 @@ def test_a_worker_s_death_is_explained():
     with endless_run() as (run, workers):
         workers[0].kill()
         _, errors = run.communicate(timeout=60)
-    assert run.returncode == 2
+    assert run.returncode == 70
     assert "a worker process died" in errors and "Traceback" not in errors

@@ -78,7 +78,8 @@ def test_a_policy_goes_by_the_seat_s_view_alone(decisions, chooser, monkeypatch,
 )
 def test_the_better_policy_wins_more_than_its_share(profile, players, better, worse):
     # From the last seat, which has no advantage.
-    summary = simulate(Series(profile, (worse,) * (players - 1) + (better,), 0), 1_000)
+    games = 15_000 if worse == "casual" else 1_000  # a hint is worth little under `smashed`
+    summary = simulate(Series(profile, (worse,) * (players - 1) + (better,), 0), games)
     assert summary.win_shares[-1].low > (1.5 if worse == "random" else 1) / players
 
 
