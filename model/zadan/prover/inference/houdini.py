@@ -14,7 +14,7 @@ from itertools import product
 from zadan.prover.counterexamples import Counterexample
 from zadan.prover.induction import Induction, InductionFailure
 from zadan.prover.inference.case_solver import CaseSolver, Statement
-from zadan.prover.inference.choices import choices_of_measures
+from zadan.prover.inference.measure_sets import choices_of_measures
 from zadan.prover.inference.sample_states import Sampler
 from zadan.prover.inference.templates import Candidate, Templates
 from zadan.prover.obligations import START, STEPS
