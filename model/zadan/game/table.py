@@ -15,9 +15,11 @@ from zadan.game.words import CARDS
 from zadan.layout import clone
 from zadan.rules import clause
 from zadan.rules.legal import refusal
-from zadan.rules.pieces import DRAW, DRAWING, NOBODY
+from zadan.rules.pieces import DRAW, DRAWING, MOST_SEATS, NOBODY
 from zadan.rules.round import take_step
 from zadan.rules.state import Rules, State
+
+_MOST_DRAWS = 4 * MOST_SEATS  # in one move. Only broken rules come near it.
 
 # Picks the kind of the next card, given a state that waits for one.
 Dealer = Callable[[State], int]
@@ -122,6 +124,8 @@ def advance(
 
     drawn: tuple[str, ...] = ()
     while state.phase == DRAWING:
+        if len(drawn) == _MOST_DRAWS:
+            raise misdeal(state, "endless-draws", move)
         if callable(draws):
             card = draws(state)
         elif len(drawn) < len(draws):

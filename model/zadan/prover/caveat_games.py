@@ -13,7 +13,7 @@ from zadan.game.opening import Opening
 from zadan.game.profile import RECOMMENDED, Profile, to_rules
 from zadan.game.table import Played, Table
 from zadan.prover.observing import Disproof
-from zadan.prover.results import Verdict
+from zadan.prover.results import ProofVerdict
 from zadan.prover.scope import Scope
 from zadan.rules.finish import target
 from zadan.rules.pieces import (
@@ -48,7 +48,7 @@ class Limit:
     loop_from: int | None = None  # the state after so many moves is the same as the last
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> ProofVerdict:
         return "refuted" if self.opening else "unknown"
 
     @property

@@ -9,7 +9,7 @@ from zadan.game.opening import Opening
 from zadan.game.table import Played
 from zadan.prover.scope import Readings, Scope, leave_a_profile
 
-Verdict = Literal["proved", "refuted", "unknown"]
+ProofVerdict = Literal["proved", "refuted", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Outcome:
     invariants: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # inferred, by table
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> ProofVerdict:
         if self.refutations or self.never_true:
             return "refuted"
         return "unknown" if self.doubts else "proved"

@@ -2,18 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from copy import copy
-from itertools import count
 from typing import Generic, Protocol, TypeVar
 
 from zadan.errors import Misdeal
 from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.table import Dealer, Played, Table, stacked_dealer
-from zadan.rules.pieces import MOST_SEATS
-from zadan.rules.state import State
 from zadan.search.drafts import Draft, Intent, moves_for
-
-_MOST_DRAWS = 4 * MOST_SEATS  # in one move. Only broken rules come near it.
 
 
 class Goal(Protocol):
@@ -57,7 +52,7 @@ class Playthrough(Generic[G]):
         try:
             if not self.table.allows(move):
                 return False
-            self.moves.append(self.table.play(move, _bounded(dealer)))
+            self.moves.append(self.table.play(move, dealer))
             self.goal.follow(self.moves[-1])
         except (IndexError, Misdeal):
             raise DeadEnd from None
@@ -84,14 +79,3 @@ def replay(draft: Draft, goal: Callable[[Opening], G]) -> Playthrough[G]:
             break
         game.repeat(intent)
     return game
-
-
-def _bounded(dealer: Dealer) -> Dealer:
-    draws = count()
-
-    def deal(state: State) -> int:
-        if next(draws) == _MOST_DRAWS:
-            raise DeadEnd
-        return dealer(state)
-
-    return deal
