@@ -8,6 +8,7 @@ assumed part fails any more, what is left has been proved from nothing but itsel
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
+from copy import copy
 from dataclasses import dataclass, field
 
 from zadan.claims.counting import CARD_COUNTS
@@ -72,6 +73,12 @@ class Induction:
             inherited = self.failures
             self._failures |= {count: list(inherited) for count in wave}
             yield from self._settle(text for count in wave for text in self._texts(count))
+
+    def portable(self) -> "Induction":
+        """What has been proved, for a worker to build on."""
+        sent = copy(self)
+        sent.context = ProofContext(self.context.scope, solver=self.context.solver)
+        return sent
 
     @property
     def failures(self) -> list[InductionFailure]:

@@ -1,6 +1,6 @@
 """For each number of players: a game for each phase, move, clause and outcome, or a proof."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,6 @@ from zadan.claims.monitor import Monitor
 from zadan.claims.reachability import ITEMS
 from zadan.game.opening import Opening
 from zadan.game.table import Played
-from zadan.progress import silent
 from zadan.prover.game_search import confirmed
 from zadan.prover.induction import Induction
 from zadan.prover.parts import conjectures_of
@@ -23,6 +22,7 @@ from zadan.search.drafts import Draft
 from zadan.search.finder import play_on, random_opening
 from zadan.search.players import Wanderer
 from zadan.search.playthrough import DeadEnd, Playthrough
+from zadan.workers import stream
 
 # Short games come first, so that a witness is short without being shrunk.
 _GAME_LENGTHS = (3,) * 30 + (8,) * 20 + (25,) * 20 + (80,) * 8
@@ -52,21 +52,35 @@ class _Sightings(Monitor):
             self.claims = tuple(claim for claim in self.claims if claim.id not in self.seen)
 
 
-def reach(base: Induction) -> Iterator[Reach]:
+def reach(base: Induction) -> list[Reach]:
+    """A task for each table. What the smallest ones reach is expected at the others."""
+    context, counts = base.context, sorted(base.context.scope.players)
+    found: dict[int, list[Reach]] = {}
+    for wave in (counts[:2], counts[:1:-1]):
+        outcomes = (each.outcome for table in found.values() for each in table)
+        reached = {each.id for each in outcomes if each.witnesses}
+        task = partial(_reach_at, base.portable(), reached)
+        context.progress("reachability", len(found), len(counts))
+        for players, table in zip(wave, stream(context.executor, task, wave), strict=True):
+            found[players] = table
+            context.progress("reachability", len(found), len(counts))
+    return [each for players in counts for each in found[players]]
+
+
+def _reach_at(base: Induction, expected: Container[str], players: int) -> list[Reach]:
     """Most items come up in a few biased games. The rest are settled as any claim is."""
-    context, claims = base.context, [item.claim for item in ITEMS]
-    for done, players in enumerate(context.scope.players):
-        context.progress("reachability", done, len(context.scope.players))
-        scope = replace(context.scope, players=(players,))
-        games = _sampled(scope, claims)
-        rest = conjectures_of(claim for claim in claims if claim.id not in games)
-        verdicts = Verdicts(
-            base, settle(replace(context, scope=scope, progress=silent), rest, base)
-        )
-        for item, claim in zip(ITEMS, claims, strict=True):
-            found = games.get(claim.id)
-            outcome = Outcome(claim.id, witnesses=(found,)) if found else verdicts.outcome(claim)
-            yield Reach(players, item.kind, item.name, outcome)
+    scope, claims = replace(base.context.scope, players=(players,)), [x.claim for x in ITEMS]
+    games = _sampled(scope, claims)
+    rest = conjectures_of(claim for claim in claims if claim.id not in games)
+    likely_false = [each for each in rest if each.claim.id in expected]
+    verdicts = Verdicts(base, settle(replace(base.context, scope=scope), rest, base, likely_false))
+    outcomes = (
+        Outcome(claim.id, witnesses=(games[claim.id],))
+        if claim.id in games
+        else verdicts.outcome(claim)
+        for claim in claims
+    )
+    return [Reach(players, x.kind, x.name, found) for x, found in zip(ITEMS, outcomes, strict=True)]
 
 
 def _sampled(scope: Scope, claims: Sequence[Claim]) -> dict[str, FoundGame]:

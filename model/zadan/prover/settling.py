@@ -1,6 +1,6 @@
 """Settling conjectures, by the cheapest means that will do: a proof for each, or a game."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from zadan.prover.counterexamples import Counterexample
 from zadan.prover.game_search import GameSearch
@@ -59,8 +59,9 @@ class Settlement:
             if not self.failures[conjecture]:
                 self.invariants[conjecture] = found[conjecture].invariants
 
-    def search_deeply(self, moves: int) -> None:
-        for conjecture in self._counted(self.unsettled(), "looking for long games"):
+    def search_deeply(self, moves: int, among: Container[Conjecture] | None = None) -> None:
+        chosen = [each for each in self.unsettled() if among is None or each in among]
+        for conjecture in self._counted(chosen, "looking for long games"):
             for hint in self._hints(conjecture)[:1]:
                 if game := GameSearch(conjecture, hint, moves).deep():
                     self.games[conjecture].append(game)
@@ -105,11 +106,20 @@ def settle_built_in(induction: Induction, conjectures: Sequence[Conjecture]) -> 
     return settlement
 
 
-def settle(context: ProofContext, conjectures: Sequence[Conjecture], base: Induction) -> Settlement:
-    """Each has a budget of its own, so that no verdict depends on how many others there are."""
+def settle(
+    context: ProofContext,
+    conjectures: Sequence[Conjecture],
+    base: Induction,
+    likely_false: Container[Conjecture] = (),
+) -> Settlement:
+    """Each has a budget of its own, so that no verdict depends on how many others there are.
+
+    Inferring invariants takes longest when there are none, so for the `likely_false` it comes last.
+    """
     parts = [part for conjecture in conjectures for part in conjecture.parts]
     settlement = Settlement(Induction(context, parts, base).run(), conjectures)
     settlement.search_quickly(MOST_MOVES)
+    settlement.search_deeply(MOST_MOVES, likely_false)
     settlement.strengthen()
-    settlement.search_deeply(MOST_MOVES)
+    settlement.search_deeply(MOST_MOVES, [each for each in conjectures if each not in likely_false])
     return settlement

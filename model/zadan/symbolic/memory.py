@@ -18,13 +18,7 @@ class Struct:
     writable: bool = False
 
     def place(self, field_name: str) -> "Place":
-        field = _fields_by_name(self.type).get(field_name)
-        if field is None:
-            known = ", ".join(_fields_by_name(self.type))
-            raise NotModelled(f"`{field_name}`: the fields of {self.type.__name__} are {known}")
-        # A key is a variable's name too, and SMT-LIB wants those in ASCII.
-        spelled = field_name if field_name.isascii() else f"${field_name.encode().hex()}"
-        return Place(f"{self.name}.{spelled}", field, self.writable)
+        return _place(self.name, self.type, self.writable, field_name)
 
     def places(self) -> list["Place"]:
         return list(map(self.place, _fields_by_name(self.type)))
@@ -59,6 +53,17 @@ Heap: TypeAlias = dict[str, Any]
 @cache
 def _fields_by_name(record_type: type) -> dict[str, Field]:
     return {field.name: field for field in fields_of(record_type)}
+
+
+@cache
+def _place(record_name: str, record_type: type, writable: bool, field_name: str) -> Place:
+    field = _fields_by_name(record_type).get(field_name)
+    if field is None:
+        known = ", ".join(_fields_by_name(record_type))
+        raise NotModelled(f"`{field_name}`: the fields of {record_type.__name__} are {known}")
+    # A key is a variable's name too, and SMT-LIB wants those in ASCII.
+    spelled = field_name if field_name.isascii() else f"${field_name.encode().hex()}"
+    return Place(f"{record_name}.{spelled}", field, writable)
 
 
 def filled(record: Struct, size: int, cell: Callable[[str, type], Value]) -> Heap:
@@ -123,7 +128,7 @@ def either(condition: Value, a: Any, b: Any) -> Any:
     if a is b:
         return a
     if type(a) is tuple and type(b) is tuple and len(a) == len(b):
-        return tuple([either(condition, *pair) for pair in zip(a, b, strict=True)])
+        return tuple([x if x is y else either(condition, x, y) for x, y in zip(a, b, strict=True)])
     if isinstance(a, Struct | Place) and a == b:
         return a
     return ite(condition, scalar(a), scalar(b))
