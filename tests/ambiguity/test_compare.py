@@ -1,10 +1,12 @@
 """The command, at tables so small that the claims are soon proved."""
 
 import json
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
 
+from zadan import cache
 from zadan.ambiguity import comparison, decisions
 from zadan.cli.compare import command
 from zadan.game.profile import RECOMMENDED, Profile
@@ -26,7 +28,9 @@ def run(monkeypatch, tmp_path):
     return run
 
 
-def test_it_gives_a_witness_the_broken_claims_and_the_effects(run, check_witness, tmp_path):
+def test_it_gives_a_witness_the_broken_claims_and_the_effects(
+    run, check_witness, tmp_path, monkeypatch
+):
     done = run("recommended", "as-printed", "--json", "--html", "page.html")
     document = json.loads(done.stdout)
     assert (done.return_value, document["same"], document["proof"]) == (1, False, None)
@@ -42,6 +46,10 @@ def test_it_gives_a_witness_the_broken_claims_and_the_effects(run, check_witness
     assert all(each["interval"][0] > 0 for each in stuck)
     assert document["effect"]["low"] > document["placebo"]["high"]
     assert "as-printed" in (tmp_path / "page.html").read_text(encoding="utf-8")
+    with monkeypatch.context() as patch:
+        patch.setattr(comparison, "prove", None)  # both proofs are kept
+        assert run("recommended", "as-printed", "--json").stdout == done.stdout
+    monkeypatch.setattr(cache, "key_of", partial(cache.key_of, str(tmp_path)))  # now neither is
     assert run("recommended", "as-printed", "--json", jobs=2).stdout == done.stdout
 
 
