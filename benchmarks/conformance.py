@@ -56,7 +56,8 @@ def timed(command, **options):
 
 def speed(folder):
     """The first run fills an empty cache, and copies the requests that the peer is then fed."""
-    requests, environment = folder / "requests", os.environ | {"ZADAN_CACHE_DIR": str(folder)}
+    requests = folder / "requests"
+    environment = os.environ | {"ZADAN_CACHE_DIR": str(folder / "cache")}
     copying = ["sh", "-c", f"tee {shlex.quote(str(requests))} | {shlex.join(EXAMPLE)}"]
     first, _ = timed([*ZADAN, "conform", "--", *copying], env=environment, check=True)
     pairs = []
