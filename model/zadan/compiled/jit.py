@@ -23,24 +23,44 @@ if USES_INTERNALS:
 _compiling = threading.Lock()  # a cluster's worker runs tasks in threads
 
 
-def jitable(function: Function) -> Function:
+def jitable(function: Function, inline: bool = False) -> Function:
     """Compiled code may call it, with positional arguments. To Python it stays a plain function."""
     if USES_INTERNALS:
         from zadan.compiled import linking
 
-        linking.register(function)
+        linking.register(function, inline)
     else:
         extending.register_jitable(**_OPTIONS)(function)
     return function
 
 
 @cache
-def admit(package: str) -> None:
+def admit(package: str, inline: bool = False) -> None:
     """Let compiled code call every function of a package that keeps to the rule subset."""
     for module in modules_of(package):
         for function in vars(module).values():
             if inspect.isfunction(function) and function.__module__ == module.__name__:
-                jitable(function)
+                jitable(function, inline)
+
+
+def assuming(field: str, value: int | None) -> Callable[[Any], Any]:
+    """A function that hands a record back. Compiled code may then count on the field's value."""
+
+    def same(record: Any) -> Any:
+        assert value is None or record[field] == value
+        return record
+
+    if value is None or not USES_INTERNALS:
+        return _unchanged
+    from zadan.compiled import constant_field
+
+    constant_field.stand_in_for(same, field, value)
+    return same
+
+
+@jitable
+def _unchanged(record: Any) -> Any:
+    return record
 
 
 def kernel(function: Function) -> Function:

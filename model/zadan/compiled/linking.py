@@ -16,15 +16,15 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
 
-def register(function: Callable[..., Any]) -> None:
+def register(function: Callable[..., Any], inline: bool) -> None:
     class Typing(AbstractTemplate):  # type: ignore[misc]
         key = function
 
         def generic(self, arguments: tuple[Any, ...], _keywords: Any) -> Any:
-            return _translate(function, tuple(map(_plain, arguments))).signature
+            return _translate(function, tuple(map(_plain, arguments)), inline).signature
 
     def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        translated = _translate(function, signature.args)
+        translated = _translate(function, signature.args, inline)
         context.add_linking_libs([translated.library])
         return context.call_internal(builder, translated.fndesc, signature, arguments)
 
@@ -39,8 +39,9 @@ def _plain(argument: Any) -> Any:
 
 
 @cache
-def _translate(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], inline: bool) -> Any:
     flags = compiler.Flags()
+    flags.forceinline = inline
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt, flags.no_rewrites, flags.error_model = False, True, "numpy"
     target = cpu_target.target_context

@@ -32,7 +32,10 @@ def distances(
     edges of one bundle can only be chosen together, and then the worst of them counts.
     """
     distance = np.full(graph.size + 1, FAR, np.int32)
-    distance[:-1] = np.where(goal, 0, FAR) if goal.dtype == bool else goal
+    if goal.dtype == bool:
+        np.copyto(distance[:-1], 0, where=goal)
+    else:
+        distance[:-1] = goal
     costs, bundles = np.zeros((2, max(LABELS) + 1), np.int32)
     costs[LABELS], bundles[LABELS] = list(map(cost, LABELS)), list(map(bundle, LABELS))
     while _sweep(graph.ends, graph.targets, graph.labels, costs, bundles, distance):

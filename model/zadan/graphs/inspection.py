@@ -13,7 +13,7 @@ from zadan.graphs.labels import CHANGES_SCORE, RIGHT_GUESS
 from zadan.rules.pieces import DEALING
 from zadan.rules.state import Rules, State
 
-admit("zadan.claims")
+admit("zadan.claims", inline=True)  # so that claims share what they work out
 
 
 def _joined(parameters: str, groups: Iterable[Iterable[Condition]]) -> Callable[..., int]:
@@ -63,9 +63,9 @@ def flags_of(before: State, step: Any, after: State, rules: Rules) -> int:
 
 
 @jitable
-def audit_step(setting: Any, step: Any) -> int:
+def audit_step(setting: Any, rules: Rules) -> int:
     """The claims that the step breaks. Where it leads is checked once, later, if it can be."""
-    rules, before, after = setting.rules, setting.before.game, setting.after.game
+    before, step, after = setting.before.game, setting.step, setting.after.game
     history = setting.after.history
     observe(before, step, after, rules, history)
     broken = _broken_by_step(before, step, after, rules, history, setting.claims)

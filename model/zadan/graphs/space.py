@@ -148,6 +148,9 @@ class Space:
     def expand(self, keys: Keys, traced: bool = False) -> Edges:
         """Threads may call this at the same time."""
         room, words = len(keys) * _USUAL_MOST_EDGES, self.slots[-1].word + 1
+        # Only small tables are searched to the end, which repays compiling code of their own.
+        is_small = self.players <= _SMALL_TABLE
+        expand = successors.expander(self.audits, self.players if is_small else None)
         while True:
             setting = copy_of(self._setting)
             by_state = [np.empty(len(keys), np.int64) for _ in range(3)]
@@ -158,7 +161,7 @@ class Space:
                 np.empty(room * traced, TRACE),
             ]
             out = Edges(np.empty(0, np.int64), *by_state, *by_edge)
-            if successors.expander(self.audits)(setting, keys[:, :words].copy(), out):
+            if expand(setting, keys[:, :words].copy(), out):
                 end = out.ends[-1] if len(keys) else 0
                 return Edges(tally_of(setting), *by_state, *(part[:end] for part in by_edge))
             room *= 2

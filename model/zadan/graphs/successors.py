@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from zadan.compiled.intrinsics import BLOCK, copy_block, outside
-from zadan.compiled.jit import jitable, kernel, trailing_zeros
+from zadan.compiled.jit import assuming, jitable, kernel, trailing_zeros
 from zadan.graphs import inspection
 from zadan.graphs.abstraction import abstract, space_scores
 from zadan.graphs.cells import BLOCKS, PLAY_BLOCKS
@@ -22,23 +22,26 @@ from zadan.graphs.legal_steps import (
 from zadan.graphs.packing import fits, pack, unpack
 from zadan.rules.pieces import NOBODY, OVER
 from zadan.rules.round import take_step
+from zadan.rules.state import Rules
 
 _MOVES, _CARDS = np.array(STEPS, np.int64).T.copy()
 
 
 @cache
-def expander(audits: bool) -> Callable[..., bool]:
+def expander(audits: bool, players: int | None) -> Callable[..., bool]:
     """An audit keeps the history, checks the claims and notes what occurs.
 
+    Code for one number of `players` has no loops over the seats, and audits in a fifth less time.
     The kernel is long since the arrays stay in it: to hand one on takes longer than most steps do.
     """
-    blocks = BLOCKS if audits else PLAY_BLOCKS
+    blocks, seated = BLOCKS if audits else PLAY_BLOCKS, assuming("players", players)
 
     @kernel
     def expand(settings: Any, keys: Any, out: Any) -> bool:
         """Fill `out`, a `space.Edges`, with the edges from each state. False if it is too small."""
         setting = settings[0]
-        rules, plan, packing, tally = setting.rules, setting.plan, setting.packing, setting.tally
+        rules = seated(setting.rules)
+        plan, packing, tally = setting.plan, setting.packing, setting.tally
         before, step, after = setting.before, setting.step, setting.after
         words = np.uint64(packing.words)
         edge, reduces = 0, plan.turns_table or plan.renames_eggs
@@ -49,7 +52,7 @@ def expander(audits: bool) -> Callable[..., bool]:
             variants = space_scores(before.game, rules, plan, 0) if before.game.overtime else 1
             tally.has_wide_gap |= variants > 1
             if audits:
-                out.refusing[row], out.failing[row] = _audit_state(setting)
+                out.refusing[row], out.failing[row] = _audit_state(setting, rules)
             for seat in range(NOBODY, rules.players):
                 choices = legal_choices(before.game, rules, seat)
                 if audits:
@@ -69,7 +72,7 @@ def expander(audits: bool) -> Callable[..., bool]:
                     for block in range(blocks):
                         copy_block(before.cells, after.cells, block * BLOCK)
                     if audits:
-                        flags, out.broken[at] = _take_and_audit(setting)
+                        flags, out.broken[at] = _take_and_audit(setting, rules)
                         label |= flags
                         if len(out.traces):
                             _keep_trace(setting, out.traces[at])
@@ -110,14 +113,14 @@ def classify(settings: Any, nodes: Any, keys: Any, are_inside: Any) -> None:
 
 
 @jitable
-def _take_and_audit(setting: Any) -> tuple[int, int]:
+def _take_and_audit(setting: Any, rules: Rules) -> tuple[int, int]:
     """The flags of the step's label, and the claims that it breaks."""
-    rules, before, step, after = setting.rules, setting.before, setting.step, setting.after
+    before, step, after = setting.before, setting.step, setting.after
     take_step(after.game, rules, step.move, step.seat, step.card)
     for block in range(BLOCKS):  # a citation is a change of a cell too
         changed = outside(after.cells, before.cells, before.cells, block * BLOCK)
         setting.tally.changed[block] |= changed
-    broken = inspection.audit_step(setting, step)
+    broken = inspection.audit_step(setting, rules)
     setting.tally.broken |= broken
     return inspection.flags_of(before.game, step, after.game, rules), broken
 
@@ -132,10 +135,9 @@ def _keep_trace(setting: Any, trace: Any) -> None:
 
 
 @jitable
-def _audit_state(setting: Any) -> tuple[int, int]:
+def _audit_state(setting: Any, rules: Rules) -> tuple[int, int]:
     """The clauses that forbid some move here, and the claims that are false."""
-    game, rules, history = setting.before.game, setting.rules, setting.before.history
-    tally = setting.tally
+    game, history, tally = setting.before.game, setting.before.history, setting.tally
     refusing = refusing_clauses(game, rules)
     broken = inspection.broken_in(setting.before, rules, setting.claims)
     if game.phase == OVER:
