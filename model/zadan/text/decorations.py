@@ -35,8 +35,14 @@ _DECORATION = re.compile(
     """,
     re.VERBOSE,
 )
-# A terminal's colours, and the ".0" that a spreadsheet's library adds to a whole number in a cell.
-_NOISE = re.compile(r"\x1b\[[\d;]{0,20}m|(?<=\d)\.0(?=[,;\t])|(?<=[,;\t]\d)\.0$")
+_NOISE = re.compile(
+    r"""
+    \x1b\[[\d;]{0,20}m  # a terminal's colours
+    | (?<=\d)\.0(?=[,;\t]) | (?<=[,;\t]\d)\.0$  # as a spreadsheet's library writes a whole number
+    | \#(?=(?:N/A|[A-Z/0]{3,8}[!?])"?[,;\t]+[^,;\s])  # a cell's error hides no row as a comment
+    """,
+    re.VERBOSE,
+)
 _TIME_AT_THE_END = re.compile(rf"(?<=[\s,;|\"]){_TIMESTAMP}[\s,;|\"]{{0,20}}$")
 
 
