@@ -21,6 +21,7 @@ from checks.mutation.proving import (
 from checks.mutation.trial import CHECK_FILES, PROJECT, RULES, catches, copy_of, refuted_claim
 from zadan.cli.console import Exit, say, show_progress, table_lines
 from zadan.cli.options import jobs_option
+from zadan.errors import InputError
 from zadan.resources import default_jobs
 from zadan.rules.pieces import MOST_SEATS
 
@@ -89,6 +90,8 @@ def _try(task: tuple[Mutant, Sequence[str]]) -> tuple[str, str | None]:
     mutant, methods = task
     try:
         verdict = _ask_z3(mutant) if "Z3" in methods else Verdict("proved")
+    except InputError:
+        verdict = Verdict("unproved", "every claim")  # the prover refuses such rules, and says why
     except Exception as error:  # a fault of the prover's, which need not cost the rest of the run
         return "CRASHED", repr(error)
     if verdict.word == "refuted":

@@ -6,7 +6,7 @@ that it changes are solved. The work stops at the first game that breaks a claim
 
 import linecache
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
@@ -28,7 +28,7 @@ from zadan.prover.case_text import CaseText, is_given_up, open_goals
 from zadan.prover.counterexamples import Counterexample
 from zadan.prover.game_search import GameSearch, confirmed
 from zadan.prover.induction import Induction, InductionFailure, ProofContext
-from zadan.prover.obligations import CASES, Case, Cases
+from zadan.prover.obligations import CASES, START, Case, Cases
 from zadan.prover.observing import Disproof
 from zadan.prover.parts import BOUNDS, conjectures_of, parts_of
 from zadan.prover.proof import first_refuted
@@ -44,6 +44,7 @@ _DRY = {"chicken": 1, "rainbow": 1, "unlucky": 1}
 SCOPES = (
     Scope((2,), Profile(), tuple(QUESTIONS)),
     Scope((2,), Profile(target=1, deck=_DRY, guess_penalty=2), tuple(QUESTIONS)),
+    Scope((3,), Profile(deck=_DRY), tuple(QUESTIONS)),  # it runs dry in the deal
     Scope((3,), Profile(), tuple(QUESTIONS)),
 )
 # Only the target changes with the size of the table, so only its mutants are worth these.
@@ -76,13 +77,18 @@ class Baseline:
         broken = {part.claim for part, each in excepted if includes(each, readings)}
         return [claim for claim in EVERY_CLAIM if claim not in broken]
 
-    def failures(self) -> Iterator[InductionFailure]:
-        """Of the rules that are loaded now, under readings for which the part was proved before."""
-        cases = Cases(self.scope, self.players)
-        for name in sorted(CASES, key=lambda name: cases.event(name) == self.cases.event(name)):
-            yield from self._solve(cases.case(name, self.parts))
+    def failures(
+        self, cases: Sequence[str] = CASES, blaming: bool = False
+    ) -> Iterator[InductionFailure]:
+        """Of the rules that are loaded now, under readings for which the part was proved before.
 
-    def _solve(self, case: Case) -> Iterator[InductionFailure]:
+        Each has all the solver's readings or, more slowly, only those that are to blame.
+        """
+        now = Cases(self.scope, self.players)
+        for name in sorted(cases, key=lambda name: now.event(name) == self.cases.event(name)):
+            yield from self._solve(now.case(name, self.parts), blaming)
+
+    def _solve(self, case: Case, blaming: bool) -> Iterator[InductionFailure]:
         old, exceptions = self.cases.case(case.name, self.parts), self.exceptions
         goals = [part for part in open_goals(case) if not is_given_up(part, exceptions)]
         if case.given is old.given:
@@ -95,12 +101,19 @@ class Baseline:
         text, by_name = CaseText(case, goals), {part.name: part for part in goals}
         premises, sums = (text.premises(exceptions, sums) for sums in (False, True))
         formulas, counting = text.goals(exceptions), text.counting_goals
+        usual = self.scope.profile.readings
+        preferred = {question: usual[question] for question in self.scope.open_questions if blaming}
         query = Query(
-            text.definitions, premises, sums, formulas, counting, {}, SolverChoice(), False
+            text.definitions, premises, sums, formulas, counting, preferred, SolverChoice(), False
         )
         for gap in answer(query).gaps:
+            part = by_name[gap.goal]
             readings = readings_in(gap.values or {}, self.scope.open_questions)
-            yield InductionFailure(by_name[gap.goal], readings, self.players, case.name, gap.values)
+            if blaming:  # a search must not stray to a reading that breaks the claim by itself
+                excepted = (x for x in self.parts if x.claim == part.claim)
+                kept = {q: usual[q] for x in excepted for each in exceptions[x] for q in each}
+                readings = kept | dict(gap.readings)
+            yield InductionFailure(part, readings, self.players, case.name, gap.values)
 
 
 class _Unshrunk(GameSearch):
@@ -113,27 +126,48 @@ class _Unshrunk(GameSearch):
 
 
 def verdict_on_the_loaded_rules(baselines: Sequence[Baseline]) -> Verdict:
-    """A short search for each of the first few claims that fail. Then `prove` has the last word."""
-    unproved, last = None, None
+    """Short searches, then `prove` where a proof last failed, then searches with more freedom."""
+    failed: list[tuple[Baseline, InductionFailure]] = []
     for baseline in baselines:
-        searched = set()
-        for failure in baseline.failures():
-            claim, last = failure.part.claim, (baseline, failure.readings)
-            unproved = unproved or claim.id
-            is_new = claim not in searched and claim in baseline.proved_under(failure.readings)
-            if is_new and failure.values is not None:
-                [conjecture] = conjectures_of([claim])
-                if _Unshrunk(conjecture, Counterexample(baseline.scope, failure), _MOVES).quick():
-                    return Verdict("refuted", claim.id)
-                searched.add(claim)
-            if len(searched) == _SEARCHES:
-                break
-    if last is None:
+        if claim := _refuted(baseline, baseline.failures(), failed, _MOVES):
+            return Verdict("refuted", claim)
+    if not failed:
         return Verdict("proved")
-    baseline, readings = last
-    scope = Scope((baseline.players,), baseline.scope.profile.with_readings(readings))
-    outcome = first_refuted(scope, baseline.proved_under(readings)) if _can_deal() else None
-    return Verdict("refuted", outcome.id) if outcome else Verdict("unproved", unproved)
+    baseline, failure = failed[-1]
+    if not _can_deal():  # then the only game is the one with no moves
+        claim = _refuted(baselines[0], baselines[0].failures(cases=[START]), [], _MOVES)
+    elif outcome := first_refuted(
+        Scope((baseline.players,), baseline.scope.profile.with_readings(failure.readings)),
+        baseline.proved_under(failure.readings),
+    ):
+        claim = outcome.id
+    else:
+        tries = (_refuted(x, x.failures(blaming=True), [], 4 * _MOVES) for x in dict(failed))
+        claim = next(filter(None, tries), None)
+    return Verdict("refuted", claim) if claim else Verdict("unproved", failed[0][1].part.claim.id)
+
+
+def _refuted(
+    baseline: Baseline,
+    failures: Iterable[InductionFailure],
+    met: list[tuple[Baseline, InductionFailure]],
+    moves: int,
+) -> str | None:
+    """The first of the first few claims to fail that a game breaks."""
+    searched = set()
+    for failure in failures:
+        met.append((baseline, failure))
+        claim = failure.part.claim
+        is_new = claim not in searched and claim in baseline.proved_under(failure.readings)
+        if is_new and failure.values is not None:
+            [conjecture] = conjectures_of([claim])
+            game = _Unshrunk(conjecture, Counterexample(baseline.scope, failure), moves).quick()
+            if game and claim in baseline.proved_under(game.opening.profile.readings):
+                return claim.id
+            searched.add(claim)
+        if len(searched) == _SEARCHES:
+            break
+    return None
 
 
 def _can_deal() -> bool:
