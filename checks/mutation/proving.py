@@ -35,6 +35,7 @@ from zadan.prover.proof import first_refuted
 from zadan.prover.queries import Query, answer, readings_in
 from zadan.prover.results import FoundGame
 from zadan.prover.scope import Readings, Scope, includes
+from zadan.prover.settling import MOST_MOVES
 from zadan.search.drafts import Draft
 from zadan.search.playthrough import DeadEnd, Playthrough, replay
 from zadan.symbolic.solvers import SolverChoice
@@ -142,7 +143,7 @@ def verdict_on_the_loaded_rules(baselines: Sequence[Baseline]) -> Verdict:
     ):
         claim = outcome.id
     else:
-        tries = (_refuted(x, x.failures(blaming=True), [], 4 * _MOVES) for x in dict(failed))
+        tries = (_refuted(x, x.failures(blaming=True), [], MOST_MOVES) for x in dict(failed))
         claim = next(filter(None, tries), None)
     return Verdict("refuted", claim) if claim else Verdict("unproved", failed[0][1].part.claim.id)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from zadan.compiled.intrinsics import BLOCK, copy_block, gather_bits, gathering, matches, outside
-from zadan.compiled.jit import kernel
+from zadan.compiled.jit import assuming, kernel
 
 
 @kernel
@@ -34,3 +34,21 @@ def test_the_compiled_and_the_plain_functions_agree():
         packed = sum(int(least[cell]) << 2 * place for place, cell in enumerate(chosen))
         assert compiled[1] % 2**64 == packed
         assert copy.tolist() == plain_copy == [0] * BLOCK + cells[BLOCK:].tolist()
+
+
+def test_a_record_with_a_known_field_reads_as_it_is():
+    tables = np.array([(2, [5, 6, 7]), (3, [5, 6, 7])], [("players", "i8"), ("scores", "i8", 3)])
+
+    def total(players, rows):
+        seated = assuming("players", players)
+
+        @kernel
+        def add_up(tables):
+            table, points = seated(tables[0]), 0
+            for seat in range(table.players):
+                points += table.scores[seat]
+            return points
+
+        return add_up(rows)
+
+    assert [total(2, tables), total(3, tables[1:]), total(None, tables)] == [11, 18, 11]
