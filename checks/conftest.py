@@ -1,5 +1,8 @@
 """The profile and the claims under check, and the closing table of verdicts."""
 
+from concurrent.futures import CancelledError
+from contextlib import suppress
+
 import pytest
 
 from zadan.claims.registry import EVERY_CLAIM
@@ -8,9 +11,12 @@ from zadan.errors import InputError
 from zadan.game.profile import RECOMMENDED
 from zadan.game.profile_file import load_overrides
 from zadan.prover.claim_file import load_claims
+from zadan.resources import default_jobs
+from zadan.workers import open_executor
 
 PROFILE = pytest.StashKey()
 OWN_CLAIMS = pytest.StashKey()
+LAST = ("test_graphs.py", "test_proofs.py")
 
 
 def pytest_configure(config):
@@ -31,6 +37,32 @@ def pytest_generate_tests(metafunc):
     if "claims" in metafunc.fixturenames:
         groups = [EVERY_CLAIM, *((claim,) for claim in own)]
         metafunc.parametrize("claims", groups, ids=["built-in", *(claim.id for claim in own)])
+
+
+def pytest_collection_modifyitems(items):
+    """The checks that use one core go first, while `compiling` has another."""
+    places = [at for at, item in enumerate(items) if "compiling" in item.fixturenames]
+    ours = sorted((items[at] for at in places), key=lambda item: item.path.name in LAST)
+    for at, item in zip(places, ours, strict=True):
+        items[at] = item
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiling(request, profile):
+    """A worker fills the cache for the graph search. Call the result to wait for it.
+
+    It decides nothing: whatever goes wrong there, the graph's checks meet for themselves.
+    """
+    files = {item.path.name for item in request.session.items}
+    is_spread = hasattr(request.config, "workerinput")  # by pytest-xdist
+    if is_spread or default_jobs() == 1 or not {"test_graphs.py", "test_properties.py"} <= files:
+        yield lambda: None
+        return
+    from zadan.graphs import Limits, explore
+
+    with suppress(CancelledError), open_executor(2) as executor:
+        yield executor.submit(explore, 2, profile, limits=Limits(20_000), jobs=1).exception
+        raise CancelledError  # so that a run which stops early does not wait for the worker
 
 
 @pytest.fixture(scope="session")

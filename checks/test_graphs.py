@@ -14,8 +14,9 @@ from zadan.records.notation import to_notation
 
 
 @pytest.fixture(scope="module")
-def searched(profile):
+def searched(profile, compiling):
     """Even a small deck's pile is forgotten if it can be, since that makes the smallest graph."""
+    compiling()
     pile = "forgotten" if can_forget_pile(2, profile) else "exact"
     return explore_space(wanted_space(2, profile, pile, symmetry=True))
 
