@@ -48,7 +48,7 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def compiling(request, profile):
+def compiling(request):
     """A worker fills the cache for the graph search. Call the result to wait for it.
 
     It decides nothing: whatever goes wrong there, the graph's checks meet for themselves.
@@ -60,6 +60,7 @@ def compiling(request, profile):
         return
     from zadan.graphs import Limits, explore
 
+    profile = request.config.stash[PROFILE]
     with suppress(CancelledError), open_executor(2) as executor:
         yield executor.submit(explore, 2, profile, limits=Limits(20_000), jobs=1).exception
         raise CancelledError  # so that a run which stops early does not wait for the worker
