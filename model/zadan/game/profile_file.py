@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from zadan import limits
-from zadan.catalog import QUESTIONS, SPEC
+from zadan.catalog import QUESTIONS
 from zadan.errors import InputError, located
 from zadan.game.house_rules import HOUSE_RULES
 from zadan.game.profile import (
@@ -20,13 +20,13 @@ from zadan.game.profile import (
     parse_reading,
     to_tables,
 )
-from zadan.game.titles import HOUSE_WORDS, is_value, mentions_a_rule
+from zadan.game.titles import HOUSE_WORDS, NAMED_PROFILES, is_value, mentions_a_rule
 from zadan.text.decoding import is_fence, read_small_file
 from zadan.text.decorations import bare
 from zadan.text.spelling import closest, fold, quote, spelled, warn_caller
 from zadan.text.values import TOO_DEEP, check_nesting, table_of
 
-NAMED = {path.stem: path for path in sorted((SPEC / "profiles").glob("*.toml"))}
+NAMED = NAMED_PROFILES
 
 _HOW_TO_SET = 'A setting stands under [readings] or [house], and looks like: tie = "shared-win"'
 _CHINESE_KEYS = "|".join(word for word in HOUSE_WORDS if not word.isascii())

@@ -6,15 +6,15 @@ from zadan.catalog import QUESTIONS, SPEC
 from zadan.game.house_rules import HOUSE_RULES
 from zadan.game.words import CARD_WORDS
 
+NAMED_PROFILES = {path.stem: path for path in sorted((SPEC / "profiles").glob("*.toml"))}
 HOUSE_WORDS = {
     word: id for id, rule in HOUSE_RULES.items() for word in (id, rule.attribute, rule.setting.zh)
 }
 QUESTION_WORDS = {word: id for id, each in QUESTIONS.items() for word in (id, each.field)}
 
-_PROFILES = [path.stem for path in (SPEC / "profiles").glob("*.toml")]
 _READINGS = {reading for question in QUESTIONS.values() for reading in question.reading_ids}
 # With a hyphen, these are no words of ordinary prose.
-_TERMS = {term for term in (*QUESTIONS, *_READINGS, *HOUSE_RULES, *_PROFILES) if "-" in term}
+_TERMS = {term for term in (*QUESTIONS, *_READINGS, *HOUSE_RULES, *NAMED_PROFILES) if "-" in term}
 
 
 def is_value(word: str) -> bool:
