@@ -16,14 +16,23 @@ from zadan.rules.pieces import DEALING
 from zadan.rules.state import Rules, State
 from zadan.search.players import Tactician, any_shuffle
 from zadan.search.playthrough import DeadEnd, Goal, Playthrough
-from zadan.search.tactics import Manner, Tactic, any_tactic, stalling
+from zadan.search.tactics import (
+    AGREES,
+    RIGHT,
+    SWAPS,
+    WISHES,
+    WRONG,
+    Manner,
+    Tactic,
+    any_tactic,
+    stalling,
+)
 
 _MOST_TRIES = 24  # at one round
 _PATIENCE = 2  # rounds in a row that bring no gain
 _MOVES_IN_A_CLIMB = 3_000
 _LONGEST_ROUND = 200
-_HABITS = _AGREES, _SWAPS, _WRONG, _RIGHT = (1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1)
-_WISHES = ("paid", "unpaid", "rainbow", "any")
+_HABITS = (AGREES, SWAPS, WRONG, RIGHT)
 
 
 class Bearings(NamedTuple):
@@ -144,7 +153,7 @@ class Climber(Generic[Guided]):
 
 
 def _any_manner(random: Random) -> Manner:
-    return Manner(random.choice(_WISHES), random.choice(_HABITS), swaps_first=random.random() < 0.2)
+    return Manner(random.choice(WISHES), random.choice(_HABITS), swaps_first=random.random() < 0.2)
 
 
 def _singling_out(state: State, rules: Rules, random: Random) -> Tactic:
@@ -152,8 +161,8 @@ def _singling_out(state: State, rules: Rules, random: Random) -> Tactic:
     seats = range(rules.players)
     leaders = [seat for seat in seats if state.scores[seat] == max(state.scores)]
     chosen = random.choice((leaders, leaders[:1], [random.choice(seats)], [0]))
-    theirs = Manner(random.choice(_WISHES), random.choice((_RIGHT, _RIGHT, _WRONG, _AGREES)))
-    others = Manner(random.choice(_WISHES), random.choice((_AGREES, _AGREES, _WRONG)))
+    theirs = Manner(random.choice(WISHES), random.choice((RIGHT, RIGHT, WRONG, AGREES)))
+    others = Manner(random.choice(WISHES), random.choice((AGREES, AGREES, WRONG)))
     if state.hammer in chosen:
-        others = others._replace(habit=_SWAPS, after_a_swap=others.habit)
+        others = others._replace(habit=SWAPS, after_a_swap=others.habit)
     return [theirs if seat in chosen else others for seat in seats]

@@ -10,13 +10,13 @@ from zadan.rules.state import Rules, State
 
 # The odds that a seat agrees, swaps, guesses wrong and guesses right.
 Habit = tuple[int, int, int, int]
-_AGREES: Habit = (1, 0, 0, 0)
-_SWAPS: Habit = (0, 1, 0, 0)
-_WRONG: Habit = (0, 0, 1, 0)
-_RIGHT: Habit = (0, 0, 0, 1)
-_PURE = (_AGREES, _AGREES, _SWAPS, _WRONG, _WRONG, _WRONG, _RIGHT)
+AGREES: Habit = (1, 0, 0, 0)
+SWAPS: Habit = (0, 1, 0, 0)
+WRONG: Habit = (0, 0, 1, 0)
+RIGHT: Habit = (0, 0, 0, 1)
+_PURE = (AGREES, AGREES, SWAPS, WRONG, WRONG, WRONG, RIGHT)
 _MIXED = ((1, 0, 1, 0), (2, 1, 0, 0), (0, 1, 2, 0), (0, 2, 0, 1), (1, 3, 8, 1), (3, 3, 3, 1))
-_WISHES = ("paid", "unpaid", "rainbow", "any")
+WISHES = ("paid", "unpaid", "rainbow", "any")
 
 
 class Manner(NamedTuple):
@@ -33,11 +33,11 @@ Tactic = Sequence[Manner]  # by seat
 def varied(players: int, random: Random) -> Iterator[Tactic]:
     """Two camps, each with any manner. Or one swap, after which the table changes its mind."""
     while True:
-        wishes = random.choices((*_WISHES, "any"), k=2)
+        wishes = random.choices((*WISHES, "any"), k=2)
         if random.random() < 0.25:
-            before, after = random.choice((_AGREES, _MIXED[0])), random.choice(_PURE)
+            before, after = random.choice((AGREES, _MIXED[0])), random.choice(_PURE)
             tactic = [Manner(wishes[0], before, after)] * players
-            tactic[random.randrange(players)] = Manner(wishes[1], _SWAPS, after)
+            tactic[random.randrange(players)] = Manner(wishes[1], SWAPS, after)
             yield tactic
         else:
             camps = [Manner(wish, random.choice((*_PURE, *_MIXED))) for wish in wishes]
@@ -45,11 +45,11 @@ def varied(players: int, random: Random) -> Iterator[Tactic]:
 
 
 def agreeing(players: int, wish: str = "any") -> Tactic:
-    return [Manner(wish, _AGREES)] * players
+    return [Manner(wish, AGREES)] * players
 
 
 def guessing_wrong(players: int) -> Tactic:
-    return [Manner("any", _WRONG)] * players
+    return [Manner("any", WRONG)] * players
 
 
 def swapping(players: int, random: Random) -> Iterator[Tactic]:
@@ -59,14 +59,14 @@ def swapping(players: int, random: Random) -> Iterator[Tactic]:
         yield [
             Manner("any", _MIXED[0], swaps_first=True)
             if seat in swappers
-            else Manner("any", _AGREES)
+            else Manner("any", AGREES)
             for seat in range(players)
         ]
 
 
 def stalling(players: int) -> Tactic:
     """The longest round: each seat in turn hears everyone else agree, and then swaps."""
-    return [Manner("unpaid", _AGREES, swaps_last=True)] * players
+    return [Manner("unpaid", AGREES, swaps_last=True)] * players
 
 
 def draining(players: int, random: Random) -> Iterator[Tactic]:
@@ -78,16 +78,16 @@ def draining(players: int, random: Random) -> Iterator[Tactic]:
 
 def idling(state: State, target: int, random: Random) -> Iterator[Tactic]:
     """A right guess is the quickest way to end a round, and a wrong one takes a point back."""
-    yield [Manner("any", _RIGHT if score < target - 3 else _WRONG) for score in state.scores]
-    yield [Manner("unpaid", _WRONG if score else _RIGHT) for score in state.scores]
+    yield [Manner("any", RIGHT if score < target - 3 else WRONG) for score in state.scores]
+    yield [Manner("unpaid", WRONG if score else RIGHT) for score in state.scores]
     yield from varied(len(state.scores), random)
 
 
 def climbing(players: int, behind: Collection[int], sprint: bool) -> Iterator[Tactic]:
     """The seats that are behind gain, and the others as little as may be."""
-    ways = [(Manner("paid", _AGREES), _AGREES), (Manner("paid", _RIGHT), _AGREES)]
+    ways = [(Manner("paid", AGREES), AGREES), (Manner("paid", RIGHT), AGREES)]
     if sprint:
-        ways += [(Manner("rainbow", _RIGHT), _AGREES), (Manner("rainbow", _AGREES), _RIGHT)]
+        ways += [(Manner("rainbow", RIGHT), AGREES), (Manner("rainbow", AGREES), RIGHT)]
     for theirs, others in ways:
         yield [theirs if seat in behind else Manner("unpaid", others) for seat in range(players)]
 
@@ -96,12 +96,12 @@ def closing(state: State, random: Random) -> Iterator[Tactic]:
     """Seats with equal scores mostly act alike, which makes ties and keeps them."""
 
     def any_manner() -> Manner:
-        habit = random.choice((*_PURE, _RIGHT, _RIGHT, _MIXED[0]))
-        return Manner(random.choice(_WISHES), habit)
+        habit = random.choice((*_PURE, RIGHT, RIGHT, _MIXED[0]))
+        return Manner(random.choice(WISHES), habit)
 
     top = max(state.scores)
     while True:
-        far_behind = Manner("unpaid", _AGREES) if random.random() < 0.6 else any_manner()
+        far_behind = Manner("unpaid", AGREES) if random.random() < 0.6 else any_manner()
         by_gap = (any_manner(), any_manner(), any_manner(), far_behind)
         tactic = [by_gap[min(top - score, 3)] for score in state.scores]
         if random.random() < 0.5:
@@ -118,9 +118,9 @@ def slumping(state: State, random: Random) -> Iterator[Tactic]:
     """The leaders fall back. An outsider may take the hammer, so that all of them can."""
     top = max(state.scores)
     for tactic in closing(state, random):
-        others = Manner("unpaid", random.choice((_SWAPS, _MIXED[1], _AGREES)), _AGREES)
+        others = Manner("unpaid", random.choice((SWAPS, _MIXED[1], AGREES)), AGREES)
         near = random.randint(0, 1)
-        yield [Manner("unpaid", _WRONG) if top - each <= near else others for each in state.scores]
+        yield [Manner("unpaid", WRONG) if top - each <= near else others for each in state.scores]
         yield tactic
 
 
@@ -134,7 +134,7 @@ def any_tactic(state: State, rules: Rules, random: Random, hurries: bool) -> Tac
         return [Manner("any", (0, 1, 0, 6))] * players
     choices = [varied(players, random), iter([_motley(players, random)])]
     if max(state.scores) + rules.guess_reward >= target(rules) or state.overtime:
-        quickest = [Manner("rainbow", _RIGHT)] * players
+        quickest = [Manner("rainbow", RIGHT)] * players
         choices += [closing(state, random), closing(state, random), iter([quickest])]
     if state.overtime:
         choices += [slumping(state, random)] * 3
@@ -143,4 +143,4 @@ def any_tactic(state: State, rules: Rules, random: Random, hurries: bool) -> Tac
 
 def _motley(players: int, random: Random) -> Tactic:
     """Each seat has a manner of its own."""
-    return [Manner(random.choice(_WISHES), random.choice(_PURE + _MIXED)) for _ in range(players)]
+    return [Manner(random.choice(WISHES), random.choice(_PURE + _MIXED)) for _ in range(players)]
