@@ -45,14 +45,13 @@ def admit(package: str, inline: bool = False) -> None:
 
 def assuming(field: str, value: int | None) -> Callable[[Any], Any]:
     """A function that hands a record back. Compiled code may then count on the field's value."""
-
-    def same(record: Any) -> Any:
-        assert value is None or record[field] == value
-        return record
-
     if value is None or not USES_INTERNALS:
         return _unchanged
     from zadan.compiled import constant_field
+
+    def same(record: Any) -> Any:
+        assert record[field] == value
+        return record
 
     constant_field.stand_in_for(same, field, value)
     return same
