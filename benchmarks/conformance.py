@@ -19,9 +19,9 @@ from time import perf_counter
 from zadan.catalog import QUESTIONS
 from zadan.game.profile import RECOMMENDED
 from zadan.oracle import conform
-from zadan.oracle.engine import Features
 from zadan.oracle.judge import REQUIRED_FIELDS
 from zadan.oracle.plan.scripted_games import plan
+from zadan.oracle.protocol import Features
 from zadan.oracle.run import USUAL_REQUESTS
 from zadan.oracle.server import ReferenceEngine
 

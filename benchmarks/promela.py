@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from zadan.catalog import QUESTIONS, SPEC
-from zadan.game.house_rules import HOUSE_RULES
 from zadan.game.opening import Opening
+from zadan.game.profile import HOUSE_RULES
 from zadan.game.words import CARDS
 from zadan.rules.finish import target
 

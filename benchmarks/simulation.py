@@ -32,7 +32,7 @@ from zadan.rules.pieces import (
     SWAP,
 )
 from zadan.rules.round import take_step
-from zadan.simulation.batch import Series
+from zadan.simulation.play import Series
 from zadan.simulation.policies import POLICIES
 from zadan.simulation.summary import simulate
 

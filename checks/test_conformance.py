@@ -6,10 +6,10 @@ import warnings
 
 import pytest
 
-from zadan.cli.conform_output import failure_text, readings_text
+from zadan.cli.conform import failure_text, readings_text
 from zadan.game.profile_file import describe, profile_text
 from zadan.oracle import conform
-from zadan.oracle.links import is_url
+from zadan.oracle.transports import is_url
 
 
 @pytest.fixture

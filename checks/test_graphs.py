@@ -2,12 +2,11 @@
 
 import pytest
 
-from zadan.cli.explore_scope import scope_of_search
+from zadan.cli.explore import scope_of_search
 from zadan.errors import NoVerdict
 from zadan.game.profile_file import describe
-from zadan.graphs.contents import MOST_NODES
 from zadan.graphs.exploration import explore_space
-from zadan.graphs.network import survey
+from zadan.graphs.network import MOST_NODES, survey
 from zadan.graphs.reductions import can_forget_pile, wanted_space
 from zadan.graphs.results import Verdict
 from zadan.records.notation import to_notation

@@ -8,14 +8,14 @@ import pytest
 from zadan.catalog import QUESTIONS
 from zadan.claims.reachability import ITEMS
 from zadan.claims.registry import EVERY_CLAIM
-from zadan.cli.proof_text import findings_lines, summary
+from zadan.cli.prove import findings_lines, summary
 from zadan.errors import NoVerdict
 from zadan.prover.observing import Disproof
-from zadan.prover.proof import prove
+from zadan.prover.prove import prove
 from zadan.prover.scope import Scope, ranges
 from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS
-from zadan.search.drafts import Draft
 from zadan.search.finder import Finder, random_opening
+from zadan.search.traces import Draft
 from zadan.workers import open_executor
 
 TABLES = tuple(range(FEWEST_SEATS, MOST_SEATS + 1))

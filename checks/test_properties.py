@@ -23,10 +23,9 @@ from zadan.catalog import CLAUSES, QUESTIONS
 from zadan.claims.monitor import Monitor
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.errors import NoVerdict
-from zadan.game.house_rules import HOUSE_RULES
 from zadan.game.lines import record_of
 from zadan.game.opening import Opening
-from zadan.game.profile import house_of
+from zadan.game.profile import HOUSE_RULES, house_of
 from zadan.game.profile_file import describe
 from zadan.game.table import Table, fair_dealer
 from zadan.game.words import CARDS
@@ -35,8 +34,15 @@ from zadan.records.notation import to_notation
 from zadan.records.replay import replay_record
 from zadan.rules.finish import target
 from zadan.rules.pieces import UNLUCKY
-from zadan.search.players import Tactician, any_shuffle
-from zadan.search.tactics import agreeing, any_tactic, climbing, guessing_wrong, swapping
+from zadan.search.players import (
+    Tactician,
+    agreeing,
+    any_shuffle,
+    any_tactic,
+    climbing,
+    guessing_wrong,
+    swapping,
+)
 
 MOST_ROUNDS = 25
 OVERTIME = "overtime"

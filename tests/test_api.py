@@ -20,8 +20,8 @@ from zadan import (
 from zadan.catalog import QUESTIONS
 from zadan.game.memo import remembered
 from zadan.game.opening import Opening
-from zadan.game.snapshot import _legal_moves
 from zadan.game.table import Table, fair_dealer
+from zadan.game.views import _legal_moves
 from zadan.game.words import CARDS
 from zadan.rules.pieces import STANDARD_DECK
 

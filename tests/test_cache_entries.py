@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from zadan import Profile, cache
-from zadan.cache.digests import value_digest
+from zadan.cache import value_digest
 from zadan.rules import finish
 
 

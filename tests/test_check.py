@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from zadan.cli.check_run import CHECKS
+from zadan.cli.check import CHECKS
 
 RIVAL = """
 def pytest_addoption(parser):
@@ -86,7 +86,7 @@ def test_pytest_in_a_clone_shares_its_options_with_another_plugin(untidy):
 def test_the_status_says_what_became_of_the_checks(tmp_path, only, status):
     (tmp_path / "test_stand_ins.py").write_text(STAND_INS)
     program = (
-        "import pathlib, zadan.cli, zadan.cli.check_run as run;"
+        "import pathlib, zadan.cli, zadan.cli.check as run;"
         "run.CHECKS = pathlib.Path.cwd(); run.PLAIN = (); zadan.cli.main()"
     )
     words = ["check", "--reading", "tie=shared-win", "--only", only]

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from zadan.cli import libraries
+from zadan.cli import endings
 from zadan.cli.endings import status_of
 from zadan.errors import Breakdown, InputError, NoVerdict
 from zadan.workers import open_executor
@@ -79,7 +79,7 @@ def test_too_little_memory_is_no_verdict(zadan, words, mebibytes):
 @pytest.mark.parametrize(("taken", "status"), [(0, -signal.SIGSEGV), (150, 3)])
 def test_a_native_fault_is_put_down_to_memory_only_if_that_is_short(taken, status):
     program = (
-        "import ctypes, zadan.resources.shortage as s; s.prepare_for_shortage();"
+        "import ctypes, zadan.resources as s; s.prepare_for_shortage();"
         f"taken = bytes({taken} << 20); ctypes.string_at(8, 8)"
     )
     assert (
@@ -105,7 +105,7 @@ def test_a_full_standard_output_is_no_finding(zadan, words):
 
 def slim(*words, **options):
     """As if only the slim install were there. `.ci/run` makes a real one."""
-    program = f"import sys; sys.modules.update(dict.fromkeys({[*libraries.PLAIN]}))\n"
+    program = f"import sys; sys.modules.update(dict.fromkeys({[*endings.PLAIN]}))\n"
     command = [sys.executable, "-c", program + "from zadan.cli import main; main()", *words]
     return subprocess.run(command, capture_output=True, text=True, **options)
 
@@ -122,10 +122,10 @@ def test_the_advice_and_the_docs_name_the_real_dependencies():
         return {re.match(r"[\w-]+", each)[0] for each in requirements}
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    assert names(project["dependencies"]) == {*libraries.SLIM.values(), *libraries.PLAIN.values()}
-    assert names(project["optional-dependencies"]["checks"]) == {*libraries.CHECKS.values()}
+    assert names(project["dependencies"]) == {*endings.SLIM.values(), *endings.PLAIN.values()}
+    assert names(project["optional-dependencies"]["checks"]) == {*endings.CHECKS.values()}
     manual = (ROOT / "docs/install.md").read_text("utf-8")
-    assert f"pip install {' '.join(libraries.SLIM.values())}\n" in manual
+    assert f"pip install {' '.join(endings.SLIM.values())}\n" in manual
 
 
 def test_children_hear_ctrl_c_even_if_the_tests_were_started_deaf_to_it():

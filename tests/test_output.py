@@ -8,9 +8,16 @@ from pathlib import Path
 import pytest
 
 from zadan import InputError
-from zadan.output import open_output, prepare_file, prepare_folder, write_files, write_into
-from zadan.output.ledger import keep_ledger, note_input
-from zadan.output.marks import is_our_output
+from zadan.output import (
+    is_our_output,
+    keep_ledger,
+    note_input,
+    open_output,
+    prepare_file,
+    prepare_folder,
+    write_files,
+    write_into,
+)
 
 ROOT = Path(__file__).parents[1]
 PROFILE = '# my own\n[readings]\ntie = "shared-win"\n'

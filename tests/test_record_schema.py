@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator
 
 from zadan import Game, InputError, Profile
 from zadan.catalog import QUESTIONS, SPEC
-from zadan.game.house_rules import HOUSE_RULES
+from zadan.game.profile import HOUSE_RULES
 
 SCHEMA = SPEC / "schemas" / "record.schema.json"
 NUMBERS = [rule for rule in HOUSE_RULES.values() if not rule.counts_cards]

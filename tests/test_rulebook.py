@@ -10,8 +10,7 @@ from subprocess import CompletedProcess
 import pytest
 
 from zadan.catalog import CLAUSES, QUESTIONS, load
-from zadan.game.house_rules import HOUSE_RULES
-from zadan.game.profile import RECOMMENDED, Profile, from_tables
+from zadan.game.profile import HOUSE_RULES, RECOMMENDED, Profile, from_tables
 from zadan.game.profile_file import load_profile
 from zadan.game.words import CARDS
 from zadan.report.rule_text import holds, worded

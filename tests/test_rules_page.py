@@ -4,8 +4,7 @@ import re
 from pathlib import Path
 
 from zadan.catalog import QUESTIONS
-from zadan.game.house_rules import HOUSE_RULES
-from zadan.game.profile import changed_readings
+from zadan.game.profile import HOUSE_RULES, changed_readings
 from zadan.game.profile_file import NAMED, load_profile, parse_profile
 
 PAGE = Path(__file__).parents[1] / "docs" / "rules.md"

@@ -6,13 +6,12 @@ import pytest
 
 from zadan import Move, Profile
 from zadan.catalog import QUESTIONS
-from zadan.claims.winning import WIN_STAYS_REACHABLE
-from zadan.claims.winning_plan import planned_guess, score_to_match
+from zadan.claims.liveness import WIN_STAYS_REACHABLE, planned_guess, score_to_match
 from zadan.game.lines import record_of
 from zadan.game.opening import Opening
 from zadan.game.table import Table
 from zadan.game.words import CARDS
-from zadan.prover.proof import prove
+from zadan.prover.prove import prove
 from zadan.prover.scope import Scope
 from zadan.records.replay import replay_record
 from zadan.rules.finish import target

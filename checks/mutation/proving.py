@@ -15,29 +15,36 @@ from typing import Literal, NamedTuple
 
 from checks.mutation.mutants import Mutant
 from zadan.catalog import QUESTIONS
+from zadan.claims.cards import CARD_COUNTS
 from zadan.claims.claim import Claim
-from zadan.claims.counting import CARD_COUNTS
-from zadan.claims.lemmas import LEMMAS
+from zadan.claims.invariants import LEMMAS
+from zadan.claims.liveness import WINNING_PLAN
 from zadan.claims.registry import EVERY_CLAIM
-from zadan.claims.winning import WINNING_PLAN
 from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.table import stacked_dealer
-from zadan.prover.case_text import CaseText, is_given_up, open_goals
+from zadan.prover.conjuncts import BOUNDS, conjectures_of, parts_of
 from zadan.prover.counterexamples import Counterexample
 from zadan.prover.game_search import GameSearch, confirmed
-from zadan.prover.induction import Induction, InductionFailure, ProofContext
-from zadan.prover.obligations import CASES, START, Case, Cases
+from zadan.prover.induction import (
+    CaseText,
+    Induction,
+    InductionFailure,
+    ProofContext,
+    Query,
+    answer,
+    is_given_up,
+    open_goals,
+    readings_in,
+)
 from zadan.prover.observing import Disproof
-from zadan.prover.parts import BOUNDS, conjectures_of, parts_of
-from zadan.prover.proof import first_refuted
-from zadan.prover.queries import Query, answer, readings_in
+from zadan.prover.prove import first_refuted
 from zadan.prover.results import FoundGame
 from zadan.prover.scope import Readings, Scope, includes
 from zadan.prover.settling import MOST_MOVES
-from zadan.search.drafts import Draft
-from zadan.search.playthrough import DeadEnd, Playthrough, replay
+from zadan.prover.system import CASES, START, Case, Cases
+from zadan.search.traces import DeadEnd, Draft, Playthrough, replay
 from zadan.symbolic.solvers import SolverChoice
 
 _DRY = {"chicken": 1, "rainbow": 1, "unlucky": 1}

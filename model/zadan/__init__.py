@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from zadan.game.move import Move
     from zadan.game.profile import Profile
     from zadan.game.profile_file import load_profile
-    from zadan.game.snapshot import GameState, View
+    from zadan.game.views import GameState, View
 
 __version__ = "0.1.0"
 __all__ = [

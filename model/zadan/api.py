@@ -15,8 +15,8 @@ from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.profile_file import load_profile
-from zadan.game.snapshot import GameState, View, legal_moves, snapshot, view_of
 from zadan.game.table import Table, advance, fair_draw
+from zadan.game.views import GameState, View, legal_moves, snapshot, view_of
 from zadan.game.words import read_card
 from zadan.layout import clone
 from zadan.output import write_files

@@ -1,6 +1,6 @@
 import pytest
 
-from zadan.ambiguity import witness_search
+from zadan.ambiguity import witnesses
 from zadan.ambiguity.decisions import Pair, decide
 from zadan.game.profile import to_tables
 from zadan.progress import silent
@@ -16,7 +16,7 @@ def executor():
 
 @pytest.fixture
 def no_shrinking(monkeypatch):
-    monkeypatch.setattr(witness_search, "MOVES_TO_SHRINK", 0)
+    monkeypatch.setattr(witnesses, "MOVES_TO_SHRINK", 0)
 
 
 @pytest.fixture

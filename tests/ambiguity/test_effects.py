@@ -1,13 +1,11 @@
 import numpy as np
 import pytest
 
-from zadan.ambiguity.effect_size import effect_size
-from zadan.ambiguity.effects import effects_of, placebo_of
-from zadan.ambiguity.sampling import affordable_games, sample
+from zadan.ambiguity.effects import affordable_games, effect_size, effects_of, placebo_of, sample
 from zadan.game.profile import RECOMMENDED, Profile
 from zadan.progress import silent
-from zadan.simulation.batch import Series
 from zadan.simulation.measures import MEASURES, WEAKER
+from zadan.simulation.play import Series
 from zadan.simulation.summary import simulate
 
 PLAYERS, GAMES = 6, 2_000

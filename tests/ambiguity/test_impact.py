@@ -1,10 +1,10 @@
 import pytest
 
-from zadan.ambiguity.changes import Change, changes_to
 from zadan.ambiguity.impact import measure_impact
+from zadan.ambiguity.questions import Change, changes_to
 from zadan.game.profile import RECOMMENDED, Profile
 from zadan.progress import silent
-from zadan.simulation.batch import Series, play_batch
+from zadan.simulation.play import Series, play_batch
 from zadan.workers import open_executor
 
 GAMES = 200

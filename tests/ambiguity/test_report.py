@@ -6,7 +6,7 @@ from itertools import combinations
 import jsonschema
 import pytest
 
-from zadan.ambiguity import evidence, witness_search
+from zadan.ambiguity import evidence, witnesses
 from zadan.catalog import SPEC
 from zadan.game.profile import Profile
 from zadan.progress import silent
@@ -23,7 +23,7 @@ def document(executor):
         patch.setattr(evidence, "EVERY_TABLE", (3,))
         patch.setattr(evidence, "REAL_TABLES", (5,))
         patch.setattr(evidence, "_MOVES_IN_ALL", 2_000_000)
-        patch.setattr(witness_search, "MOVES_TO_SHRINK", 0)
+        patch.setattr(witnesses, "MOVES_TO_SHRINK", 0)
         return document_of(evidence.gather(PROFILE, executor, silent), None)
 
 

@@ -4,14 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from zadan.ambiguity.candidates import there_is_no_overtime
-from zadan.ambiguity.changes import Change, changes_to
 from zadan.ambiguity.decisions import Decision, Pair
-from zadan.ambiguity.questions import causes_of_sameness
-from zadan.ambiguity.sameness import prove_same
-from zadan.ambiguity.witness_search import WitnessSearch
+from zadan.ambiguity.questions import Change, causes_of_sameness, changes_to
+from zadan.ambiguity.witnesses import WitnessSearch
 from zadan.catalog import QUESTIONS
 from zadan.game.profile import RECOMMENDED, Profile
+from zadan.prover.equivalence import prove_same, there_is_no_overtime
 from zadan.prover.scope import Scope
 
 PLAYERS = 5

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from zadan.ambiguity import decisions
-from zadan.ambiguity.changes import Change, changes_to
-from zadan.ambiguity.witness_search import WitnessSearch
+from zadan.ambiguity.questions import Change, changes_to
+from zadan.ambiguity.witnesses import WitnessSearch
 from zadan.catalog import QUESTIONS
 from zadan.game.profile import RECOMMENDED, Profile
 

@@ -11,8 +11,7 @@ from random import Random
 import pytest
 
 from zadan import Move
-from zadan.fairness import ShuffleAudit
-from zadan.fairness.e_values import log_e_value
+from zadan.fairness import ShuffleAudit, log_e_value
 from zadan.game.opening import Opening
 from zadan.game.table import Table
 from zadan.rules.pieces import KINDS, STANDARD_DECK, UNLUCKY

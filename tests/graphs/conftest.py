@@ -9,7 +9,7 @@ import pytest
 from zadan.catalog import QUESTIONS
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
-from zadan.graphs.breadth_first import search
+from zadan.graphs.bfs import search
 from zadan.graphs.exploration import ask_everything
 from zadan.graphs.results import Limits, Reduction
 from zadan.graphs.space import Space

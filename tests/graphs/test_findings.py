@@ -4,12 +4,11 @@ import pytest
 
 from zadan.game.profile import RECOMMENDED, Profile, to_rules
 from zadan.game.profile_file import load_overrides
+from zadan.graphs.analyses import find_deadlock, find_scoreless_loops, find_unwinnable
 from zadan.graphs.exploration import explore
 from zadan.graphs.facts import largest_swing
-from zadan.graphs.faults import find_deadlock, find_unwinnable
-from zadan.graphs.loops import find_scoreless_loops
-from zadan.graphs.real_games import walk_to
 from zadan.graphs.results import Arrow, Limits, Stop, Unreachable, Verdict
+from zadan.graphs.traces import walk_to
 from zadan.layout import clone
 from zadan.rules.pieces import RAINBOW, STUCK
 
@@ -54,7 +53,7 @@ def test_a_game_is_shortest_for_the_real_deck_and_not_for_the_graph(as_printed):
 def test_where_the_shortest_game_is_too_hard_to_find_another_is_given(
     monkeypatch, graph_of, examine
 ):
-    monkeypatch.setattr("zadan.graphs.real_games._MOST_BATCHES", 0)
+    monkeypatch.setattr("zadan.graphs.traces._MOST_BATCHES", 0)
     graph = graph_of(2, Profile({"tie": "shared-win"}, target=20), "pile seats eggs guesses")
     game = examine(graph).claims["tie-continuation"].game
     assert min(game.moves[-1].after.scores) >= 20 and not game.shortest
@@ -165,7 +164,7 @@ def test_any_limit_stops_cleanly(states):
 @pytest.mark.parametrize("limits", [Limits(), Limits(states=7777), Limits(mebibytes=2)])
 def test_any_number_of_threads_gives_the_same_result(limits, deadlocks_only, monkeypatch):
     monkeypatch.setattr("zadan.graphs.space.Space.batch", 50)
-    monkeypatch.setattr("zadan.graphs.allowance._PROCESS", 2**21 - 2**17)
+    monkeypatch.setattr("zadan.graphs.bfs._PROCESS", 2**21 - 2**17)
     options = {"limits": limits, "deadlocks_only": deadlocks_only}
     one, *more = (explore(2, AS_PRINTED, jobs=jobs, **options) for jobs in (1, 2, 5))
     assert one.complete == (limits == Limits()) and more == [one, one]

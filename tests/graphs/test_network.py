@@ -10,8 +10,8 @@ import pytest
 from zadan.errors import InputError
 from zadan.game.profile import Profile
 from zadan.graphs import state_graph
+from zadan.graphs.analyses import looping_states
 from zadan.graphs.distances import FAR, distances
-from zadan.graphs.loops import looping_states
 from zadan.graphs.network import survey, to_networkx
 from zadan.graphs.results import Arrow
 from zadan.graphs.state_set import MISSING, StateSet

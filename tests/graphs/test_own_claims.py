@@ -8,7 +8,7 @@ from zadan import Profile
 from zadan.claims import Claim
 from zadan.errors import InputError
 from zadan.graphs import Limits, explore
-from zadan.graphs.own_claims import check_apart
+from zadan.graphs.claim_space import check_apart
 from zadan.graphs.reductions import allowed, wanted_space
 from zadan.graphs.results import Stop, Verdict
 from zadan.layout import clone

@@ -9,7 +9,7 @@ from benchmarks.promela import build_verifier, read_verdict, verifier_command
 from zadan.game.opening import Opening
 from zadan.game.profile import RECOMMENDED
 from zadan.game.profile_file import load_overrides
-from zadan.graphs.breadth_first import find_dead_ends
+from zadan.graphs.bfs import find_dead_ends
 from zadan.graphs.exploration import explore
 from zadan.graphs.space import Space
 from zadan.graphs.state_set import StateSet

@@ -9,8 +9,8 @@ from zadan import Profile, load_profile
 from zadan.catalog import QUESTIONS
 from zadan.game.profile import RECOMMENDED, Overrides, changed_readings
 from zadan.oracle import conform
-from zadan.oracle.engine import Features
 from zadan.oracle.judge import REQUIRED_FIELDS
+from zadan.oracle.protocol import Features
 from zadan.oracle.server import ReferenceEngine
 from zadan.records.profile_sets import EVERY_PROFILE, by_reading, nearest
 

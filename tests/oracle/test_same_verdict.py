@@ -9,14 +9,14 @@ import pytest
 from plain import Plain
 
 from zadan.oracle import conform
-from zadan.oracle.links import link
+from zadan.oracle.transports import base
 
 
 @pytest.fixture
 def racing_clock(monkeypatch):
     """Each look at the clock finds a second gone."""
     seconds = count()
-    monkeypatch.setattr(link, "monotonic", lambda: next(seconds))
+    monkeypatch.setattr(base, "monotonic", lambda: next(seconds))
 
 
 def test_a_slow_machine_gets_the_same_result(request):
@@ -48,7 +48,7 @@ def test_the_time_limit_is_status_3(zadan, program, tmp_path):
 
 
 def test_an_engine_that_has_yet_to_read_is_still_starting(program, monkeypatch):
-    monkeypatch.setattr(link, "SECONDS_TO_WARM_UP", 0)
+    monkeypatch.setattr(base, "SECONDS_TO_WARM_UP", 0)
     assert conform(program("untidy", "slow-start"), requests=1, timeout=1.5).ok
 
 

@@ -12,13 +12,13 @@ import pytest
 
 from zadan import InputError
 from zadan.oracle import conform, shrink
-from zadan.oracle.links import link
+from zadan.oracle.transports import base
 
 
 @pytest.fixture
 def impatient(monkeypatch):
     """Silence is certain in these tests, so there is no need to wait long, or to shrink."""
-    monkeypatch.setattr(link, "SECONDS_TO_WARM_UP", 2)
+    monkeypatch.setattr(base, "SECONDS_TO_WARM_UP", 2)
     monkeypatch.setattr(shrink, "_MOVES", 1)
 
 

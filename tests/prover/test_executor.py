@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 from zadan.catalog import QUESTIONS
 from zadan.claims.history import History, Step, observe
-from zadan.claims.lemmas import LEMMAS
+from zadan.claims.invariants import LEMMAS
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.game.profile import Profile, to_rules
 from zadan.layout import blank, clone, fields_of
-from zadan.prover.obligations import CASES, Cases
-from zadan.prover.parts import parts_of
+from zadan.prover.conjuncts import parts_of
 from zadan.prover.scope import Scope
+from zadan.prover.system import CASES, Cases
 from zadan.rules.legal import refusal
 from zadan.rules.pieces import DRAW, KINDS, STANDARD_DECK
 from zadan.rules.round import take_step
@@ -24,8 +24,7 @@ from zadan.rules.state import Rules, State
 from zadan.symbolic.executor import IN_BOUNDS, Executor
 from zadan.symbolic.memory import Struct, filled
 from zadan.symbolic.smtlib import Writer
-from zadan.symbolic.terms import Term, equal, is_bool, variable
-from zadan.symbolic.traversal import as_function, substitute
+from zadan.symbolic.terms import Term, as_function, equal, is_bool, substitute, variable
 
 PARTS = parts_of((*EVERY_CLAIM, *LEMMAS))
 

@@ -13,9 +13,9 @@ from zadan.game.opening import Opening
 from zadan.layout import clone
 from zadan.prover import settling
 from zadan.prover.claim_file import load_claims
-from zadan.prover.inference.strengthening import Strengthening
-from zadan.prover.parts import Part
-from zadan.prover.proof import prove
+from zadan.prover.conjuncts import Part
+from zadan.prover.inference import Strengthening
+from zadan.prover.prove import prove
 from zadan.prover.scope import Scope
 from zadan.records.replay import replay_record
 from zadan.rules.finish import judge_finish

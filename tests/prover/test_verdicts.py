@@ -5,14 +5,13 @@ import pytest
 from zadan.catalog import QUESTIONS
 from zadan.claims import Claim
 from zadan.claims.monitor import Monitor
-from zadan.claims.prose import CLAIM_PROSE, LIMIT_PROSE
-from zadan.claims.registry import EVERY_CLAIM
+from zadan.claims.registry import CLAIM_PROSE, EVERY_CLAIM, LIMIT_PROSE
 from zadan.game.profile import Profile
 from zadan.game.profile_file import load_profile
-from zadan.prover import transitions
+from zadan.prover import system
 from zadan.prover.caveat_games import refute_limits
-from zadan.prover.parts import conjectures_of
-from zadan.prover.proof import prove
+from zadan.prover.conjuncts import conjectures_of
+from zadan.prover.prove import prove
 from zadan.prover.scope import Scope, leave_a_profile
 from zadan.prover.unrolling import unrolled_game
 from zadan.records.replay import replay_record
@@ -168,7 +167,7 @@ def test_nothing_is_proved_if_a_kind_of_step_is_impossible(monkeypatch):
     def refuses_swaps(game, rules, move, seat, card):
         return clause.SWAP_ONCE if move == SWAP else legal.refusal(game, rules, move, seat, card)
 
-    monkeypatch.setattr(transitions, "refusal", refuses_swaps)
+    monkeypatch.setattr(system, "refusal", refuses_swaps)
     proof = prove(Scope((2,)))
     assert {outcome.verdict for outcome in proof.claims} == {"unknown"}
     assert proof.impossible_steps == ((2, "swap"),)

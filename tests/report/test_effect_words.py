@@ -2,7 +2,7 @@
 
 import pytest
 
-from zadan.report import figures
+from zadan.report import prose
 from zadan.report.effect_words import effects_in_words
 
 
@@ -63,19 +63,19 @@ def test_a_small_change_is_not_rounded_away():
     [(0, "0%"), (0.0002, "<0.1%"), (0.034, "3.4%"), (0.5, "50%"), (0.9999, "99.9%"), (1, "100%")],
 )
 def test_a_share_is_never_rounded_to_never_or_always(share, shown):
-    assert figures.percent(share) == shown
+    assert prose.percent(share) == shown
 
 
 def test_a_range_has_two_different_ends_or_is_one_figure():
-    assert figures.span([0.988, 0.992], figures.percent).en == "99%"
-    assert figures.effect_range({"value": 0.99, "low": 0.989, "high": 0.991}).en == (
+    assert prose.span([0.988, 0.992], prose.percent).en == "99%"
+    assert prose.effect_range({"value": 0.99, "low": 0.989, "high": 0.991}).en == (
         "0.99 (0.98 to 1.00)"
     )
-    assert figures.effect_range({"value": 0, "low": 0, "high": 0}).en == "0.00"
+    assert prose.effect_range({"value": 0, "low": 0, "high": 0}).en == "0.00"
 
 
 @pytest.mark.parametrize(
     ("players", "scope"), [([5], "5"), ([5, 6, 7, 8], "5 to 8"), ([2, 5, 6], "2, 5 and 6")]
 )
 def test_a_scope_claims_no_table_that_was_left_out(players, scope):
-    assert figures.table_sizes(players).en == scope
+    assert prose.table_sizes(players).en == scope

@@ -7,8 +7,7 @@ import pytest
 from zadan.catalog import load
 from zadan.errors import InputError
 from zadan.report.files import report_files
-from zadan.report.margins import cautions
-from zadan.report.own_copy import read_own_copy, sketch
+from zadan.report.own_copy import cautions, read_own_copy, sketch
 
 SIMPLIFIED, TRADITIONAL = (
     "两个为买从会关则动发变头对将带张换数时机条标样没",

@@ -1,7 +1,7 @@
 import json
 import re
 
-from zadan.report import shown_games
+from zadan.report import replay_page
 
 HEADER = {"zadan": 1, "players": 2}
 ROUND = [
@@ -39,21 +39,21 @@ def test_the_end_of_a_round_shows_the_eggs_that_were_paid(replay_html):
 
 
 def test_the_faulty_game_is_shown_first_however_full_the_page(replay_html, monkeypatch):
-    monkeypatch.setattr(shown_games, "MOST_GAMES", 3)
+    monkeypatch.setattr(replay_page, "MOST_GAMES", 3)
     page = replay_html([*[HEADER, *ROUND] * 4, *FAULTY])
     assert games_in(page) == [5, 1, 2]
     assert "Games shown: 3 of 5" in page
 
 
 def test_a_late_fault_is_shown_whole_after_many_games_were_let_go(replay_html, monkeypatch):
-    monkeypatch.setattr(shown_games, "MOST_LINES", 6)
+    monkeypatch.setattr(replay_page, "MOST_LINES", 6)
     page = replay_html([*[HEADER, *ROUND] * 9, HEADER, *ROUND, ROUND[2]])
     assert games_in(page) == [10]
     assert len(frames_in(page)) == 5 and "taken up" not in page
 
 
 def test_of_a_game_that_is_too_long_the_end_is_shown(replay_html, monkeypatch):
-    monkeypatch.setattr(shown_games, "MOST_LINES", 2)
+    monkeypatch.setattr(replay_page, "MOST_LINES", 2)
     page = replay_html([HEADER, *ROUND])
     assert "taken up at line 3" in page
     assert [frame[1] for frame in frames_in(page)] == ["no-egg", "duck", "duck"]

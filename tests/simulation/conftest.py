@@ -12,8 +12,8 @@ from zadan.layout import blank, clone
 from zadan.rules.round import take_step
 from zadan.rules.state import State
 from zadan.simulation import play
-from zadan.simulation.batch import make_plan
 from zadan.simulation.chance import branch, root_key
+from zadan.simulation.play import make_plan
 
 
 class States(list):

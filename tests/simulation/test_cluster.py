@@ -14,9 +14,9 @@ from subprocess import PIPE
 import pytest
 from distributed import Client, LocalCluster
 
+from zadan import workers as dask_cluster
 from zadan.errors import Breakdown, InputError, NoVerdict
 from zadan.progress import listening
-from zadan.workers import cluster as dask_cluster
 from zadan.workers import open_executor, stream
 
 ON_LOOPBACK = {

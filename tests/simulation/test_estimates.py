@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from zadan.simulation.estimates import Estimate, Sample, mean, share, share_within_games
+from zadan.simulation.statistics import Estimate, Sample, mean, share, share_within_games
 
 
 @pytest.mark.parametrize(("hits", "games"), [(0, 1), (0, 500), (3, 10), (250, 1_000), (40, 40)])

@@ -11,9 +11,8 @@ from zadan.catalog import QUESTIONS
 from zadan.game.profile import RECOMMENDED, Profile
 from zadan.game.words import CARDS
 from zadan.rules.pieces import KINDS, OVER, STANDARD_DECK, STUCK
-from zadan.simulation.batch import Series, blank_scripts, play_batch
-from zadan.simulation.chance import Key, branch
-from zadan.simulation.dealer import DRAWS_A_SEAT
+from zadan.simulation.chance import DRAWS_A_SEAT, Key, branch
+from zadan.simulation.play import Series, blank_scripts, play_batch
 from zadan.simulation.policies import POLICIES
 
 UNLIKELY = 0.001

@@ -7,12 +7,12 @@ from scipy.stats import chisquare
 from zadan.game.move import to_step
 from zadan.game.profile import RECOMMENDED, Profile, to_rules
 from zadan.game.profile_file import load_profile
-from zadan.game.snapshot import legal_moves
+from zadan.game.views import legal_moves
 from zadan.layout import clone
 from zadan.rules.pieces import CHICKEN, DUCK, NO_CARD, NOBODY, RAINBOW, ROTTEN, UNLUCKY
 from zadan.simulation import play
-from zadan.simulation.batch import Series
-from zadan.simulation.stakes import learn_stakes
+from zadan.simulation.play import Series
+from zadan.simulation.strategies import learn_stakes
 from zadan.simulation.summary import simulate
 
 SMASHED = Profile({"payout": "smashed"})

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from zadan.ambiguity.changes import changes_to
+from zadan.ambiguity.questions import changes_to
 from zadan.game.profile import RECOMMENDED, Profile, to_rules
-from zadan.game.snapshot import snapshot
+from zadan.game.views import snapshot
 from zadan.records.compare import compared_fields
-from zadan.simulation.batch import Series, blank_scripts, play_batch
+from zadan.simulation.play import Series, blank_scripts, play_batch
 
 
 def test_fingerprints_differ_just_when_the_records_do(interpret):

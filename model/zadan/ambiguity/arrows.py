@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 
-from zadan.ambiguity.any_state import CARD, PHASE, SEAT, AnyState
-from zadan.ambiguity.candidates import RANGES
 from zadan.claims.history import Step, is_right_guess
 from zadan.game.move import to_step
 from zadan.game.profile import Profile
 from zadan.game.table import Played
 from zadan.game.words import MOVES, PHASES
 from zadan.graphs.results import Arrow
+from zadan.prover.equivalence import CARD, PHASE, RANGES, SEAT, AnyState
 from zadan.prover.scope import Scope
-from zadan.prover.transitions import GAME
+from zadan.prover.system import GAME
 from zadan.rules.pieces import DRAW, DRAWING, GUESS, STUCK
 from zadan.rules.state import State
 from zadan.symbolic.terms import Value, and_, equal, not_, variable

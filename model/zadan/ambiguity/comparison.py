@@ -8,13 +8,19 @@ from importlib.metadata import version
 
 from zadan import cache
 from zadan.ambiguity.decisions import Decision, Pair, decide
-from zadan.ambiguity.effects import Effects, effects_of, placebo_of
-from zadan.ambiguity.sampling import Samples, affordable_games, sample
+from zadan.ambiguity.effects import (
+    Effects,
+    Samples,
+    affordable_games,
+    effects_of,
+    placebo_of,
+    sample,
+)
 from zadan.progress import Progress
-from zadan.prover.proof import prove
+from zadan.prover.prove import prove
 from zadan.prover.results import Proof
 from zadan.prover.scope import Scope
-from zadan.simulation.estimates import Estimate
+from zadan.simulation.statistics import Estimate
 
 _MOVES_IN_ALL = 30_000_000
 

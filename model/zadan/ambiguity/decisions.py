@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from zadan.ambiguity.sameness import Sameness, prove_same
-from zadan.ambiguity.witness_search import WitnessSearch
-from zadan.ambiguity.witnesses import Witness, witness_of
+from zadan.ambiguity.witnesses import Witness, WitnessSearch, witness_of
 from zadan.game.profile import Profile
 from zadan.progress import Progress
+from zadan.prover.equivalence import Sameness, prove_same
 from zadan.prover.scope import Scope
 from zadan.workers import stream
 

@@ -3,28 +3,40 @@
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 
-from zadan.ambiguity.changes import Change, changes_to
 from zadan.ambiguity.decisions import Decision
-from zadan.ambiguity.effects import Effects, effects_of, placebo_of
+from zadan.ambiguity.effects import (
+    SEED,
+    Effects,
+    Samples,
+    affordable_games,
+    effects_of,
+    placebo_of,
+    sample,
+)
 from zadan.ambiguity.flows import Flow, StuckGame, flow_of, stuck_game
 from zadan.ambiguity.impact import Impact, measure_impact
-from zadan.ambiguity.questions import TwoReadings, causes_of_sameness, decide_questions
-from zadan.ambiguity.sampling import SEED, Samples, affordable_games, sample
+from zadan.ambiguity.questions import (
+    Change,
+    TwoReadings,
+    causes_of_sameness,
+    changes_to,
+    decide_questions,
+)
 from zadan.catalog import QUESTIONS
-from zadan.claims.draws import CARD_TO_DRAW
+from zadan.claims.cards import CARD_TO_DRAW
 from zadan.game.profile import RECOMMENDED, Profile, to_rules
 from zadan.game.profile_file import load_profile
 from zadan.graphs.exploration import explore
 from zadan.graphs.results import Exploration, Limits
 from zadan.progress import Progress
 from zadan.prover.caveat_games import Limit, refute_limits
-from zadan.prover.proof import prove
+from zadan.prover.prove import prove
 from zadan.prover.results import Proof
 from zadan.prover.scope import Scope, includes
 from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS
-from zadan.simulation.batch import Series
-from zadan.simulation.estimates import Estimate
 from zadan.simulation.measures import WEAKER
+from zadan.simulation.play import Series
+from zadan.simulation.statistics import Estimate
 from zadan.simulation.summary import simulate
 
 REAL_TABLES = (5, 6, 7, 8)

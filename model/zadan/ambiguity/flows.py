@@ -12,10 +12,9 @@ from zadan.game.table import Played
 from zadan.game.words import CARDS, PHASES
 from zadan.graphs.results import Arrow
 from zadan.rules.pieces import STUCK, UNLUCKY
-from zadan.search.drafts import Draft
-from zadan.search.edits import simpler_games
 from zadan.search.finder import Finder, random_opening
-from zadan.search.playthrough import Playthrough
+from zadan.search.shrink import simpler_games
+from zadan.search.traces import Draft, Playthrough
 
 _MOVES = 4_000  # for each search
 _LENGTHS = (12, 24, 60)

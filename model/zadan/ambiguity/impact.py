@@ -13,11 +13,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from zadan.ambiguity.changes import Change, changes_to
+from zadan.ambiguity.questions import Change, changes_to
 from zadan.game.profile import Profile
 from zadan.progress import Progress
-from zadan.simulation.batch import Outcomes, Series, blank_scripts, play_batch
-from zadan.simulation.estimates import Estimate, Sample, mean, share
+from zadan.simulation.play import Outcomes, Series, blank_scripts, play_batch
+from zadan.simulation.statistics import Estimate, Sample, mean, share
 from zadan.workers import stream
 
 # Not the counter: a scripted pile would mislead it.

@@ -6,12 +6,33 @@ from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
-from zadan.ambiguity.changes import Change, changes_to
 from zadan.ambiguity.decisions import Decision, Pair, decide
-from zadan.ambiguity.witness_search import WitnessSearch
+from zadan.ambiguity.witnesses import WitnessSearch
 from zadan.catalog import QUESTIONS
 from zadan.game.profile import RECOMMENDED, Profile, changed_readings
 from zadan.progress import Progress
+
+# The profiles that are one reading away from a given one.
+
+
+class Change(NamedTuple):
+    question: str
+    reading: str
+
+    def to(self, profile: Profile) -> Profile:
+        return profile.with_readings({self.question: self.reading})
+
+
+def changes_to(profile: Profile) -> list[Change]:
+    return [
+        Change(question.id, reading)
+        for question in QUESTIONS.values()
+        for reading in question.reading_ids
+        if reading != profile.readings[question.id]
+    ]
+
+
+# For each open question, each pair of its readings: told apart by a game, or proved the same.
 
 _MOVES_FOR_A_CAUSE = 3_000
 

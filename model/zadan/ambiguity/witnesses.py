@@ -1,12 +1,202 @@
 """A real game on which two profiles part ways."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import partial
+from operator import ne
+from typing import Any, NamedTuple, Self
 
-from zadan.ambiguity.divergence import Divergence, compared_state
+from zadan.errors import InputError
 from zadan.game.lines import Record, record_of
-from zadan.game.table import Table
-from zadan.search.playthrough import Playthrough
+from zadan.game.opening import Opening
+from zadan.game.profile import Profile, to_rules
+from zadan.game.table import Played, Table, stacked_dealer
+from zadan.game.words import CARDS
+from zadan.prover.equivalence import Lead
+from zadan.prover.game_search import Imitator
+from zadan.records.compare import compared_fields
+from zadan.rules.finish import target
+from zadan.rules.pieces import FEWEST_SEATS, KINDS, is_ordinary
+from zadan.search.finder import Finder, random_opening
+from zadan.search.hill_climbing import Bearings, Climber
+from zadan.search.shrink import simpler_games
+from zadan.search.traces import DeadEnd, Draft, Intent, Playthrough
+
+# One game played under two profiles at once, up to the move on which they diverge.
+
+
+class Divergence:
+    """A search's goal: a move that goes otherwise under the `other` profile.
+
+    That profile cannot forbid the move: the two would have diverged a move ago, over `legal`.
+    """
+
+    def __init__(self, other: Profile, opening: Opening) -> None:
+        self.opening = opening
+        try:
+            self.other_table = Table(replace(opening, profile=other))
+        except InputError:  # an opening score has reached the other target
+            raise DeadEnd from None
+        self.other_move: Played | None = None  # with the same cards, as far as they fit
+        self.fields: tuple[str, ...] = ()  # the compared fields that differ after it
+        self.is_reached = False
+
+    def follow(self, played: Played) -> None:
+        self.other_move = self.other_table.play(played.move, stacked_dealer(played.draws))
+        ours = compared_state(Table(self.opening, played.after))
+        theirs = compared_state(self.other_table)
+        self.fields = tuple(name for name in ours if ours[name] != theirs.get(name, ours[name]))
+        self.is_reached = bool(self.fields) or self.other_move.draws != played.draws
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.other_table = self.other_table.copy()
+        return twin
+
+    def bearings(self) -> Bearings:
+        """For a guided search: towards the end of the pile, with scores kept low."""
+        state = self.other_table.state
+        return Bearings(sum(state.pile), sum(state.pile), (-max(state.scores),))
+
+
+def compared_state(table: Table) -> dict[str, Any]:
+    state: dict[str, Any] = dict(table.snapshot())
+    return {field: state[field] for field in compared_fields(state["phase"]) if field in state}
+
+
+# Searching for a short, plain game on which two profiles diverge.
+
+MOVES_TO_SHRINK = 10_000
+_FRESH_STARTS = 8
+_MOVES_A_CARD = 100  # tried, on the way down the pile
+_QUICKEST_ROUND = 3  # a deal, a proposal and a right guess
+_ORDINARY = [CARDS[card] for card in range(KINDS) if is_ordinary(card)]
+# How many further moves are worth a difference that shows in this field rather than in the winner.
+_OBSCURITY = {"winners": 0, "phase": 1, "scores": 1, "hammer": 1, "eggs": 2, "legal": 3}
+_MOST_OBSCURE = 4
+
+
+class WitnessSearch:
+    """It finds nothing if the games that it tries show no difference, which proves nothing."""
+
+    def __init__(self, profile: Profile, other: Profile, tables: Sequence[int]) -> None:
+        self.profile, self.other = profile, other
+        # Two players make a game unlike any other, so they are the last resort.
+        self.tables = sorted(count for count in tables if count > FEWEST_SEATS) or [FEWEST_SEATS]
+        self.finder = Finder(partial(Divergence, other), _effort, self._edits)
+        self.random = self.finder.random
+
+    def at_random(self, moves: int) -> Playthrough[Divergence] | None:
+        """Mostly at the smallest tables. The largest empties the pile soonest."""
+        tables, a_round = [*self.tables[:2] * 2, self.tables[-1]], self.tables[0] + 1
+        lengths = (2 * a_round, 4 * a_round, max(6 * a_round, self._through_the_pile(tables[-1])))
+        return self.finder.sample(partial(self._any_start, tables), lengths, moves)
+
+    def down_the_pile(self, moves: int) -> Playthrough[Divergence] | None:
+        """With a large deck or a low target, random games are over before the first reshuffle."""
+        opening = partial(Opening, self.tables[-1], self.profile)
+        climber = Climber(self.finder.goal, opening, self.random)
+        return climber.search(moves + _MOVES_A_CARD * self._deck_size())
+
+    def from_lead(self, lead: Lead, moves: int) -> Playthrough[Divergence] | None:
+        """Play towards the state in which a proof failed, from scores like its own."""
+        state, players = lead.state, len(lead.state.scores)
+        top = target(to_rules(self._with_lower_target(players), players)) - 1
+
+        def start() -> Draft:
+            scores = tuple(
+                min(max(each - self.random.randint(0, 1), 0), top) for each in state.scores
+            )
+            first = self.random.choice((state.opener, state.hammer)) % players
+            return Draft(Opening(players, self.profile, first, scores), ())
+
+        imitator = partial(Imitator, self.random, *lead)
+        return self.finder.sample(start, (2 * players, 6 * players), moves, imitator)
+
+    def shortened(self, game: Playthrough[Divergence]) -> Playthrough[Divergence]:
+        game = self.finder.shrunk(game, MOVES_TO_SHRINK)
+        table = self.tables[-1] if self._empties_the_pile(game) else self.tables[0]
+        start, games = partial(self._any_start, [table]), [game]
+        # Edits stay near one game, and past the first round there are many ways to go.
+        is_long = sum(played.move.kind == "deal" for played in game.moves) > 1
+        for _ in range(_FRESH_STARTS if is_long and not self._empties_the_pile(game) else 0):
+            if other := self.finder.sample(start, [len(game.moves) + 2], MOVES_TO_SHRINK // 4):
+                games.append(self.finder.shrunk(other, MOVES_TO_SHRINK // 4))
+        return self.finder.smallest(min(games, key=_effort), start, MOVES_TO_SHRINK)
+
+    def _any_start(self, tables: Sequence[int]) -> Draft:
+        players = self.random.choice(tables)
+        scores = players < self.tables[-1] or self.random.random() < 0.5
+        lower = self._with_lower_target(players)
+        opening = random_opening(players, lower, self.random, scores=scores)
+        return Draft(replace(opening, profile=self.profile), ())
+
+    def _with_lower_target(self, players: int) -> Profile:
+        return min(self.profile, self.other, key=lambda each: target(to_rules(each, players)))
+
+    def _deck_size(self) -> int:
+        return sum(to_rules(self.profile, self.tables[0]).deck)
+
+    def _empties_the_pile(self, game: Playthrough[Divergence]) -> bool:
+        return sum(len(played.draws) for played in game.moves) >= self._deck_size()
+
+    def _through_the_pile(self, players: int) -> int:
+        return _QUICKEST_ROUND * (self._deck_size() // players + 3)
+
+    def _edits(self, game: Playthrough[Divergence]) -> Iterator[Draft]:
+        edited = simpler_games(game.draft(), opening_scores=True)
+        yield from (each for each in edited if each.opening.players in self.tables)
+        if not self._empties_the_pile(game):  # or else no choice of cards is the plainer one
+            yield from _plainer_games(game.draft())
+
+
+def _effort(game: Playthrough[Divergence]) -> tuple[int, ...]:
+    """How hard the game is to follow. Earlier entries weigh most."""
+    opening, last, fields = game.opening, game.moves[-1], game.goal.fields
+    scores = opening.scores or ()
+    obscurity = min([_MOST_OBSCURE, *(_OBSCURITY.get(each, _MOST_OBSCURE) for each in fields)])
+    worn = {CARDS[card] for card in (*last.before.eggs, *last.after.eggs) if card >= 0}
+    proposed = [played.move.egg for played in game.moves if played.move.kind == "propose"]
+    return (
+        len(game.moves) + opening.players + 2 * any(scores) + obscurity,
+        sum(played.move.kind in ("swap", "guess") for played in game.moves),
+        sum(score > 0 for score in scores) + (opening.first > 0),
+        sum(card not in _ORDINARY for played in game.moves for card in played.draws),
+        sum(len(played.draws) - len(set(played.draws)) for played in game.moves),
+        sum(egg not in worn for egg in proposed[-1:]),
+        sum(map(ne, last.after.eggs, game.goal.other_table.state.eggs)),
+    )
+
+
+def _plainer_games(game: Draft) -> Iterator[Draft]:
+    opening, intents, _ = game
+    scores, top = opening.scores or (0,) * opening.players, target(opening.rules) - 1
+    for seat in range(opening.players):
+        for score in (max(top - 1, 0), top):
+            yield Draft(
+                replace(opening, scores=(*scores[:seat], score, *scores[seat + 1 :])), intents
+            )
+    for at, intent in enumerate(intents):
+        if intent.move.kind == "swap":  # it may only serve to move the hammer
+            for first in range(opening.players):
+                yield Draft(replace(opening, first=first), [*intents[:at], *intents[at + 2 :]])
+        for plainer in _with_other_eggs(intent):
+            yield Draft(opening, [*intents[:at], plainer, *intents[at + 1 :]])
+
+
+def _with_other_eggs(intent: Intent) -> Iterator[Intent]:
+    cards = intent.draws
+    if intent.move.kind == "deal":
+        yield intent._replace(draws=(*cards[-1:], *cards[:-1]))
+    for egg in _ORDINARY:
+        if intent.move.kind == "propose":
+            yield intent._replace(move=replace(intent.move, egg=egg))
+        for at in range(len(cards)):
+            yield intent._replace(draws=(*cards[:at], egg, *cards[at + 1 :]))
+
+
+# A real game on which two profiles part ways.
 
 
 class FieldValues(NamedTuple):

@@ -4,12 +4,221 @@ They say what lies at each seat and in the pile. By `deck-conservation`, the res
 """
 
 from zadan.claims.claim import Claim
-from zadan.claims.dealing import needs_a_card
 from zadan.claims.fresh_table import is_bare
 from zadan.claims.history import History, Step, has_ended, is_wrong_guess
-from zadan.rules import reading
-from zadan.rules.pieces import DEALING, DRAW, KINDS, NO_CARD, NOBODY, STUCK, SWAP, UNLUCKY
+from zadan.claims.turns import is_between
+from zadan.rules import clause, reading
+from zadan.rules.legal import refusal
+from zadan.rules.pieces import (
+    DEAL,
+    DEALING,
+    DRAW,
+    DRAWING,
+    GUESS,
+    KINDS,
+    NO_CARD,
+    NOBODY,
+    PROPOSING,
+    STUCK,
+    SWAP,
+    UNLUCKY,
+)
 from zadan.rules.state import Rules, State
+
+# `deck-conservation`
+
+
+def cards_at_seat(game: State, seat: int, kind: int) -> int:
+    count = 0
+    if game.eggs[seat] == kind:
+        count += 1
+    if game.face_down[seat] == kind:
+        count += 1
+    if game.revealed[seat] == kind:
+        count += 1
+    return count
+
+
+def cards_of_kind(game: State, rules: Rules, kind: int) -> int:
+    count = game.pile[kind] + game.used[kind]
+    if kind == UNLUCKY and game.unlucky != NOBODY:
+        count += 1
+    for seat in range(rules.players):
+        count += cards_at_seat(game, seat, kind)
+    return count
+
+
+def every_card_is_somewhere(game: State, rules: Rules, history: History) -> bool:
+    """Each kind of egg keeps its count, across all the places where a card can be."""
+    for kind in range(UNLUCKY):
+        if cards_of_kind(game, rules, kind) != rules.deck[kind]:
+            return False
+    return True
+
+
+def the_unlucky_egg_is_somewhere(game: State, rules: Rules, history: History) -> bool:
+    """The unlucky egg, if the deck has one, is in exactly one place."""
+    return cards_of_kind(game, rules, UNLUCKY) == rules.deck[UNLUCKY]
+
+
+def no_heap_is_overdrawn(game: State, rules: Rules, history: History) -> bool:
+    """Neither the pile nor the used cards hold less than none of a kind."""
+    for kind in range(KINDS):
+        if game.pile[kind] < 0 or game.used[kind] < 0:
+            return False
+    return True
+
+
+DECK_CONSERVATION = Claim(
+    "deck-conservation",
+    always=(every_card_is_somewhere, the_unlucky_egg_is_somewhere, no_heap_is_overdrawn),
+    counts_cards=True,
+)
+
+
+# `card-to-draw`
+
+
+def a_card_that_is_owed_can_be_drawn(game: State, rules: Rules, history: History) -> bool:
+    """While a seat waits for a card, the pile has one, and any card in it may be the next."""
+    if game.phase != DRAWING:
+        return True
+    found = False
+    for kind in range(KINDS):
+        if (refusal(game, rules, DRAW, NOBODY, kind) == clause.NONE) != (game.pile[kind] > 0):
+            return False
+        found = found or game.pile[kind] > 0
+    return found
+
+
+def the_deck_never_runs_dry(
+    before: State, step: Step, after: State, rules: Rules, history: History
+) -> bool:
+    """No game sticks for want of a card: only an unopposed proposal can stop it."""
+    if after.phase != STUCK:
+        return True
+    is_unopposed = step.move == GUESS and history.round_over and history.agreer == NOBODY
+    return is_unopposed and rules.unopposed == reading.STUCK
+
+
+CARD_TO_DRAW = Claim(
+    "card-to-draw",
+    always=(a_card_that_is_owed_can_be_drawn,),
+    each_step=(the_deck_never_runs_dry,),
+    counts_cards=True,
+)
+
+
+# `deal-order`
+
+
+def is_right_of(rules: Rules, seat: int, neighbour: int) -> bool:
+    return seat == (0 if neighbour == rules.players - 1 else neighbour + 1)
+
+
+def must_draw_again(step: Step, rules: Rules) -> bool:
+    return step.card == UNLUCKY and rules.unlucky_egg == reading.REDRAW
+
+
+def needs_a_card(before: State, step: Step, rules: Rules) -> bool:
+    """Whether some seat waits for a card after this step."""
+    if step.move == DRAW:
+        return before.cards_owed > 1 or must_draw_again(step, rules)
+    return step.move == DEAL or step.move == SWAP
+
+
+def the_right_seat_draws_first(
+    before: State, step: Step, after: State, rules: Rules, history: History
+) -> bool:
+    """A deal owes each seat a card, from where `deal-order` says. A swap owes the swapper one."""
+    if after.phase == STUCK or (step.move != DEAL and step.move != SWAP):
+        return True
+    if after.phase != DRAWING:
+        return False
+    if step.move == SWAP:
+        return after.turn == step.seat and after.cards_owed == 1
+    if rules.deal_order == reading.AFTER_HAMMER:
+        starts_right = is_right_of(rules, after.turn, before.hammer)
+    else:
+        starts_right = after.turn == (
+            before.hammer if rules.deal_order == reading.FROM_HAMMER else 0
+        )
+    return starts_right and after.cards_owed == rules.players
+
+
+def cards_go_round_to_the_right(
+    before: State, step: Step, after: State, rules: Rules, history: History
+) -> bool:
+    """The next card is a redraw, or for the seat on the right. Then the holder proposes."""
+    if step.move != DRAW:
+        return True
+    if not needs_a_card(before, step, rules):
+        return after.phase == PROPOSING and after.turn == before.hammer
+    if after.phase != DRAWING:
+        return after.phase == STUCK
+    if must_draw_again(step, rules):
+        return after.turn == before.turn and after.cards_owed == before.cards_owed
+    return is_right_of(rules, after.turn, before.turn) and after.cards_owed == before.cards_owed - 1
+
+
+DEAL_ORDER = Claim(
+    "deal-order", each_step=(the_right_seat_draws_first, cards_go_round_to_the_right)
+)
+
+
+# Why the pile cannot run dry, in two stages that a solver is slow to find by itself.
+
+
+def is_owed_a_card(game: State, rules: Rules, seat: int) -> bool:
+    """A deal is owed to each seat from the turn on; a swap only to the seat that has the turn."""
+    if game.phase != DRAWING:
+        return False
+    end = game.turn + game.cards_owed
+    if end >= rules.players:
+        end -= rules.players
+    return seat == game.turn or is_between(game.turn, seat, end)
+
+
+def room_at(game: State, rules: Rules, seat: int) -> int:
+    """A seat holds one card, and one more after a swap, less any that it awaits."""
+    return (2 if game.swapped[seat] else 1) - (1 if is_owed_a_card(game, rules, seat) else 0)
+
+
+def no_seat_holds_too_many(
+    before: State, step: Step, after: State, rules: Rules, history: History
+) -> bool:
+    """When cards are called for, no seat holds more eggs than it has room for."""
+    if step.move not in (DEAL, SWAP, DRAW):
+        return True
+    for seat in range(rules.players):
+        held = 0
+        for kind in range(UNLUCKY):
+            held += cards_at_seat(before, seat, kind)
+        if held > room_at(before, rules, seat):
+            return False
+    return True
+
+
+def the_heaps_hold_the_rest(
+    before: State, step: Step, after: State, rules: Rules, history: History
+) -> bool:
+    """When cards are called for, the pile and the used cards hold all the other eggs."""
+    if step.move not in (DEAL, SWAP, DRAW):
+        return True
+    elsewhere = 0
+    for kind in range(UNLUCKY):
+        elsewhere += rules.deck[kind] - before.pile[kind] - before.used[kind]
+    for seat in range(rules.players):
+        elsewhere -= room_at(before, rules, seat)
+    return elsewhere <= 0
+
+
+CARD_COUNTS = Claim(
+    "card-counts", each_step=(no_seat_holds_too_many, the_heaps_hold_the_rest), counts_cards=True
+)
+
+
+# `card-moves` and `reshuffles`
 
 
 def cards_left(before: State, step: Step, kind: int) -> int:

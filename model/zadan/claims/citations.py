@@ -1,8 +1,7 @@
 """`right-clause`: the clauses that messages name, and that every count of coverage rests on."""
 
-from zadan.claims.cards import is_put_aside, is_time_to_reshuffle
+from zadan.claims.cards import is_put_aside, is_time_to_reshuffle, needs_a_card
 from zadan.claims.claim import Claim
-from zadan.claims.dealing import needs_a_card
 from zadan.claims.history import History, Step, is_right_guess, is_wrong_guess, several_seats
 from zadan.layout import clone
 from zadan.rules import clause, reading

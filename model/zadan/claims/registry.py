@@ -1,21 +1,43 @@
 """The claims that the tools check."""
 
-from zadan.claims.bookkeeping import BOOKKEEPING
-from zadan.claims.cards import CARD_MOVES, RESHUFFLES
+from dataclasses import dataclass
+
+from zadan.catalog import Text, load
+from zadan.claims.cards import CARD_MOVES, CARD_TO_DRAW, DEAL_ORDER, DECK_CONSERVATION, RESHUFFLES
 from zadan.claims.citations import RIGHT_CLAUSE
-from zadan.claims.dealing import DEAL_ORDER
-from zadan.claims.deck import DECK_CONSERVATION
-from zadan.claims.draws import CARD_TO_DRAW
 from zadan.claims.fresh_table import SET_UP
-from zadan.claims.hammer import HAMMER_OWNERSHIP
-from zadan.claims.rounds import ROUND_ENDS
-from zadan.claims.scores import OUT_SEATS, SCORING
-from zadan.claims.swaps import ONE_SWAP_PER_ROUND
-from zadan.claims.ties import TIE_CONTINUATION
-from zadan.claims.turns import LEGAL_MOVE, TURN_ORDER
+from zadan.claims.liveness import ROUND_ENDS, WIN_STAYS_REACHABLE
+from zadan.claims.scoring import OUT_SEATS, SCORING, TIE_CONTINUATION, WINNER_LEADS
+from zadan.claims.turns import (
+    BOOKKEEPING,
+    HAMMER_OWNERSHIP,
+    LEGAL_MOVE,
+    ONE_SWAP_PER_ROUND,
+    TURN_ORDER,
+)
 from zadan.claims.views import HIDDEN_CARDS
-from zadan.claims.winners import WINNER_LEADS
-from zadan.claims.winning import WIN_STAYS_REACHABLE
+
+# The claims and the known limits in plain words, from `spec/claims.toml`.
+
+
+@dataclass(frozen=True)
+class Prose:
+    title: Text
+    text: Text
+
+
+def _by_id(table: str) -> dict[str, Prose]:
+    return {
+        entry["id"]: Prose(Text(**entry["title"]), Text(**entry["text"]))
+        for entry in load("claims")[table]
+    }
+
+
+CLAIM_PROSE = _by_id("claim")
+LIMIT_PROSE = _by_id("limit")
+
+
+# The claims that the tools check.
 
 CENTRAL = (DECK_CONSERVATION, ONE_SWAP_PER_ROUND, HAMMER_OWNERSHIP, TIE_CONTINUATION)
 # Numba compiles these.

@@ -9,9 +9,9 @@ from _thread import interrupt_main
 from threading import Timer
 from typing import Any, NoReturn
 
+from zadan.cli.console import prepare_streams, settle_streams
 from zadan.cli.endings import status_of
-from zadan.cli.standard_streams import prepare_streams, settle_streams
-from zadan.resources.shortage import prepare_for_shortage
+from zadan.resources import prepare_for_shortage
 from zadan.text.spelling import InputWarning, printable
 
 VERBS = (

@@ -1,16 +1,129 @@
 """`zadan compare`"""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from textwrap import wrap
 from typing import Any
 
 import click
 
-from zadan.cli import options
-from zadan.cli.console import Exit, say, say_json, show_progress
+from zadan.claims.registry import CLAIM_PROSE
+from zadan.cli import console, options
+from zadan.cli.console import Exit, counted, say_json, show_progress, table_lines
+from zadan.game.lines import Record
 from zadan.game.profile import RECOMMENDED, Overrides, Profile, changed_readings, house_of
 from zadan.game.profile_file import load_profile
 from zadan.output import prepare_file, write_files
+from zadan.prover.scope import ranges
+from zadan.records.notation import to_notation
+from zadan.report.effect_words import effects_in_words
+from zadan.report.outline import Document
+from zadan.report.prose import effect_range, say
+
+# A comparison for the terminal, from the document that `--json` prints.
+
+_WIDTH = 80
+_INDENT = "  "
+
+
+def comparison_lines(document: Document) -> Iterator[str]:
+    for section in (_sides, _verdict, _claims):
+        yield from section(document)
+        yield ""
+    yield from _effects(document)
+
+
+def _sides(document: Document) -> Iterator[str]:
+    yield f"A: {document['a']['name']}"
+    yield f"B: {document['b']['name']}"
+    if differences := document["differences"]:
+        rows = [(each["id"], _value(each["a"]), _value(each["b"])) for each in differences]
+        yield ""
+        yield from table_lines(("rule", "A", "B"), rows)
+
+
+def _verdict(document: Document) -> Iterator[str]:
+    players, proof = document["players"], document["proof"]
+    if document["witness"]:
+        yield "They differ. This game plays to its end under A:\n"
+        yield from _game(document["witness"])
+        yield "\nAfter its last move:"
+        draws = document["parting"]["draws"]
+        rows = [(each["field"], each["a"], each["b"]) for each in document["parting"]["fields"]]
+        rows += [("draws", draws["a"], draws["b"])] if draws["a"] != draws["b"] else []
+        for name, a, b in rows:
+            yield f"{_INDENT}{name} under A: {_value(a, 'none')}"
+            yield f"{_INDENT}{name} under B: {_value(b, 'none')}"
+        return
+    if not document["same"]:
+        unproved = _tables([each for each in players if each not in proof["players"]])
+        yield from _paragraph(
+            f"It is unknown whether they are the same game at {unproved}: no game was found on"
+            " which they part, and the proof that there is none did not go through."
+        )
+    if proof["players"]:
+        yield from _paragraph(
+            f"They are the same game at {_tables(proof['players'])}. That is proved for"
+            " games of any length, by running both on one symbolic state, given"
+            f" {counted(len(proof['invariants']), 'invariant')} that are proved too."
+        )
+
+
+def _claims(document: Document) -> Iterator[str]:
+    claims, scope = document["claims"], _tables(document["players"])
+    failing = [each for each in claims if {each[s]["verdict"] for s in "ab"} != {"proved"}]
+    if not failing:
+        yield f"All {len(claims)} claims are proved of both, at {scope}."
+        return
+    yield f"Claims at {scope}. {len(claims) - len(failing)} are proved of both, but not these:\n"
+    yield from table_lines(
+        ("claim", "A", "B", "says"),
+        [
+            (each["id"], *(each[s]["verdict"] for s in "ab"), CLAIM_PROSE[each["id"]].title.en)
+            for each in failing
+        ],
+    )
+
+
+def _effects(document: Document) -> Iterator[str]:
+    method = document["method"]
+    yield from _paragraph(
+        f"What B does to play, in {counted(method['games'], 'game')} for each table of"
+        f" {_tables(method['players'])} and each policy"
+        f" ({', '.join(method['policies'])}):"
+    )
+    for sentence in effects_in_words(document["changes"]) or [say("effects.nothing")]:
+        yield from wrap(sentence.en, _WIDTH, initial_indent="- ", subsequent_indent=_INDENT)
+    yield ""
+    yield f"Effect:  {effect_range(document['effect']).en}"
+    yield f"Placebo: {effect_range(document['placebo']).en}, for A against itself"
+    yield from _paragraph(say("effects.scale").en)
+
+
+def _game(record: Record) -> Iterator[str]:
+    *start, last = record
+    lines = [*start, {key: value for key, value in last.items() if key != "state"}]
+    return (_INDENT + line for line in to_notation(lines).splitlines())
+
+
+def _paragraph(text: str) -> list[str]:
+    return wrap(text, _WIDTH, break_on_hyphens=False)
+
+
+def _value(value: object, unset: str = "as in the box") -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{count} {card}" for card, count in value.items()) or "empty"
+    if isinstance(value, list):
+        return ", ".join(_value(each, "none") for each in value) or "none"
+    return unset if value is None else str(value)
+
+
+def _tables(players: list[int]) -> str:
+    return f"{ranges(players)} players"
+
+
+# `zadan compare`
 
 _STATUS = {True: Exit.HOLDS, False: Exit.FOUND, None: Exit.NO_VERDICT}
 
@@ -57,9 +170,8 @@ def command(
 
     from zadan.ambiguity.comparison import compare
     from zadan.ambiguity.decisions import Pair
-    from zadan.cli.compare_text import comparison_lines
     from zadan.report.compare_page import compare_page
-    from zadan.report.comparison_document import comparison_document
+    from zadan.report.document import comparison_document
     from zadan.workers import open_executor
 
     with show_progress() as progress, open_executor(jobs) as executor:
@@ -69,7 +181,7 @@ def command(
     if as_json:
         say_json(document)
     else:
-        say("\n".join(comparison_lines(document)))
+        console.say("\n".join(comparison_lines(document)))
     return _STATUS[document["same"]]
 
 

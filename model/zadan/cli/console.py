@@ -1,15 +1,55 @@
 """Standard output, standard error and the exit status."""
 
+import io
 import json
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
+from pathlib import Path
 from time import monotonic
 from typing import Any
 
 from zadan.progress import Progress, listening
 from zadan.text.spelling import printable
+
+# Standard streams that cannot change a verdict, whether they are closed, full or in any locale.
+
+
+class _BestEffort(io.FileIO):
+    """Progress and warnings are not worth a run."""
+
+    def write(self, content: Any, /) -> int:
+        try:
+            return super().write(content) or len(content)
+        except OSError:
+            return len(content)
+
+
+def prepare_streams() -> None:
+    """UTF-8 in every locale. A stream that the caller has closed is the null device."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+    if not sys.stderr.isatty() and sys.stderr is sys.__stderr__:
+        file = io.BufferedWriter(_BestEffort(2, "w", closefd=False))
+        sys.stderr = io.TextIOWrapper(file, "utf-8", line_buffering=True)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def settle_streams() -> None:
+    """If Python's own last flush failed, it would change the exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+# Standard output, standard error and the exit status.
 
 _SECONDS_BETWEEN_LINES = 3
 

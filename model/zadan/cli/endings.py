@@ -8,10 +8,48 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from importlib.util import find_spec
 
+from zadan import resources
 from zadan.cli.console import Exit, warn
 from zadan.errors import Breakdown, NoVerdict, ZadanError
-from zadan.resources import shortage
+
+# What to install, when a verb meets a slim install or lacks an extra.
+
+# By module, the package that has it.
+SLIM = {name: name for name in ("click", "jinja2", "platformdirs", "rich")}
+PLAIN = {name: name for name in ("networkx", "numba", "numpy", "psutil", "scipy")} | {
+    "z3": "z3-solver"
+}
+CHECKS = {name: name for name in ("hypothesis", "pytest")}
+
+
+def advice_on(module: str) -> str | None:
+    """None if zadan does not depend on this module."""
+    module = module.partition(".")[0]
+    needed: dict[str, str] = {}
+    for group, where in (
+        (SLIM, "every install needs"),
+        (PLAIN, "a slim install leaves out"),
+        (CHECKS, 'the extra "checks" brings'),
+    ):
+        needed |= group
+        if module in group:
+            missing = [each for name, each in needed.items() if name == module or _lacks(name)]
+            return (
+                f"this needs {group[module]}, which {where}. Run: pip install {' '.join(missing)}"
+            )
+    return None
+
+
+def _lacks(module: str) -> bool:
+    try:
+        return find_spec(module) is None
+    except ImportError:
+        return True
+
+
+# The exit status and the message for each way in which a run can end with no verdict of its own.
 
 # How libraries say it, when they do not raise MemoryError.
 _NO_MEMORY = (
@@ -43,18 +81,15 @@ def ending_of(error: BaseException) -> tuple[Exit, str]:
     if isinstance(error, NoVerdict):
         return Exit.NO_VERDICT, str(error)
     if any(map(_is_lack_of_memory, _chain(error))):
-        return Exit.NO_VERDICT, shortage.MESSAGE
+        return Exit.NO_VERDICT, resources.MESSAGE
     if isinstance(error, ZadanError):
         return Exit.CRASHED if isinstance(error, Breakdown) else Exit.BAD_INPUT, str(error)
-    if isinstance(error, ModuleNotFoundError):
-        from zadan.cli.libraries import advice_on
-
-        if advice := advice_on(error.name or ""):
-            return Exit.BAD_INPUT, advice
+    if isinstance(error, ModuleNotFoundError) and (advice := advice_on(error.name or "")):
+        return Exit.BAD_INPUT, advice
     if isinstance(error, OSError) and error.errno:
         return Exit.BAD_INPUT, f"{error.filename or 'zadan'}: {error.strerror}"
-    if shortage.is_short_of_memory():
-        return Exit.NO_VERDICT, shortage.MESSAGE
+    if resources.is_short_of_memory():
+        return Exit.NO_VERDICT, resources.MESSAGE
     return Exit.CRASHED, _crash_text(error)
 
 

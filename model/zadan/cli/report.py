@@ -44,7 +44,7 @@ def command(
     from zadan.ambiguity.evidence import gather
     from zadan.report.document import document_of
     from zadan.report.files import report_files
-    from zadan.report.margins import cautions
+    from zadan.report.own_copy import cautions
     from zadan.workers import open_executor
 
     for caution in cautions(own_copy) if own_copy else ():
@@ -65,11 +65,11 @@ def command(
 def _say_answer(document: dict[str, Any]) -> None:
     from textwrap import fill
 
-    from zadan.report import wording
+    from zadan.report import prose
     from zadan.report.summaries import answer_of, headlines
 
     answer = answer_of(document)
-    say(f"{wording.say('answer.heading').en} {answer.verdict.en}")
+    say(f"{prose.say('answer.heading').en} {answer.verdict.en}")
     for texts in ((*answer.reasons, *answer.shares), answer.outlook):
         say(fill(" ".join(text.en for text in texts), 80) + "\n")
     for headline in headlines(document):

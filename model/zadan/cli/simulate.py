@@ -15,8 +15,8 @@ from zadan.resources import default_jobs
 from zadan.text.spelling import fold
 
 if TYPE_CHECKING:
-    from zadan.simulation.batch import Series
-    from zadan.simulation.estimates import Estimate
+    from zadan.simulation.play import Series
+    from zadan.simulation.statistics import Estimate
     from zadan.simulation.summary import Summary
 
 # Fewer games than this are over before another process has started.
@@ -77,7 +77,7 @@ def command(
     names = [name for text in policy_lists for name in fold(text).replace(",", " ").split()]
     policies = seat_policies(names, players)
 
-    from zadan.simulation.batch import Series
+    from zadan.simulation.play import Series
     from zadan.simulation.summary import simulate
     from zadan.workers import open_executor
 

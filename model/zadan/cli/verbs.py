@@ -10,7 +10,7 @@ from zadan import __version__
 from zadan.cli import VERBS
 from zadan.cli.console import Exit
 from zadan.cli.endings import status_of
-from zadan.output.ledger import keep_ledger
+from zadan.output import keep_ledger
 from zadan.text.spelling import spelled
 
 

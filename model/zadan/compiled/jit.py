@@ -10,7 +10,7 @@ import numba
 import numpy as np
 from numba import extending
 
-from zadan.cache.digests import modules_of
+from zadan.cache import modules_of
 from zadan.compiled.guard import USES_INTERNALS as USES_INTERNALS
 from zadan.compiled.machine_code import load_or_compile
 

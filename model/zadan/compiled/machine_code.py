@@ -20,7 +20,7 @@ import numba
 import numpy as np
 
 from zadan import cache
-from zadan.cache.digests import value_digest
+from zadan.cache import value_digest
 from zadan.compiled.guard import USES_INTERNALS
 from zadan.errors import Breakdown
 from zadan.progress import lasting

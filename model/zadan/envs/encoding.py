@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from zadan.errors import InputError
 from zadan.game.move import Move, move_of
-from zadan.game.snapshot import View
+from zadan.game.views import View
 from zadan.game.words import CARDS, PHASES
 from zadan.rules.pieces import is_ordinary
 from zadan.text.values import whole_number

@@ -14,10 +14,9 @@ from zadan.game.lines import Record, record_of
 from zadan.game.move import choice_of, from_step, to_step
 from zadan.game.opening import Opening
 from zadan.game.profile_file import load_profile
-from zadan.game.refusals import illegal_move
-from zadan.game.snapshot import View, legal_moves, view_of
 from zadan.game.steps import play_steps
-from zadan.game.table import Played
+from zadan.game.table import Played, illegal_move
+from zadan.game.views import View, legal_moves, view_of
 from zadan.game.words import CARDS
 from zadan.layout import clone
 from zadan.rules import clause

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from zadan.errors import RuleError
 from zadan.game.move import Move
 from zadan.game.opening import Opening
-from zadan.game.snapshot import View
 from zadan.game.table import Table
+from zadan.game.views import View
 from zadan.game.words import CARDS
 from zadan.rules.legal import can_be_worn
 from zadan.rules.pieces import DEALING, KINDS, NO_CARD

@@ -11,8 +11,8 @@ from typing import Any
 from zadan import limits
 from zadan.catalog import QUESTIONS
 from zadan.errors import InputError, located
-from zadan.game.house_rules import HOUSE_RULES
 from zadan.game.profile import (
+    HOUSE_RULES,
     Overrides,
     Profile,
     describe_house,

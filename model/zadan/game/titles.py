@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from zadan.catalog import QUESTIONS, SPEC
-from zadan.game.house_rules import HOUSE_RULES
+from zadan.game.profile import HOUSE_RULES
 from zadan.game.words import CARD_WORDS
 
 NAMED_PROFILES = {path.stem: path for path in sorted((SPEC / "profiles").glob("*.toml"))}

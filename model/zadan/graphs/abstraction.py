@@ -10,7 +10,7 @@ import numpy as np
 
 from zadan import limits
 from zadan.compiled.jit import jitable
-from zadan.graphs.cells import CELLS, Slot, cells_of
+from zadan.graphs.encoding import CELLS, Slot, cells_of
 from zadan.rules.finish import target
 from zadan.rules.pieces import KINDS, MOST_SEATS, NOBODY
 from zadan.rules.state import Rules, State

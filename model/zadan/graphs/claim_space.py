@@ -4,25 +4,71 @@ The rules are compiled, as ever. The claim is not, so that a new one costs no co
 turned into terms, which NumPy works out for a batch of edges at a time.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import product
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from zadan.claims.claim import Claim
+from zadan.claims.claim import Claim, Condition
+from zadan.claims.monitor import Monitor
+from zadan.errors import InputError
 from zadan.game.opening import Opening
 from zadan.graphs import facts
-from zadan.graphs.cells import Array, Keys
-from zadan.graphs.evaluation import Evaluator
+from zadan.graphs.analyses import find_breach, follow, walk_to_breach
+from zadan.graphs.bfs import Graph, search
+from zadan.graphs.encoding import Array, Keys
 from zadan.graphs.facts import unknown_game as game
-from zadan.graphs.results import Reduction
+from zadan.graphs.reductions import vouched_for
+from zadan.graphs.results import Conclusion, Limits, RealGame, Reduction, Stop, Verdict
 from zadan.graphs.space import Edges, Space
+from zadan.progress import Progress
 from zadan.rules.finish import target
 from zadan.rules.state import State
-from zadan.symbolic.terms import Value, and_, is_bool, not_
+from zadan.symbolic.terms import Term, Value, and_, is_bool, not_, subterms
+
+# The values of terms, worked out by NumPy for many values of their variables at once.
+
+_OPERATORS: dict[str, Callable[..., Any]] = {
+    "not": np.logical_not,
+    "and": np.logical_and,
+    "or": np.logical_or,
+    "ite": np.where,
+    "=": np.equal,
+    "<=": np.less_equal,
+    "mod": np.mod,
+    "div": np.floor_divide,
+    "min": lambda *rows: reduce(np.minimum, rows),
+    "max": lambda *rows: reduce(np.maximum, rows),
+}
+
+
+class Evaluator:
+    def __init__(self, results: Sequence[Value]) -> None:
+        self._results = results
+        self._order = subterms(results)
+
+    def evaluate(self, value_of: Callable[[str], Array], length: int) -> Array:
+        """A row of `int64` for each result. `value_of` gives a variable's row, by its name."""
+        known: dict[Term, Array] = {}
+
+        def row(value: Value) -> Any:
+            return known[value] if isinstance(value, Term) else np.int64(value)
+
+        for term in self._order:
+            if term.op == "var":
+                values = value_of(term.args[0])
+            elif term.op == "+":
+                values = sum((known[part] * times for part, times in term.args[1:]), term.args[0])
+            else:
+                values = _OPERATORS[term.op](*map(row, term.args))
+            known[term] = values.astype(np.bool_ if term.is_bool else np.int64, copy=False)
+        return np.array([np.broadcast_to(row(each), length) for each in self._results], np.int64)
+
+
+# A space for one claim of the user's: the game, with the claim's notes beside each state.
 
 BREAKS = 1  # in `Edges.broken`. The bits above it say which `sometimes` parts are true.
 MOST_SOMETIMES = 62
@@ -147,3 +193,64 @@ def space_for(claim: Claim, space: Space) -> ClaimSpace:
     widened: Iterator[ClaimSpace] = (replace(own, widening=each) for each in _WIDENINGS)
     exact = own.without(Reduction.SCORES)
     return next((each for each in widened if is_blind_to(Reduction.SCORES, each)), exact)
+
+
+# A claim that needs a search of its own: a user's, or one that sees through a reduction.
+
+_FIRST_LOOK = 100_000  # states. Most false claims, and most witnesses, are met by then.
+_UNLESS_ASKED = 500_000  # states, of a graph that may well have no end
+
+
+def check_apart(
+    claim: Claim, space: Space, limits: Limits, jobs: int, progress: Progress
+) -> Conclusion:
+    if len(claim.sometimes) > MOST_SOMETIMES:
+        raise InputError(f"{claim.id} has over {MOST_SOMETIMES} `sometimes` parts. Split it")
+    own = space_for(claim, space)
+    lost = {*space.reductions - own.reductions}
+    lost |= {Reduction.SEATS} if space.one_start and not own.one_start else set()
+    lost |= {Reduction.NOTES} if own.may_be_endless else set()
+    if limits.states is None and lost & {Reduction.PILE, Reduction.SCORES, Reduction.NOTES}:
+        limits = limits._replace(states=_UNLESS_ASKED)
+
+    def show(_task: str, done: int, total: int | None = None, /) -> None:
+        progress(f"states searched for {claim.id}", done, total)
+
+    first_look = limits._replace(states=min(limits.states or _FIRST_LOOK, _FIRST_LOOK))
+    for allowance in dict.fromkeys((first_look, limits)):
+        graph, _ = vouched_for(search(own, allowance, show, jobs))
+        if Reduction.SCORES in lost and graph.stopped_by == Stop.OUT_OF_BOUNDS:
+            graph = replace(graph, stopped_by=Stop.STATES)  # exact scores outgrow any key
+        if not own.has_every_opening:
+            graph = replace(graph, stopped_by=graph.stopped_by or Stop.OPENINGS)
+        conclusion = _judge(graph, claim)
+        if conclusion.verdict != Verdict.UNKNOWN or graph.stopped_by != Stop.STATES:
+            break
+    without = tuple(each for each in Reduction if each in lost)
+    return replace(conclusion, without=without, stopped_by=graph.stopped_by)
+
+
+def _judge(graph: Graph, claim: Claim) -> Conclusion:
+    can_break = claim.always or claim.each_step
+    conclusion = find_breach(graph, claim, BREAKS) if can_break else Conclusion(Verdict.NONE)
+    witnesses = []
+    for place, part in enumerate(claim.sometimes, 1):
+        bit = BREAKS << place
+        if game := _witness(graph, claim, part, bit):
+            witnesses.append((part.__name__, game))
+        elif conclusion.verdict != Verdict.FOUND:
+            is_never = not graph.stopped_by and not graph.tally["broken"] & bit
+            verdict = Verdict.FOUND if is_never else Verdict.UNKNOWN
+            conclusion = Conclusion(verdict, part=part.__name__)
+    return replace(conclusion, witnesses=tuple(witnesses))
+
+
+def _witness(graph: Graph, claim: Claim, part: Condition, bit: int) -> RealGame | None:
+    def shows(monitor: Monitor) -> bool:
+        return (claim.id, part) in monitor.witnessed
+
+    for opening in graph.space.every_opening:
+        if shows(follow(claim, game := RealGame(opening, [], shortest=True))):
+            return game
+    _, found = walk_to_breach(graph, bit)
+    return found if found and shows(follow(claim, found)) else None

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from zadan.compiled.jit import kernel
-from zadan.graphs.breadth_first import Graph
-from zadan.graphs.cells import Array
-from zadan.graphs.labels import LABELS, step_of
+from zadan.graphs.bfs import Graph
+from zadan.graphs.encoding import LABELS, Array, step_of
 from zadan.rules.pieces import DRAW
 
 FAR = 2**30

@@ -10,11 +10,19 @@ from zadan.claims.registry import CLAIMS
 from zadan.errors import InputError
 from zadan.game.profile import RECOMMENDED, Profile
 from zadan.graphs import facts
-from zadan.graphs.breadth_first import Graph, search
-from zadan.graphs.cells import fields_at
-from zadan.graphs.coverage import find_arrows, find_unreachable, skipped_clauses
-from zadan.graphs.faults import find_breach, find_deadlock, find_unwinnable, none_found, shown_by
-from zadan.graphs.loops import find_scoreless_loops
+from zadan.graphs.analyses import (
+    find_arrows,
+    find_breach,
+    find_deadlock,
+    find_scoreless_loops,
+    find_unreachable,
+    find_unwinnable,
+    none_found,
+    shown_by,
+    skipped_clauses,
+)
+from zadan.graphs.bfs import Graph, search
+from zadan.graphs.encoding import fields_at
 from zadan.graphs.reductions import SYMMETRIES, allowed, relied_on, vouched_for, wanted_space
 from zadan.graphs.results import Conclusion, Exploration, Limits, PileChoice, Reduction, Verdict
 from zadan.graphs.space import Space
@@ -62,7 +70,7 @@ def explore_space(
     space = replace(allowed(wanted), audits=not deadlocks_only)
 
     def check(claim: Claim) -> Conclusion:
-        from zadan.graphs.own_claims import check_apart  # it loads the symbolic executor
+        from zadan.graphs.claim_space import check_apart
 
         return check_apart(claim, space, limits, jobs, progress)
 

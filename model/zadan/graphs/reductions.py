@@ -11,8 +11,8 @@ from typing import get_args
 from zadan.errors import InputError
 from zadan.game.profile import Profile, to_rules
 from zadan.graphs import facts
-from zadan.graphs.breadth_first import Graph
-from zadan.graphs.fields import spare_eggs
+from zadan.graphs.bfs import Graph
+from zadan.graphs.encoding import spare_eggs
 from zadan.graphs.results import PileChoice, Reduction, Stop
 from zadan.graphs.space import Space
 from zadan.text.spelling import spelled

@@ -14,8 +14,18 @@ from zadan.compiled.arrays import fill
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile, to_rules
 from zadan.graphs import facts, successors
-from zadan.graphs.cells import NODE, PARTS, Array, Keys, Slot, cells_of, lay_out, read_slots
-from zadan.graphs.fields import PILE_FIELDS, range_of
+from zadan.graphs.encoding import (
+    NODE,
+    PARTS,
+    PILE_FIELDS,
+    Array,
+    Keys,
+    Slot,
+    cells_of,
+    lay_out,
+    range_of,
+    read_slots,
+)
 from zadan.graphs.results import Reduction
 from zadan.graphs.workspace import TRACE, copy_of, setting_for, tally_of
 from zadan.layout import Field, blank, fields_of

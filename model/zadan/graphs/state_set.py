@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 from zadan.compiled.arrays import aligned_zeros
 from zadan.compiled.intrinsics import LINE, matches, prefetch
 from zadan.compiled.jit import kernel, trailing_zeros
-from zadan.graphs.cells import Array, Keys
+from zadan.graphs.encoding import Array, Keys
 
 MISSING = -1
 MOST_STATES = 2**30

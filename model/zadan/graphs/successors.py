@@ -1,28 +1,188 @@
 """The successor function: unpack a state, let the rules take each legal step, abstract and pack."""
 
-from collections.abc import Callable
+import dis
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
 
 import numpy as np
 
+from zadan.claims.claim import Condition
+from zadan.claims.history import forget_round, has_ended, is_right_guess, is_wrong_guess, observe
+from zadan.claims.reachability import OUTCOMES
+from zadan.claims.registry import CLAIMS
 from zadan.compiled.intrinsics import BLOCK, copy_block, outside
-from zadan.compiled.jit import assuming, jitable, kernel, trailing_zeros
-from zadan.graphs import inspection
+from zadan.compiled.jit import admit, assuming, jitable, kernel, trailing_zeros
 from zadan.graphs.abstraction import abstract, space_scores
-from zadan.graphs.cells import BLOCKS, PLAY_BLOCKS
-from zadan.graphs.labels import OUT_OF_BOUNDS, STEPS
-from zadan.graphs.legal_steps import (
-    GUESSES,
-    count_of,
-    legal_choices,
-    refusing_clauses,
-    with_one_wrong_guess,
+from zadan.graphs.encoding import (
+    BLOCKS,
+    CHANGES_SCORE,
+    OUT_OF_BOUNDS,
+    PLAY_BLOCKS,
+    RIGHT_GUESS,
+    STEPS,
+    fits,
+    pack,
+    unpack,
 )
-from zadan.graphs.packing import fits, pack, unpack
-from zadan.rules.pieces import NOBODY, OVER
+from zadan.rules import clause
+from zadan.rules.legal import refusal
+from zadan.rules.pieces import (
+    AGREE,
+    DEAL,
+    DEALING,
+    DRAW,
+    GUESS,
+    KINDS,
+    NO_CARD,
+    NOBODY,
+    OVER,
+    PROPOSE,
+    SWAP,
+)
 from zadan.rules.round import take_step
-from zadan.rules.state import Rules
+from zadan.rules.state import Rules, State
+
+# Which steps the rules allow, in compiled code. A set of choices has a bit for each of `STEPS`.
+
+# The first choice of each move.
+_DEAL, _AGREE, _SWAP, _PROPOSE, _GUESS, _DRAW = (
+    [each for each, _ in STEPS].index(move) for move in (DEAL, AGREE, SWAP, PROPOSE, GUESS, DRAW)
+)
+GUESSES = (1 << KINDS) - 1 << _GUESS
+
+
+@jitable
+def count_of(bits: int) -> int:
+    count = 0
+    while bits:
+        bits, count = bits & bits - 1, count + 1
+    return count
+
+
+@jitable
+def with_one_wrong_guess(game: State, step: Any, seat: int, choices: int) -> int:
+    """The first wrong guess stands for the rest."""
+    wrong = 0
+    for card in range(KINDS):
+        step.move, step.seat, step.card = GUESS, seat, card
+        wrong |= is_wrong_guess(game, step) << _GUESS + card
+    wrong &= choices
+    return choices ^ wrong & wrong - 1
+
+
+@jitable
+def legal_choices(game: State, rules: Rules, seat: int) -> int:
+    """Spelt out, so that the compiler can fold each move's tests."""
+    allowed = clause.NONE
+    if seat == NOBODY:
+        choices = (refusal(game, rules, DEAL, NOBODY, NO_CARD) == allowed) << _DEAL
+        for card in range(KINDS):
+            choices |= (refusal(game, rules, DRAW, NOBODY, card) == allowed) << _DRAW + card
+        return choices
+    choices = (refusal(game, rules, AGREE, seat, NO_CARD) == allowed) << _AGREE
+    choices |= (refusal(game, rules, SWAP, seat, NO_CARD) == allowed) << _SWAP
+    for card in range(KINDS):
+        choices |= (refusal(game, rules, PROPOSE, seat, card) == allowed) << _PROPOSE + card
+        choices |= (refusal(game, rules, GUESS, seat, card) == allowed) << _GUESS + card
+    return choices
+
+
+@jitable
+def refusing_clauses(game: State, rules: Rules) -> int:
+    """Some clauses only ever forbid, and some only forbid a seat that is not in turn."""
+    lift = -clause.NONE  # so that "no clause" has a bit too
+    refusing = 1 << refusal(game, rules, DEAL, NOBODY, NO_CARD) + lift
+    for seat in range(rules.players):
+        refusing |= 1 << refusal(game, rules, AGREE, seat, NO_CARD) + lift
+        refusing |= 1 << refusal(game, rules, SWAP, seat, NO_CARD) + lift
+        for card in range(KINDS):
+            refusing |= 1 << refusal(game, rules, PROPOSE, seat, card) + lift
+            refusing |= 1 << refusal(game, rules, GUESS, seat, card) + lift
+    return refusing >> lift
+
+
+# What a full search asks of each state and each step, in compiled code. Sets are bit masks.
+
+admit("zadan.claims", inline=True)  # so that claims share what they work out
+
+
+def _joined(parameters: str, groups: Iterable[Iterable[Condition]]) -> Callable[..., int]:
+    """One function, as Numba cannot loop over them: which `asked` groups have a false part."""
+    names: dict[str, Any] = {"__name__": __name__}
+    lines = [f"def joined({parameters}, asked):", " false = 0"]
+    for bit, parts in enumerate(groups):
+        for part in parts:
+            name = f"part_{len(names)}"
+            names[name] = part
+            lines.append(
+                f" if asked & {1 << bit} and not {name}({parameters}): false |= {1 << bit}"
+            )
+    exec("\n".join([*lines, " return false"]), names)
+    return jitable(names["joined"])  # type: ignore[no-any-return]
+
+
+def _state_parts(read_the_history: bool) -> Iterator[list[Condition]]:
+    def reads_it(part: Condition) -> bool:
+        name = part.__code__.co_varnames[2]
+        return any(name in str(each.argval) for each in dis.get_instructions(part))
+
+    return ([x for x in claim.always if reads_it(x) == read_the_history] for claim in CLAIMS)
+
+
+_broken_by_state = _joined("game, rules, history", _state_parts(read_the_history=False))
+_broken_with_history = _joined("game, rules, history", _state_parts(read_the_history=True))
+_broken_by_step = _joined("old, step, new, rules, history", (claim.each_step for claim in CLAIMS))
+other_outcomes = _joined("game, rules, history", ([outcome] for outcome in OUTCOMES.values()))
+
+
+def is_between_rounds(game: State) -> bool:
+    """The history of the last round is then forgotten, as the next deal would wipe it anyway."""
+    return game.phase == DEALING or has_ended(game)
+
+
+jitable(is_between_rounds)  # not as a decorator, which the symbolic executor refuses
+
+
+@jitable
+def flags_of(before: State, step: Any, after: State, rules: Rules) -> int:
+    flags = RIGHT_GUESS if is_right_guess(before, step) else 0
+    for seat in range(rules.players):
+        if after.scores[seat] != before.scores[seat]:
+            flags |= CHANGES_SCORE
+    return flags
+
+
+@jitable
+def audit_step(setting: Any, rules: Rules) -> int:
+    """The claims that the step breaks. Where it leads is checked once, later, if it can be."""
+    before, step, after = setting.before.game, setting.step, setting.after.game
+    history = setting.after.history
+    observe(before, step, after, rules, history)
+    broken = _broken_by_step(before, step, after, rules, history, setting.claims)
+    if setting.checks_arrivals or is_between_rounds(after):
+        broken |= _broken_with_history(after, rules, history, setting.claims)
+    if setting.checks_arrivals:
+        broken |= _broken_by_state(after, rules, history, setting.claims)
+    return broken
+
+
+@jitable
+def broken_in(node: Any, rules: Rules, asked: int) -> int:
+    """The claims that are false in a stored state, as far as it still shows."""
+    broken = _broken_by_state(node.game, rules, node.history, asked)
+    if not is_between_rounds(node.game):
+        broken |= _broken_with_history(node.game, rules, node.history, asked)
+    return broken
+
+
+@jitable
+def forget_last_round(node: Any, rules: Rules) -> None:
+    if is_between_rounds(node.game):
+        forget_round(node.history, rules)
+
+
+# The successor function: unpack a state, let the rules take each legal step, abstract and pack.
 
 _MOVES, _CARDS = np.array(STEPS, np.int64).T.copy()
 
@@ -76,7 +236,7 @@ def expander(audits: bool, players: int | None) -> Callable[..., bool]:
                         label |= flags
                         if len(out.traces):
                             _keep_trace(setting, out.traces[at])
-                        inspection.forget_last_round(after, rules)
+                        forget_last_round(after, rules)
                     else:
                         take_step(after.game, rules, step.move, step.seat, step.card)
                     if variant:
@@ -120,9 +280,9 @@ def _take_and_audit(setting: Any, rules: Rules) -> tuple[int, int]:
     for block in range(BLOCKS):  # a citation is a change of a cell too
         changed = outside(after.cells, before.cells, before.cells, block * BLOCK)
         setting.tally.changed[block] |= changed
-    broken = inspection.audit_step(setting, rules)
+    broken = audit_step(setting, rules)
     setting.tally.broken |= broken
-    return inspection.flags_of(before.game, step, after.game, rules), broken
+    return flags_of(before.game, step, after.game, rules), broken
 
 
 @jitable
@@ -139,9 +299,9 @@ def _audit_state(setting: Any, rules: Rules) -> tuple[int, int]:
     """The clauses that forbid some move here, and the claims that are false."""
     game, history, tally = setting.before.game, setting.before.history, setting.tally
     refusing = refusing_clauses(game, rules)
-    broken = inspection.broken_in(setting.before, rules, setting.claims)
+    broken = broken_in(setting.before, rules, setting.claims)
     if game.phase == OVER:
-        tally.outcomes |= ~inspection.other_outcomes(game, rules, history, -1)
+        tally.outcomes |= ~other_outcomes(game, rules, history, -1)
     tally.phases |= 1 << game.phase
     tally.refusing |= refusing
     tally.broken |= broken

@@ -8,8 +8,7 @@ from zadan.claims.history import Step
 from zadan.claims.registry import CLAIMS
 from zadan.compiled.arrays import aligned_zeros, dtype_of, fill
 from zadan.graphs.abstraction import PLAN, plan_lists
-from zadan.graphs.cells import BLOCKS, NODE, Array
-from zadan.graphs.packing import PACKING, plan_packing
+from zadan.graphs.encoding import BLOCKS, NODE, PACKING, Array, plan_packing
 from zadan.graphs.results import Reduction
 from zadan.rules.state import Rules
 

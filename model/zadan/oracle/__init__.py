@@ -7,7 +7,7 @@ records.
 
 from typing import TYPE_CHECKING, Any
 
-from zadan.oracle.engine import Engine
+from zadan.oracle.protocol import Engine
 from zadan.oracle.results import Conformance, Failure
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from hashlib import sha256
 
 from zadan import cache
 from zadan.game.lines import Line
-from zadan.oracle.links.link import as_answer
+from zadan.oracle.transports.base import as_answer
 
 _DIGEST_BYTES = 16
 _MOST_ANSWERS = 200_000

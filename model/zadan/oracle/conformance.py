@@ -12,8 +12,6 @@ from zadan.oracle.explain import Explanation, explain
 from zadan.oracle.failures import failure_of_trend, failures_of, to_failure
 from zadan.oracle.known import read_clause
 from zadan.oracle.leaks.twin_games import TwinJudge
-from zadan.oracle.links import EngineSource, link_to
-from zadan.oracle.links.link import Patience, TimeUp
 from zadan.oracle.own_cards import ignores_draws
 from zadan.oracle.resend import resend
 from zadan.oracle.results import Conformance, Failure
@@ -22,6 +20,8 @@ from zadan.oracle.saved import sendable
 from zadan.oracle.session import Session
 from zadan.oracle.shrink import unshrunk
 from zadan.oracle.transcript import Transcript
+from zadan.oracle.transports import EngineSource, link_to
+from zadan.oracle.transports.base import Patience, TimeUp
 from zadan.progress import Progress, silent
 from zadan.records.compare import FIELDS
 from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS

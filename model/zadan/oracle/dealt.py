@@ -9,12 +9,12 @@ from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.table import Table, stacked_dealer
 from zadan.game.words import CARDS, read_card
-from zadan.oracle.engine import Features
 from zadan.oracle.judge import Fault, judge, malformed, name_of, outcome_of
-from zadan.oracle.links.link import LinkError
 from zadan.oracle.mending import draft_of, moves_like
+from zadan.oracle.protocol import Features
 from zadan.oracle.script import Exchange, Script, header_step, is_unsettled, take
 from zadan.oracle.sitting import Sitting, members_of
+from zadan.oracle.transports.base import LinkError
 from zadan.text.spelling import quote
 from zadan.text.values import list_of
 

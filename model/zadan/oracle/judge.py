@@ -7,8 +7,8 @@ from zadan.errors import InputError
 from zadan.game.lines import Line
 from zadan.game.table import Played
 from zadan.oracle import topics
-from zadan.oracle.links.link import LinkError, Symptom
 from zadan.oracle.script import Exchange
+from zadan.oracle.transports.base import LinkError, Symptom
 from zadan.records.blame import causes_first, clause_behind
 from zadan.records.compare import Difference, compared_fields, differences, expected_state
 from zadan.rules.state import Rules

@@ -6,7 +6,7 @@ from dataclasses import replace
 from zadan.game.move import Move
 from zadan.game.table import Table, stacked_dealer
 from zadan.oracle.script import Script, is_unsettled, script_of, take
-from zadan.search.drafts import Draft, Intent, moves_for
+from zadan.search.traces import Draft, Intent, moves_for
 
 
 def draft_of(game: Script) -> Draft:

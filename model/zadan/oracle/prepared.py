@@ -14,8 +14,8 @@ from zadan.errors import InputError
 from zadan.game.lines import Line
 from zadan.game.move import Move
 from zadan.game.opening import Opening
-from zadan.oracle.engine import Features
 from zadan.oracle.judge import REQUIRED_FIELDS, Fault, outcome_of
+from zadan.oracle.protocol import Features
 from zadan.oracle.script import Exchange, Script, script_of
 from zadan.oracle.sitting import Sitting, members_of, on_the_wire
 from zadan.records.compare import FIELDS, expected_state

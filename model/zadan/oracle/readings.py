@@ -8,8 +8,8 @@ from typing import Any
 from zadan.catalog import QUESTIONS
 from zadan.game.lines import Line
 from zadan.game.profile import Profile
-from zadan.game.snapshot import legal_moves, snapshot
 from zadan.game.table import Table
+from zadan.game.views import legal_moves, snapshot
 from zadan.oracle.judge import agrees
 from zadan.oracle.script import Exchange, Script, header_step, take
 from zadan.records.compare import compared_fields

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from zadan.cache.digests import value_digest
+from zadan.cache import value_digest
 from zadan.game.profile import Profile
 from zadan.oracle.answers import RightAnswers
 from zadan.oracle.discrepancies import Discrepancy, with_another
 from zadan.oracle.judge import Fault
 from zadan.oracle.leaks.twin_games import TwinJudge
-from zadan.oracle.links.link import TimeUp
 from zadan.oracle.prepared import PreparedSitting
 from zadan.oracle.schedule import Schedule, Trial
 from zadan.oracle.script import Script
 from zadan.oracle.session import Coverage, Session
 from zadan.oracle.stored_plan import StoredPlan
+from zadan.oracle.transports.base import TimeUp
 from zadan.progress import Progress
 
 if TYPE_CHECKING:

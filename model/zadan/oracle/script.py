@@ -7,8 +7,8 @@ from zadan.errors import IllegalMove, Misdeal
 from zadan.game.lines import Line, Record, header_line, move_line
 from zadan.game.move import Move
 from zadan.game.opening import Opening
-from zadan.game.snapshot import snapshot
 from zadan.game.table import Dealer, Table, cited_clauses
+from zadan.game.views import snapshot
 from zadan.layout import blank
 from zadan.rules.pieces import DRAWING, KINDS, STUCK, UNLUCKY
 from zadan.rules.pile import call_for_cards, draw

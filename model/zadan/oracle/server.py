@@ -11,7 +11,7 @@ from zadan.errors import InputError, Misdeal
 from zadan.game.lines import Line
 from zadan.game.profile import NO_OVERRIDES, Overrides
 from zadan.game.table import Table, fair_dealer
-from zadan.oracle.engine import Features
+from zadan.oracle.protocol import Features
 from zadan.records.parse import is_header, read_header, read_move, tidy
 from zadan.text.spelling import quote
 from zadan.text.values import TOO_DEEP, check_nesting

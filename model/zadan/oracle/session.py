@@ -10,10 +10,10 @@ from zadan.game.opening import Opening
 from zadan.oracle.answers import RightAnswers
 from zadan.oracle.dealt import DealtSitting, following
 from zadan.oracle.discrepancies import Discrepancy, discrepancy_of
-from zadan.oracle.engine import NO_FEATURES, doubts_about, read_features
-from zadan.oracle.links.link import Link, LinkError, Patience
+from zadan.oracle.protocol import NO_FEATURES, doubts_about, read_features
 from zadan.oracle.script import Script, script_of
 from zadan.oracle.sitting import Sitting
+from zadan.oracle.transports.base import Link, LinkError, Patience
 from zadan.text.spelling import quote
 
 # Some differ only in case, or start as another does.

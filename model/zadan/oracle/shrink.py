@@ -7,13 +7,13 @@ from typing import NamedTuple
 from zadan.game.lines import Line
 from zadan.oracle.discrepancies import Cause, Discrepancy
 from zadan.oracle.judge import Fault
-from zadan.oracle.links.link import SILENCES, TimeUp
 from zadan.oracle.resend import resend
 from zadan.oracle.run import Run
 from zadan.oracle.simplifying import Edit, Editor, size_of
 from zadan.oracle.transcript import Transcript
+from zadan.oracle.transports.base import SILENCES, TimeUp
 from zadan.progress import Progress
-from zadan.search.shrinker import Budget, shrink
+from zadan.search.shrink import Budget, shrink
 
 _MOVES = 40_000  # tried for one failure
 _RESTART = 600  # what a new process costs, in moves

@@ -10,8 +10,8 @@ from zadan.oracle.mending import draft_of, mended
 from zadan.oracle.script import Script
 from zadan.oracle.transcript import Transcript
 from zadan.rules.finish import target
-from zadan.search.drafts import Draft
-from zadan.search.edits import simpler_games
+from zadan.search.shrink import simpler_games
+from zadan.search.traces import Draft
 
 Edit = Callable[[], Transcript]
 

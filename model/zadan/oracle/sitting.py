@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from zadan.game.lines import Line
 from zadan.oracle.answers import Answers
-from zadan.oracle.engine import Features
 from zadan.oracle.judge import Fault, fault_of, judge
-from zadan.oracle.links.link import LinkError
+from zadan.oracle.protocol import Features
 from zadan.oracle.script import Script
+from zadan.oracle.transports.base import LinkError
 
 
 def members_of(line: Line) -> str:

@@ -8,12 +8,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from zadan import cache
-from zadan.cache.digests import value_digest
+from zadan.cache import value_digest
 from zadan.game.profile import Profile
-from zadan.oracle.engine import Features
 from zadan.oracle.plan.scripted_games import plan
 from zadan.oracle.plan.twins import Secret, secret_between
 from zadan.oracle.prepared import PreparedGame, Preparer
+from zadan.oracle.protocol import Features
 from zadan.oracle.readings import look_alikes
 
 _PLANS_KEPT = 16

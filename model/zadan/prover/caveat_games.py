@@ -27,8 +27,7 @@ from zadan.rules.pieces import (
     UNLUCKY,
 )
 from zadan.rules.state import State
-from zadan.search.players import Tactician, any_shuffle
-from zadan.search.tactics import agreeing, varied
+from zadan.search.players import Tactician, agreeing, any_shuffle, varied
 
 _MOST_ROUNDS = 300
 _LONGEST_ROUND = 150

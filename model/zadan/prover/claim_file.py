@@ -8,13 +8,12 @@ from contextlib import redirect_stdout
 from types import ModuleType
 
 from zadan.claims.claim import EXAMPLE, Claim, on_each_claim
-from zadan.claims.lemmas import LEMMAS
+from zadan.claims.invariants import LEMMAS
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.errors import InputError
-from zadan.prover.obligations import Cases
-from zadan.prover.parts import BOUNDS, parts_of
+from zadan.prover.conjuncts import BOUNDS, parts_of
 from zadan.prover.scope import Scope
-from zadan.prover.transitions import BEFORE, STEP
+from zadan.prover.system import BEFORE, STEP, Cases
 from zadan.rules.pieces import FEWEST_SEATS
 from zadan.text.decoding import read_small_file
 from zadan.text.spelling import quote

@@ -7,11 +7,20 @@ from zadan.claims.history import Step
 from zadan.game.profile import Profile
 from zadan.game.words import CARDS, PHASES
 from zadan.layout import Field, fields_of
-from zadan.prover.induction import InductionFailure
-from zadan.prover.obligations import REQUEST, START, STEPS, WITH_CARD, WITHOUT_SEAT, Cases
-from zadan.prover.queries import readings_in
+from zadan.prover.induction import InductionFailure, readings_in
 from zadan.prover.scope import Scope
-from zadan.prover.transitions import GAME, HISTORY, STEP, notes_of
+from zadan.prover.system import (
+    GAME,
+    HISTORY,
+    REQUEST,
+    START,
+    STEP,
+    STEPS,
+    WITH_CARD,
+    WITHOUT_SEAT,
+    Cases,
+    notes_of,
+)
 from zadan.rules.pieces import AGREE, NO_CARD, NOBODY
 from zadan.rules.state import State
 from zadan.symbolic.memory import Struct, instance

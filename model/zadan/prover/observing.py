@@ -6,11 +6,10 @@ from zadan.claims.claim import Claim
 from zadan.claims.history import Step
 from zadan.claims.monitor import Monitor
 from zadan.game.opening import Opening
-from zadan.prover.transitions import BEFORE, DEALT, GAME, HISTORY, RULES, STEP, Dealt, notes_of
+from zadan.prover.system import BEFORE, DEALT, GAME, HISTORY, RULES, STEP, Dealt, notes_of
 from zadan.rules.pieces import DEAL, NO_CARD, NOBODY
 from zadan.symbolic.memory import Heap, Place
-from zadan.symbolic.terms import Term, Value
-from zadan.symbolic.traversal import as_function, as_text
+from zadan.symbolic.terms import Term, Value, as_function, as_text
 
 Row = tuple[int, ...]
 

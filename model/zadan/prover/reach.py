@@ -11,17 +11,15 @@ from zadan.claims.monitor import Monitor
 from zadan.claims.reachability import ITEMS
 from zadan.game.opening import Opening
 from zadan.game.table import Played
+from zadan.prover.conjuncts import conjectures_of
 from zadan.prover.game_search import confirmed
 from zadan.prover.induction import Induction
-from zadan.prover.parts import conjectures_of
 from zadan.prover.results import FoundGame, Outcome, Reach
 from zadan.prover.scope import Scope
-from zadan.prover.settling import settle
-from zadan.prover.verdicts import Verdicts
-from zadan.search.drafts import Draft
+from zadan.prover.settling import Verdicts, settle
 from zadan.search.finder import play_on, random_opening
 from zadan.search.players import Wanderer
-from zadan.search.playthrough import DeadEnd, Playthrough
+from zadan.search.traces import DeadEnd, Draft, Playthrough
 from zadan.workers import stream
 
 # Short games come first, so that a witness is short without being shrunk.

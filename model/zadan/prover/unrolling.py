@@ -6,12 +6,11 @@ from zadan.errors import RuleError
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.steps import play_steps
-from zadan.prover.obligations import START, STEPS, WITH_CARD, WITHOUT_SEAT, Cases
-from zadan.prover.parts import Conjecture
+from zadan.prover.conjuncts import Conjecture
 from zadan.prover.scope import Scope
-from zadan.prover.transitions import changing
+from zadan.prover.system import START, STEPS, WITH_CARD, WITHOUT_SEAT, Cases, changing
 from zadan.rules.pieces import KINDS, NO_CARD, NOBODY
-from zadan.search.drafts import Draft, Intent
+from zadan.search.traces import Draft, Intent
 from zadan.symbolic.memory import Heap, Struct
 from zadan.symbolic.smtlib import Writer
 from zadan.symbolic.solvers import Z3, Values, assertions

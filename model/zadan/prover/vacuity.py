@@ -6,12 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from zadan.claims.claim import Claim
-from zadan.prover.case_text import CaseText
-from zadan.prover.induction import Induction
-from zadan.prover.obligations import REQUEST, STEPS
-from zadan.prover.parts import parts_of
+from zadan.prover.conjuncts import parts_of
+from zadan.prover.induction import CaseText, Induction
 from zadan.prover.results import ClaimWarning
-from zadan.prover.transitions import FROM_ZERO
+from zadan.prover.system import FROM_ZERO, REQUEST, STEPS
 from zadan.symbolic.executor import Watcher
 from zadan.symbolic.solvers import Z3, assertions
 from zadan.symbolic.syntax import Source

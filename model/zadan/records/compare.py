@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 from zadan.errors import InputError
-from zadan.game.snapshot import snapshot
+from zadan.game.views import snapshot
 from zadan.game.words import CARD_WORDS, CARDS, MOVES, PHASES, read_card, read_move_kind
 from zadan.layout import clone
 from zadan.records.account import SEAT_FIELDS, Teller

@@ -3,9 +3,8 @@
 import re
 
 from zadan.catalog import CLAUSES
-from zadan.game.house_rules import HOUSE_RULES
 from zadan.game.lines import FORMAT_VERSION, Line
-from zadan.game.profile import read_readings
+from zadan.game.profile import HOUSE_RULES, read_readings
 from zadan.game.profile_file import NAMED
 from zadan.records.names import TypedNames, is_a_count, read_names, typed_cells
 from zadan.records.parse import read_header

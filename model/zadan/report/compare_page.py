@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from zadan.catalog import QUESTIONS, Text
-from zadan.claims.prose import CLAIM_PROSE
-from zadan.game.house_rules import HOUSE_RULES, HouseRule
+from zadan.claims.registry import CLAIM_PROSE
+from zadan.game.profile import HOUSE_RULES, HouseRule
 from zadan.report.effect_words import effects_of
 from zadan.report.outline import Document, profile_of
+from zadan.report.prose import house_rule_name, house_value, say
 from zadan.report.rendering import render
 from zadan.report.rule_text import reading_of
 from zadan.report.stories import story_of_witness
 from zadan.report.summaries import sampling_note
-from zadan.report.wording import house_rule_name, house_value, say
 
 
 def compare_page(document: Document) -> str:

@@ -1,25 +1,187 @@
 """The evidence as report.json. `spec/schemas/report.schema.json` describes each field."""
 
+import json
+from collections.abc import Iterator
 from dataclasses import asdict
 
+from zadan import limits
 from zadan.ambiguity import impact
-from zadan.ambiguity.effects import cells_of, mean_of
+from zadan.ambiguity.comparison import Comparison
+from zadan.ambiguity.decisions import Decision
+from zadan.ambiguity.effects import SEED, Samples, cells_of, mean_of
 from zadan.ambiguity.evidence import Evidence, is_proved
 from zadan.ambiguity.flows import Flow
-from zadan.catalog import QUESTIONS, load
+from zadan.ambiguity.impact import Impact
+from zadan.ambiguity.questions import TwoReadings
+from zadan.ambiguity.witnesses import Witness
+from zadan.catalog import QUESTIONS, Question, load
 from zadan.claims.turns import LEGAL_MOVE
-from zadan.game.profile import RECOMMENDED, changed_readings
+from zadan.game.profile import HOUSE_RULES, RECOMMENDED, Profile, changed_readings, to_tables
 from zadan.game.profile_file import describe
 from zadan.graphs.results import Exploration
 from zadan.prover.results import Outcome
-from zadan.report.comparison_document import (
-    DOCUMENT_VERSION,
-    as_stored,
-    method_entry,
-    profile_entry,
-)
 from zadan.report.outline import Document
-from zadan.report.question_entries import ranked_questions
+from zadan.report.prose import say
+from zadan.simulation.measures import WEAKER
+
+# A comparison as JSON, and the parts that report.json has too. docs/compare.md lists the keys.
+
+DOCUMENT_VERSION = 1
+
+
+def comparison_document(comparison: Comparison) -> Document:
+    decision, (ours, theirs) = comparison.decision, comparison.proofs
+    a, b = map(profile_entry, decision.pair)
+    witness = decision.witness
+    return as_stored(
+        {
+            "zadan": DOCUMENT_VERSION,
+            "a": a,
+            "b": b,
+            "differences": list(_differences(a, b)),
+            "players": decision.players,
+            "same": decision.same,
+            "proof": None if witness else proof_entry(decision),
+            "witness": witness and witness.record,
+            "parting": witness and _parting(witness),
+            "claims": [
+                {"id": one.id, "a": _verdict(one), "b": _verdict(other)}
+                for one, other in zip(ours.claims, theirs.claims, strict=True)
+            ],
+            "method": method_entry(comparison.samples),
+            "placebo": asdict(comparison.placebo),
+            **asdict(comparison.effects),
+        }
+    )
+
+
+def as_stored(document: Document) -> Document:
+    """Through JSON, so that a page is made from exactly what the file holds."""
+    return dict(json.loads(json.dumps(document)))
+
+
+def profile_entry(profile: Profile) -> Document:
+    house = to_tables(profile).get("house", {})
+    return {"name": describe(profile), "readings": dict(profile.readings), "house": house}
+
+
+def proof_entry(decision: Decision) -> Document:
+    return {"players": decision.proved, "invariants": decision.invariants}
+
+
+def method_entry(samples: Samples) -> Document:
+    return {
+        "players": samples.players,
+        "policies": list(WEAKER),
+        "weaker": WEAKER,
+        "games": samples.games,
+        "seed": SEED,
+        "max_moves": limits.GAME_LENGTH,
+    }
+
+
+def _differences(a: Document, b: Document) -> Iterator[Document]:
+    for kind, key, names in (
+        ("reading", "readings", a["readings"]),
+        ("house", "house", HOUSE_RULES),
+    ):
+        for name in names:
+            if a[key].get(name) != b[key].get(name):
+                yield {"kind": kind, "id": name, "a": a[key].get(name), "b": b[key].get(name)}
+
+
+def _parting(witness: Witness) -> Document:
+    return {
+        "fields": [each._asdict() for each in witness.fields],
+        "draws": dict(zip("ab", witness.draws, strict=True)),
+    }
+
+
+def _verdict(outcome: Outcome) -> Document:
+    record = outcome.refutations[0].record if outcome.refutations else None
+    return {"verdict": outcome.verdict, "record": record}
+
+
+# The `questions` of report.json.
+
+
+def ranked_questions(evidence: Evidence) -> list[Document]:
+    """By effect. Of equal ones a moot question is last, and the rest keep the rulebook's order."""
+    entries = [_question(evidence, question) for question in QUESTIONS.values()]
+    entries.sort(key=lambda entry: (-entry["effect"]["value"], entry["moot"]))
+    return [{"id": entry["id"], "rank": rank} | entry for rank, entry in enumerate(entries, 1)]
+
+
+def _question(evidence: Evidence, question: Question) -> Document:
+    own = evidence.profile.readings[question.id]
+    decisions = {
+        key: each for key, each in evidence.decisions.items() if key.question == question.id
+    }
+    unknown = [key for key, each in decisions.items() if each.same is None]
+    effects = {
+        change.reading: each
+        for change, each in evidence.effects.items()
+        if change.question == question.id
+    }
+    weightiest = max(effects.values(), key=lambda each: each.effect.value)
+    return {
+        "id": question.id,
+        "title": asdict(question.title),
+        "clause": question.clause,
+        "lines": question.lines,
+        "fault": question.fault,
+        "readings": question.reading_ids,
+        "recommended": question.recommended,
+        "reading": own,
+        "moot": all(each.same for each in decisions.values()),
+        "effect": asdict(weightiest.effect),
+        "beyond_placebo": weightiest.beyond_placebo,
+        "witnesses": [
+            _witness(key, each.witness) for key, each in decisions.items() if each.witness
+        ],
+        "same": [
+            _same(key, each, evidence.causes[key]) for key, each in decisions.items() if each.same
+        ],
+        "unknown": list(map(_readings, unknown)),
+        "not_found": [key.reading for key in unknown if key.against == own],
+        "contrasts": [{"reading": reading} | asdict(each) for reading, each in effects.items()],
+        "impact": _impact(evidence.impact, question.id),
+    }
+
+
+def _readings(key: TwoReadings) -> Document:
+    return {"reading": key.reading, "against": key.against}
+
+
+def _witness(key: TwoReadings, witness: Witness) -> Document:
+    """The header names the reading even if it is the recommended one."""
+    header, *moves = witness.record
+    readings = header.get("readings", {}) | {key.question: key.reading}
+    return _readings(key) | {"record": [header | {"readings": readings}, *moves]}
+
+
+def _same(key: TwoReadings, decision: Decision, because: dict[str, str]) -> Document:
+    reasons = QUESTIONS[key.question].moot
+    whys = (each.why for each in reasons if because.get(each.question) == each.reading)
+    why = asdict(next(whys, say("questions.proved-same")))
+    return _readings(key) | {"because": because, "why": why, "proof": proof_entry(decision)}
+
+
+def _impact(impact: Impact, question: str) -> Document:
+    readings: list[Document] = [
+        {
+            "reading": change.reading,
+            "weight": asdict(impact.weight(change)),
+            "tables": list(map(asdict, tables)),
+        }
+        for change, tables in impact.tables.items()
+        if change.question == question
+    ]
+    weight = max((each["weight"] for each in readings), key=lambda each: each["value"])
+    return {"weight": weight, "readings": readings}
+
+
+# The evidence as report.json. `spec/schemas/report.schema.json` describes each field.
 
 _MOST_HEADLINES = 3
 

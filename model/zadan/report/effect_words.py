@@ -5,8 +5,8 @@ from math import isclose
 from typing import Any, NamedTuple
 
 from zadan.catalog import Text, load
-from zadan.report import figures
-from zadan.report.wording import listed, say
+from zadan.report import prose
+from zadan.report.prose import listed, say
 
 MeasureEntry = Mapping[str, Any]  # one of a comparison's `changes` or `effects`, or a part of one
 
@@ -62,9 +62,9 @@ def measure_tables(effects: Sequence[MeasureEntry]) -> Iterator[tuple[Text, list
 
 def _cell(entry: MeasureEntry) -> tuple[str, str, Text]:
     is_count = _is_count(entry["measure"])
-    shown = figures.mean if is_count else figures.percent
+    shown = prose.mean if is_count else prose.percent
     low, high = (end * (1 if is_count else 100) for end in entry["interval"])
-    return shown(entry["a"]), shown(entry["b"]), figures.signed_range(low, high)
+    return shown(entry["a"]), shown(entry["b"]), prose.signed_range(low, high)
 
 
 def _is_count(measure: str) -> bool:
@@ -97,16 +97,16 @@ def _gist(change: MeasureEntry) -> Text:
     if way == "either" or not _is_count(measure):
         return say(f"effects.{measure}-{way}")
     if max(ratios) >= _TIMES_FROM:
-        return say(f"effects.{measure}-times", ratio=figures.span(ratios, figures.mean))
+        return say(f"effects.{measure}-times", ratio=prose.span(ratios, prose.mean))
     percents = [abs(ratio - 1) * 100 for ratio in ratios]
-    return say(f"effects.{measure}-{way}", ratio=figures.span(percents, figures.rounded))
+    return say(f"effects.{measure}-{way}", ratio=prose.span(percents, prose.rounded))
 
 
 def _figure(measure: str, entry: MeasureEntry) -> Text:
     who = _who(measure, entry["policy"])
     if not entry["direction"]:
         return say("effects.level", who=who)
-    a, b = figures.told_apart(entry["a"], entry["b"], are_shares=not _is_count(measure))
+    a, b = prose.told_apart(entry["a"], entry["b"], are_shares=not _is_count(measure))
     way = "up" if entry["direction"] > 0 else "down"
     return say(f"effects.{way}", who=who, a=a, b=say(f"effects.{measure}-unit", value=b))
 

@@ -4,17 +4,17 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from zadan.claims.prose import CLAIM_PROSE, LIMIT_PROSE
+from zadan.claims.registry import CLAIM_PROSE, LIMIT_PROSE
 from zadan.game.profile import RECOMMENDED
 from zadan.game.profile_file import profile_text
-from zadan.report import margins, outline, searches, summaries
+from zadan.report import outline, own_copy, summaries
 from zadan.report.outline import Document
 from zadan.report.phase_diagram import phase_mermaid, phase_svg
 from zadan.report.picks import picks_of
+from zadan.report.prose import house_in_words
 from zadan.report.rendering import render
 from zadan.report.rule_text import reading_of
 from zadan.report.sources import SOURCES
-from zadan.report.wording import house_in_words
 
 
 def report_files(document: Document) -> dict[str, str]:
@@ -38,19 +38,19 @@ def _values(document: Document) -> dict[str, Any]:
         "topic_of": topic_of,
         "headlines": list(summaries.headlines(document)),
         "findings": findings,
-        "searches": list(searches.dead_ends(document)),
-        "stuck_shares": list(searches.stuck_shares(document)),
+        "searches": list(summaries.dead_ends(document)),
+        "stuck_shares": list(summaries.stuck_shares(document)),
         "proof_scope": summaries.proof_scope(document),
         "usual_length": summaries.usual_length(document),
         "methods": list(summaries.methods_of(document)),
-        "copy": margins.marked_lines(copy, topics, findings) if copy else [],
-        "cautions": list(margins.cautions(copy)) if copy else [],
+        "copy": own_copy.marked_lines(copy, topics, findings) if copy else [],
+        "cautions": list(own_copy.cautions(copy)) if copy else [],
         "picks": picks_of(profile),
         "house": house_in_words(profile),
         "house_toml": profile_text(replace(profile, readings={})).removeprefix(
             profile_text(RECOMMENDED)
         ),
-        "diagrams": list(searches.diagrams_of(document)),
+        "diagrams": list(summaries.diagrams_of(document)),
         "claims": CLAIM_PROSE,
         "limits": LIMIT_PROSE,
         "sources": list(SOURCES.values()),

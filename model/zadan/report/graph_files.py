@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from zadan.graphs.breadth_first import Graph
-from zadan.graphs.contents import Attributes, each_edge, each_state, graph_attributes, kept_fields
+from zadan.graphs.bfs import Graph
+from zadan.graphs.network import Attributes, each_edge, each_state, graph_attributes, kept_fields
 
 _GRAPHML = '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
 _TYPES = {bool: "boolean", int: "long", str: "string"}

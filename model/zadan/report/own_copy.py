@@ -4,6 +4,7 @@ The rulebook is not ours to ship, so its lines are known only by the sketches of
 `spec/report/sketches.toml`.
 """
 
+import re
 import string
 import unicodedata
 import zlib
@@ -12,9 +13,13 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from zadan.catalog import QUESTIONS, load
+from zadan.catalog import QUESTIONS, Text, load
 from zadan.errors import InputError
+from zadan.report.outline import Document, Finding, Topic, cited_lines
+from zadan.report.prose import say
 from zadan.text.decoding import read_small_file
+
+# Finding the lines that we cite in a reader's own copy of the rulebook.
 
 _ALIKE = 0.8
 _MOST_CANDIDATES = 20
@@ -97,3 +102,48 @@ def _by_position(recognised: list[_Match], length: int) -> Iterator[_Match]:
         if below.cited - above.cited == below.found - above.found:
             for step in range(1, below.cited - above.cited):
                 yield _Match(above.cited + step, above.found + step)
+
+
+# The reader's own copy of the rulebook, with each question and finding beside its line.
+
+
+class MarkedLine(NamedTuple):
+    number: int
+    cited_as: int | None
+    is_unsure: bool
+    pieces: list[str]  # the text; every second piece is one that a finding quotes
+    topics: list[Topic]
+    findings: list[Finding]
+
+
+def marked_lines(
+    copy: Document, topics: Sequence[Topic], findings: Sequence[Finding]
+) -> list[MarkedLine]:
+    """Blank lines are left out."""
+    marked = []
+    for number, line in enumerate(copy["lines"], 1):
+        text, cited = line["text"].strip(), line["cited_as"]
+        asked = [topic for topic in topics if cited in topic.question.lines]
+        found = [finding for finding in findings if cited in finding.lines]
+        pieces = _split(text, [finding.quote for finding in found if finding.quote])
+        if text:
+            marked.append(
+                MarkedLine(number, cited, cited in copy["by_position"], pieces, asked, found)
+            )
+    return marked
+
+
+def cautions(copy: Document) -> Iterator[Text]:
+    """Whatever the reader must know before trusting the marks."""
+    if any(line["cited_as"] not in (None, n) for n, line in enumerate(copy["lines"], 1)):
+        yield say("editorial.shifted")
+    if copy["by_position"]:
+        yield say("editorial.by-position", lines=cited_lines(copy["by_position"]))
+    if copy["not_found"]:
+        yield say("editorial.not-found", lines=cited_lines(copy["not_found"]))
+
+
+def _split(text: str, quotes: list[str]) -> list[str]:
+    matches = re.finditer("|".join(map(re.escape, quotes)), simplified(text)) if quotes else ()
+    edges = [0, *(edge for match in matches for edge in match.span()), len(text)]
+    return [text[start:end] for start, end in pairwise(edges)]

@@ -13,11 +13,11 @@ from markupsafe import Markup
 from zadan.catalog import Text, load
 from zadan.game.words import CARDS
 from zadan.records.notation import to_notation
-from zadan.report import figures
+from zadan.report import prose
 from zadan.report.effect_words import measure_tables
+from zadan.report.prose import card_name, listed, say
 from zadan.report.rule_text import worded
 from zadan.report.stories import story_of_record
-from zadan.report.wording import card_name, listed, say
 from zadan.text.spelling import printable
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -48,7 +48,7 @@ def _environment(is_html: bool) -> Environment:
         "say": say,
         "listed": listed,
         "worded": worded,
-        "figures": figures,
+        "figures": prose,
         "measure_tables": measure_tables,
         "notation": to_notation,
         "story_of": story_of_record,

@@ -1,6 +1,8 @@
 """The step-through page for any record: `zadan replay --html`."""
 
+from collections import deque
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -9,12 +11,60 @@ from zadan.game.profile_file import describe
 from zadan.records.judged import Judged
 from zadan.records.results import Judgement
 from zadan.records.source import UNNOTED, GameLabel
-from zadan.report.frames import frames_of, with_badge
+from zadan.report.prose import say
 from zadan.report.rendering import render
 from zadan.report.rule_text import reading_of
-from zadan.report.shown_games import MOST_GAMES, ShownGame, games_to_show
-from zadan.report.stories import Side, Story, opening_told, told
-from zadan.report.wording import say
+from zadan.report.stories import Side, Story, frames_of, opening_told, told, with_badge
+
+# Which games of a log fit on a page, chosen in bounded memory while the log is judged.
+
+MOST_GAMES = 200
+MOST_LINES = 10_000
+
+
+@dataclass
+class ShownGame:
+    label: GameLabel
+    lines: deque[Judged] = field(default_factory=lambda: deque(maxlen=MOST_LINES))  # its last
+
+    @property
+    def is_whole(self) -> bool:
+        return self.lines[0].move is None
+
+
+def games_to_show(lines: Iterable[Judged]) -> list[ShownGame]:
+    """The faulty games, and then the first of the rest."""
+    faulty: list[ShownGame] = []
+    first: dict[GameLabel, ShownGame] = {}
+    # Any later game may yet turn out faulty, so those that moved last are kept too.
+    recent: dict[GameLabel, ShownGame] = {}
+    recent_lines = 0
+    for seen, line in enumerate(lines, 1):
+        if line.move is None and len(first) < MOST_GAMES and seen <= MOST_LINES:
+            first[line.game] = ShownGame(line.game)
+        if game := first.get(line.game):
+            game.lines.append(line)
+        else:
+            game = recent[line.game] = recent.pop(line.game, ShownGame(line.game))
+            recent_lines += len(game.lines) < MOST_LINES
+            game.lines.append(line)
+            while recent_lines > 2 * MOST_LINES:
+                recent_lines -= len(recent.pop(next(iter(recent))).lines)
+        if line.fault:
+            faulty = _fitting([*faulty, game])
+    return _fitting([*faulty, *(game for game in first.values() if not game.lines[-1].fault)])
+
+
+def _fitting(games: list[ShownGame]) -> list[ShownGame]:
+    fitting, room = [], MOST_LINES
+    for game in games:
+        if len(game.lines) <= room:
+            fitting.append(game)
+            room -= len(game.lines)
+    return fitting[:MOST_GAMES]
+
+
+# The step-through page for any record: `zadan replay --html`.
 
 
 class _Section(NamedTuple):

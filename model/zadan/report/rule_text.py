@@ -7,12 +7,11 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined, Template
 
 from zadan.catalog import QUESTIONS, Question, Reading, Text, load
-from zadan.game.house_rules import HOUSE_RULES
 from zadan.game.opening import Opening
-from zadan.game.profile import Profile, house_of
+from zadan.game.profile import HOUSE_RULES, Profile, house_of
 from zadan.game.table import Table, cited_clauses, stacked_dealer
 from zadan.game.words import CARDS
-from zadan.report.wording import cards_in_words, points_in_words
+from zadan.report.prose import cards_in_words, points_in_words
 from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS, STUCK
 from zadan.rules.smash import smash_unopposed
 from zadan.rules.state import State

@@ -9,10 +9,9 @@ from typing import Generic
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.rules.finish import target
-from zadan.search.drafts import Draft
 from zadan.search.players import Player, Wanderer
-from zadan.search.playthrough import DeadEnd, G, Playthrough, replay
-from zadan.search.shrinker import Budget, shrink
+from zadan.search.shrink import Budget, shrink
+from zadan.search.traces import DeadEnd, Draft, G, Playthrough, replay
 
 _SETTING_UP = 3  # what starting a game costs, in moves
 _IMPROVEMENTS = 4

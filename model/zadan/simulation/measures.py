@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zadan.game.profile import Profile
-from zadan.simulation.batch import Outcomes, Series, play_batch
+from zadan.simulation.play import Outcomes, Series, play_batch
 
 LENGTHS = ("rounds", "moves")
 SHARES_OF_GAMES = ("first_seat_wins", "skill_edge", "overtime", "shared_wins", "stuck", "cut_off")

@@ -1,11 +1,16 @@
 """The compiled loop: policies choose, the dealer draws, and the rules do the rest."""
 
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from zadan import limits
+from zadan.compiled.arrays import dtype_of, to_array
 from zadan.compiled.jit import jitable, kernel, wide
+from zadan.game.profile import Profile, to_rules
 from zadan.rules import clause
 from zadan.rules.pieces import (
     DEAL,
@@ -23,11 +28,27 @@ from zadan.rules.round import take_step
 from zadan.rules.setup import set_up
 from zadan.rules.state import Rules, State
 from zadan.rules.view import hide_from
-from zadan.simulation.chance import Key, branch
-from zadan.simulation.choices import MoveAndCard, choose_at_random, choose_sensibly
-from zadan.simulation.dealer import fair_card, name_draw, scripted_card
+from zadan.simulation.chance import (
+    DRAWS_A_SEAT,
+    Key,
+    branch,
+    fair_card,
+    name_draw,
+    root_key,
+    scripted_card,
+)
 from zadan.simulation.fingerprint import add_move
-from zadan.simulation.policies import RANDOM
+from zadan.simulation.policies import POLICIES, RANDOM
+from zadan.simulation.strategies import (
+    BELIEFS,
+    STAKES,
+    MoveAndCard,
+    choose_at_random,
+    choose_sensibly,
+    learn_stakes,
+)
+
+# The compiled loop: policies choose, the dealer draws, and the rules do the rest.
 
 OUTCOME = np.dtype(
     [
@@ -115,3 +136,70 @@ def choose(plan: Any, states: Any, key: Key) -> MoveAndCard:
     states[_VIEW] = states[_GAME]
     hide_from(states[_VIEW], seat)
     return choose_sensibly(states[_VIEW], plan.rules, plan.stakes, plan.beliefs, policy, key)
+
+
+# From a profile and named policies to the compiled loop, and back.
+
+Outcomes = NDArray[np.void]  # of OUTCOME, by game
+CardScripts = NDArray[np.int8]  # cards, by game, round and `dealer.name_draw`
+
+PLAN = np.dtype(
+    [
+        ("rules", dtype_of(Rules)),
+        ("stakes", STAKES),
+        ("beliefs", BELIEFS),
+        ("policies", np.int64, (MOST_SEATS,)),
+        ("max_moves", np.int64),
+        ("wants_fingerprint", np.bool_),
+    ],
+    align=True,
+)
+# Compiled code does not hear Ctrl-C, so it is given only so many games at a time.
+_GAMES_A_CALL = 50
+
+
+@dataclass(frozen=True)
+class Series:
+    """An endless series of games. Each is fixed by these fields and by its number."""
+
+    profile: Profile
+    policies: tuple[str, ...]  # by seat
+    seed: int
+    max_moves: int = limits.GAME_LENGTH
+
+    @property
+    def players(self) -> int:
+        return len(self.policies)
+
+
+@lru_cache(maxsize=256)
+def make_plan(series: Series, fingerprints: bool) -> NDArray[np.void]:
+    rules = to_rules(series.profile, series.players)
+    plan = np.zeros(1, PLAN)
+    plan["rules"] = to_array(rules)
+    plan["stakes"] = learn_stakes(series.profile)
+    plan["policies"][0, : series.players] = [POLICIES.index(name) for name in series.policies]
+    plan["max_moves"] = series.max_moves
+    plan["wants_fingerprint"] = fingerprints
+    return plan
+
+
+def blank_scripts(games: int, rounds: int, players: int) -> CardScripts:
+    return np.full((games, rounds, players * DRAWS_A_SEAT), NO_CARD, np.int8)
+
+
+def play_batch(
+    series: Series, games: ArrayLike, scripts: CardScripts | None = None, fingerprints: bool = False
+) -> Outcomes:
+    """Play the games with these numbers. The dealer follows `scripts`, and fills in its blanks."""
+    numbers = np.array(games, np.int64)
+    if scripts is None:
+        scripts = blank_scripts(len(numbers), 0, series.players)
+    plan = make_plan(series, fingerprints).copy()  # its beliefs are written on
+    states = np.zeros(2, dtype_of(State))
+    key = root_key(series.seed, series.players)
+    outcomes = np.zeros(len(numbers), OUTCOME)
+    for start in range(0, len(numbers), _GAMES_A_CALL):
+        part = slice(start, start + _GAMES_A_CALL)
+        play_games(plan, states, key, numbers[part], scripts[part], outcomes[part])
+    return outcomes

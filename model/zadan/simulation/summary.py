@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from zadan.progress import Progress, silent
-from zadan.simulation.batch import Series, play_batch
-from zadan.simulation.estimates import Estimate, Sample, mean, share, share_within_games
+from zadan.simulation.play import Series, play_batch
+from zadan.simulation.statistics import Estimate, Sample, mean, share, share_within_games
 from zadan.workers import stream
 
 _GAMES_A_TASK = 2_500

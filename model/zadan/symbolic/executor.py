@@ -5,17 +5,211 @@ Whatever it does not model, it refuses.
 """
 
 import ast
+import operator
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from types import ModuleType
-from typing import Any
+from dataclasses import dataclass, field
+from itertools import count
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple
 
 from zadan import layout
 from zadan.errors import InputError
-from zadan.symbolic import memory, operators
-from zadan.symbolic.memory import Heap, Place, Struct, scalar
-from zadan.symbolic.paths import Paths
-from zadan.symbolic.syntax import SUBSET, NotModelled, Source
-from zadan.symbolic.terms import Term, Value, and_, any_of, equal, not_, within
+from zadan.symbolic import memory
+from zadan.symbolic.memory import Heap, Place, Struct, either, scalar
+from zadan.symbolic.syntax import SUBSET, NotModelled, Source, source_of
+from zadan.symbolic.terms import (
+    Term,
+    Value,
+    add,
+    all_of,
+    and_,
+    any_of,
+    at_most,
+    divided,
+    equal,
+    extreme,
+    is_bool,
+    less,
+    not_,
+    truth,
+    within,
+)
+
+# Python's operators, on terms.
+
+
+def _multiply(a: Value, b: Value) -> Value:
+    if not isinstance(a, Term):
+        return add(0, b, int(a))
+    if not isinstance(b, Term):
+        return add(0, a, int(b))
+    raise NotModelled("a product of two values that both vary")
+
+
+def _divide(op: str, a: Value, b: Value) -> Value:
+    if isinstance(b, Term) or b <= 0:
+        raise NotModelled("a division by anything but a fixed number above 0")
+    return divided(op, a, int(b))
+
+
+# Each operator on terms, and on constants where that is quicker.
+_BINARY: dict[type, tuple[Callable[[Value, Value], Value], Callable[[int, int], int] | None]] = {
+    ast.Add: (add, operator.add),
+    ast.Sub: (lambda a, b: add(a, b, -1), operator.sub),
+    ast.Mult: (_multiply, operator.mul),
+    ast.Mod: (lambda a, b: _divide("mod", a, b), None),
+    ast.FloorDiv: (lambda a, b: _divide("div", a, b), None),
+    ast.Lt: (less, operator.lt),
+    ast.LtE: (at_most, operator.le),
+    ast.Gt: (lambda a, b: less(b, a), operator.gt),
+    ast.GtE: (lambda a, b: at_most(b, a), operator.ge),
+}
+
+
+def binary(op: ast.operator | ast.cmpop, a: Any, b: Any) -> Value:
+    if type(op) not in _BINARY:
+        raise NotModelled("this operator")
+    on_terms, on_constants = _BINARY[type(op)]
+    if on_constants and type(a) is int and type(b) is int:
+        return on_constants(a, b)
+    return on_terms(scalar(a), scalar(b))
+
+
+def unary(op: ast.unaryop, a: Any) -> Value:
+    if isinstance(op, ast.Not):
+        return not_(truth(scalar(a)))
+    if isinstance(op, ast.USub):
+        return add(0, scalar(a), -1)
+    raise NotModelled("this operator")
+
+
+def min_or_max(function: Any, arguments: list[Any]) -> Value:
+    if len(arguments) < 2:
+        raise NotModelled(f"`{function.__name__}` of anything but two or more numbers")
+    values = [scalar(each) for each in arguments]
+    if all(map(is_bool, values)):
+        return all_of(values) if function is min else any_of(values)
+    return extreme(function.__name__, values)
+
+
+# Calls, branches and early returns, for an executor that takes every path at once.
+
+# In the heap: the number of the call that this path has put off, or 0.
+_PUT_OFF = "put off"
+_DEEPEST_CALL = 30
+_MOST_PUT_OFF = 200
+
+
+class _Return(NamedTuple):
+    condition: Value  # given that no earlier `return` was taken
+    heap: Heap
+    value: Any
+
+
+@dataclass
+class _Frame:
+    source: Source
+    names: dict[str, Any]
+    conditions: list[Value] = field(default_factory=list)
+    returns: list[_Return] = field(default_factory=list)
+    has_returned: bool = False
+
+
+class Paths(ABC):
+    def __init__(self, heap: Heap) -> None:
+        self.heap: Heap = heap | {_PUT_OFF: 0}
+        self._frames: list[_Frame] = []
+        self._waiting: dict[tuple[Any, ...], int] = {}  # calls that were put off, and their numbers
+        self._numbers = count(1)
+
+    @abstractmethod
+    def _block(self, statements: list[ast.stmt]) -> None: ...
+
+    def _invoke(self, function: Any, arguments: Sequence[Any]) -> Any:
+        """A whole call. Paths that end in the same call make it together."""
+        outer, self._waiting = self._waiting, {}
+        value = self._enter(function, arguments)
+        for _ in range(_MOST_PUT_OFF):
+            if not self._waiting:
+                self._waiting = outer
+                return value
+            (function, *arguments), number = self._waiting.popitem()
+            others, self.heap = self.heap, self.heap | {_PUT_OFF: 0}
+            self._enter(function, arguments)
+            self.heap = memory.merged_heaps(equal(others[_PUT_OFF], number), self.heap, others)
+            if not self._waiting:
+                self.heap = self.heap | {_PUT_OFF: 0}
+        raise NotModelled("recursion")
+
+    def _finish_with(self, function: Any, arguments: Sequence[Any]) -> None:
+        """A call after which the caller does nothing, so it can wait for other paths to make it."""
+        if arguments and all(type(each) is Struct for each in arguments):
+            number = self._waiting.setdefault((function, *arguments), next(self._numbers))
+            self.heap = self.heap | {_PUT_OFF: number}
+        else:
+            self._enter(function, arguments)
+
+    def _enter(self, function: Any, arguments: Sequence[Any]) -> Any:
+        if type(function) is not FunctionType:
+            raise NotModelled(f"a call of `{getattr(function, '__name__', 'this value')}`")
+        source = source_of(function)
+        if len(arguments) != len(source.parameters):
+            raise NotModelled(f"a call of `{function.__name__}` with {len(arguments)} arguments")
+        if len(self._frames) >= _DEEPEST_CALL:
+            raise NotModelled("recursion")
+
+        frame = _Frame(source, dict(zip(source.parameters, arguments, strict=True)))
+        self._frames.append(frame)
+        self._block(source.body)
+        self._frames.pop()
+
+        _, heap, value = frame.returns.pop() if frame.has_returned else (True, self.heap, None)
+        for earlier in reversed(frame.returns):
+            if (value is None) != (earlier.value is None):
+                raise NotModelled(f"`{function.__name__}`, which returns a value only sometimes")
+            heap = memory.merged_heaps(earlier.condition, earlier.heap, heap)
+            value = either(earlier.condition, earlier.value, value)
+        self.heap = heap
+        return value
+
+    def _path_condition(self) -> Value:
+        """True of every path that comes here. In a call that was put off, of some others too."""
+        taken = [each for frame in self._frames for each in frame.conditions]
+        left = [each.condition for frame in self._frames for each in frame.returns]
+        return all_of([*taken, *map(not_, left)])
+
+    def _leave(self, value: Any) -> None:
+        frame = self._frames[-1]
+        frame.returns.append(_Return(all_of(frame.conditions), self.heap, value))
+        frame.has_returned = True
+
+    def _branch(self, test: Any, then: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
+        """Run each side from the same start, and merge what the two leave behind."""
+        condition = truth(scalar(test))
+        if not isinstance(condition, Term):
+            return then() if condition else otherwise()
+
+        frame = self._frames[-1]
+        heap, names = self.heap, frame.names
+        frame.conditions.append(condition)
+        value = then()
+        then_heap, then_names, then_returned = self.heap, frame.names, frame.has_returned
+
+        self.heap, frame.names, frame.has_returned = heap, names, False
+        frame.conditions[-1] = not_(condition)
+        value = either(condition, value, otherwise())
+        frame.conditions.pop()
+
+        if frame.has_returned:
+            self.heap, frame.names, frame.has_returned = then_heap, then_names, then_returned
+        elif not then_returned:
+            self.heap = memory.merged_heaps(condition, then_heap, self.heap)
+            frame.names = memory.merged_names(condition, then_names, frame.names)
+        return value
+
+
+# The symbolic executor: it runs a function's syntax tree on terms in place of numbers.
 
 # Whether every index so far was in bounds. It lives in the heap, so that it follows the branches.
 IN_BOUNDS = "in bounds"
@@ -102,14 +296,14 @@ class Executor(Paths):
     def _augmented_assign(self, node: ast.AugAssign) -> None:
         if isinstance(node.target, ast.Name):
             old = self._name(node.target)
-            self._store(node.target, operators.binary(node.op, old, self._visit(node.value)))
+            self._store(node.target, binary(node.op, old, self._visit(node.value)))
             return
         place, index = self._locate(node.target)
         cells = self._cells(place) if index is not None else self.heap[place.key]
         operand = self._visit(node.value)
         if self.heap[place.key] is not cells:
             raise NotModelled("an update whose right side changes the same field")
-        self._write(place, index, lambda old: operators.binary(node.op, old, operand))
+        self._write(place, index, lambda old: binary(node.op, old, operand))
 
     def _locate(self, target: ast.expr) -> tuple[Place, Value | None]:
         if isinstance(target, ast.Attribute):
@@ -199,7 +393,7 @@ class Executor(Paths):
         elif isinstance(op, ast.In | ast.NotIn):
             holds = self._contains(b, scalar(a))
         else:
-            return operators.binary(op, a, b)
+            return binary(op, a, b)
         return holds if isinstance(op, ast.Eq | ast.In) else not_(holds)
 
     def _contains(self, array: Any, value: Value) -> Value:
@@ -216,7 +410,7 @@ class Executor(Paths):
         if function is range:
             return _fixed_range(arguments)
         if function is min or function is max:
-            return operators.min_or_max(function, arguments)
+            return min_or_max(function, arguments)
         if function is layout.clone and [type(each) for each in arguments] == [Struct]:
             return self.copy(arguments[0], f"copy{next(self._numbers)}")
         if is_last_act:
@@ -240,8 +434,8 @@ _HANDLERS: dict[type, Callable[[Executor, Any], Any]] = {
     ast.BoolOp: Executor._boolean,
     ast.IfExp: Executor._conditional,
     ast.Compare: Executor._compare,
-    ast.UnaryOp: lambda executor, node: operators.unary(node.op, executor._visit(node.operand)),
-    ast.BinOp: lambda executor, node: operators.binary(
+    ast.UnaryOp: lambda executor, node: unary(node.op, executor._visit(node.operand)),
+    ast.BinOp: lambda executor, node: binary(
         node.op, executor._visit(node.left), executor._visit(node.right)
     ),
     ast.Call: Executor._call,

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, cast
 
 from zadan import limits
 from zadan.errors import InputError
-from zadan.output.ledger import note_input
+from zadan.output import note_input
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),

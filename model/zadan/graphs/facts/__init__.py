@@ -13,7 +13,7 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from zadan import cache
-from zadan.cache.digests import value_digest
+from zadan.cache import value_digest
 from zadan.claims.claim import Claim
 from zadan.errors import InputError
 from zadan.graphs.results import Reduction

@@ -4,26 +4,17 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import permutations
 
-from zadan.claims.counting import CARD_COUNTS
+from zadan.claims.cards import CARD_COUNTS
+from zadan.graphs.encoding import range_of
 from zadan.graphs.facts import invariants
 from zadan.graphs.facts import unknown_game as game
 from zadan.graphs.facts.unknown_game import AFTER, GAME, HISTORY, LEGAL, RULES, cells
-from zadan.graphs.fields import range_of
 from zadan.rules.pieces import DRAW
 from zadan.rules.state import Rules
 from zadan.symbolic.memory import Heap, Struct
 from zadan.symbolic.smtlib import Writer
 from zadan.symbolic.solvers import open_steady_solver
-from zadan.symbolic.terms import (
-    Value,
-    add,
-    all_of,
-    and_,
-    at_most,
-    not_,
-    variable,
-    within,
-)
+from zadan.symbolic.terms import Value, add, all_of, and_, at_most, not_, variable, within
 
 _EFFORT = 20_000_000
 _FIRST = variable("first", int)

@@ -3,10 +3,14 @@
 All are true of a state just if they are true of it with seats turned or eggs renamed.
 """
 
-from zadan.claims.counting import is_owed_a_card
-from zadan.claims.deck import cards_of_kind, every_card_is_somewhere, no_heap_is_overdrawn
+from zadan.claims.cards import (
+    cards_of_kind,
+    every_card_is_somewhere,
+    is_owed_a_card,
+    no_heap_is_overdrawn,
+)
 from zadan.claims.history import History, is_in_a_round
-from zadan.claims.scores import no_score_is_below_zero
+from zadan.claims.scoring import no_score_is_below_zero
 from zadan.rules.pieces import DEALING, DRAWING, KINDS, NO_CARD, NOBODY, RESPONDING, UNLUCKY
 from zadan.rules.state import Rules, State
 

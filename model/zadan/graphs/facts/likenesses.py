@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Any, ClassVar
 
 from zadan.claims.history import forget_round, is_wrong_guess
+from zadan.graphs.encoding import PILE_FIELDS
 from zadan.graphs.facts.unknown_game import (
     AFTER,
     GAME,
@@ -18,23 +19,11 @@ from zadan.graphs.facts.unknown_game import (
     is_true,
     one_of,
 )
-from zadan.graphs.fields import PILE_FIELDS
-from zadan.graphs.inspection import is_between_rounds
+from zadan.graphs.successors import is_between_rounds
 from zadan.rules.pieces import DRAW, GUESS, KINDS
 from zadan.symbolic.executor import Executor
 from zadan.symbolic.memory import Heap, Place
-from zadan.symbolic.terms import (
-    Term,
-    Value,
-    add,
-    all_of,
-    and_,
-    at_most,
-    equal,
-    ite,
-    or_,
-    variable,
-)
+from zadan.symbolic.terms import Term, Value, add, all_of, and_, at_most, equal, ite, or_, variable
 
 
 class Likeness:

@@ -6,29 +6,19 @@ from typing import TYPE_CHECKING
 
 from zadan.catalog import CLAUSE_IDS
 from zadan.claims.claim import Claim
+from zadan.graphs.encoding import spare_eggs
 from zadan.graphs.facts import likenesses
 from zadan.graphs.facts import unknown_game as game
 from zadan.graphs.facts.basics import Basics
 from zadan.graphs.facts.likenesses import Likeness
 from zadan.graphs.facts.unknown_game import AFTER, GAME, HISTORY, LEGAL, cells, implies, same
-from zadan.graphs.fields import spare_eggs
 from zadan.graphs.results import Reduction
 from zadan.rules.finish import target
 from zadan.rules.pieces import DRAW, DRAWING, UNLUCKY
 from zadan.rules.state import Rules
 from zadan.symbolic.executor import IN_BOUNDS
 from zadan.symbolic.memory import Heap
-from zadan.symbolic.terms import (
-    Value,
-    add,
-    all_of,
-    and_,
-    at_most,
-    equal,
-    less,
-    not_,
-    variable,
-)
+from zadan.symbolic.terms import Value, add, all_of, and_, at_most, equal, less, not_, variable
 
 if TYPE_CHECKING:
     from zadan.graphs.space import Space

@@ -15,8 +15,19 @@ from zadan.rules.setup import set_up
 from zadan.rules.state import Rules, State
 from zadan.symbolic.executor import IN_BOUNDS, Executor
 from zadan.symbolic.memory import Heap, Place, Struct, cells_of, filled
-from zadan.symbolic.terms import Term, Value, all_of, and_, equal, is_bool, ite, not_, or_, variable
-from zadan.symbolic.traversal import variables_in
+from zadan.symbolic.terms import (
+    Term,
+    Value,
+    all_of,
+    and_,
+    equal,
+    is_bool,
+    ite,
+    not_,
+    or_,
+    variable,
+    variables_in,
+)
 
 RULES = Struct("rules", Rules)
 GAME = Struct("game", State)

@@ -14,17 +14,16 @@ from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.table import Dealer, Table, fair_dealer, stacked_dealer
 from zadan.oracle.dealt import Mover
-from zadan.oracle.engine import Features
 from zadan.oracle.plan.novelty import Novelty
 from zadan.oracle.plan.openings import aim_from_the_opening, openings_for
 from zadan.oracle.plan.probes import probes_after
 from zadan.oracle.plan.steering import Aim, Steering
+from zadan.oracle.protocol import Features
 from zadan.oracle.script import Exchange, Script, is_unsettled, take
 from zadan.rules.pieces import DEALING, PROPOSING, RESPONDING
-from zadan.search import tactics
-from zadan.search.drafts import egg_of
-from zadan.search.players import Tactician
-from zadan.search.tactics import Tactic
+from zadan.search import players
+from zadan.search.players import Tactic, Tactician
+from zadan.search.traces import egg_of
 
 Aims = Callable[[Steering], Iterable[Aim]]
 
@@ -43,8 +42,8 @@ class DealtGame(NamedTuple):
 class _MovesOnly(Steering):
     def _climbing(self, behind: Sequence[int], sprint: bool) -> Iterable[Tactic]:
         """With no say in the cards, the proposal decides who gains, so several are tried."""
-        ways = [*tactics.climbing(self.players, behind, sprint=False)]
-        others = islice(tactics.closing(self.table.state, self.random), 2)
+        ways = [*players.climbing(self.players, behind, sprint=False)]
+        others = islice(players.closing(self.table.state, self.random), 2)
         return [*ways, ways[0], *others]
 
     def _dealer(self, player: Tactician) -> Dealer:

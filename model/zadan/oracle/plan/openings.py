@@ -5,9 +5,8 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from zadan.game.house_rules import HOUSE_RULES, HouseRule, HouseValue
 from zadan.game.opening import Opening
-from zadan.game.profile import Profile, house_of
+from zadan.game.profile import HOUSE_RULES, HouseRule, HouseValue, Profile, house_of
 from zadan.game.words import CARDS
 from zadan.oracle.plan.steering import Aim, Steering
 from zadan.search.finder import random_opening

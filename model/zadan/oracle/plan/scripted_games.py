@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
-from zadan.oracle.engine import NO_FEATURES, Features
 from zadan.oracle.plan.misdeals import misdealt
 from zadan.oracle.plan.novelty import Novelty
 from zadan.oracle.plan.openings import aim_from_the_opening, openings_for
 from zadan.oracle.plan.probes import with_probes
 from zadan.oracle.plan.steering import Steering
 from zadan.oracle.plan.twins import twin_of
+from zadan.oracle.protocol import NO_FEATURES, Features
 from zadan.oracle.script import Script, script_of
 
 _SETS_OF_OPENINGS = 18  # in a lap

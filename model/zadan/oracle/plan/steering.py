@@ -11,9 +11,8 @@ from zadan.oracle.plan.situations import Lens, at_the_finish, at_the_pile, in_pl
 from zadan.oracle.script import Exchange, Script, header_step, is_unsettled, take
 from zadan.rules.finish import target
 from zadan.rules.pieces import DEALING, OVER, PROPOSING, RESPONDING
-from zadan.search import tactics
-from zadan.search.players import Tactician, any_shuffle
-from zadan.search.tactics import Tactic
+from zadan.search import players
+from zadan.search.players import Tactic, Tactician, any_shuffle
 
 Exchanges = Sequence[Exchange]
 # For each round, a way to choose the rest of it from wherever the table then stands.
@@ -62,7 +61,7 @@ class Steering:
         """Rounds of the kinds that have been seen least."""
 
         def choose() -> Exchanges:
-            tries = self._rounds(tactics.varied(self.players, self.random))
+            tries = self._rounds(players.varied(self.players, self.random))
             return self._newest(in_play, _some(tries, 4, lambda steps: may_end or _goes_on(steps)))
 
         return repeat(choose, rounds)
@@ -71,14 +70,14 @@ class Steering:
         """A round that leaves several cards face down."""
 
         def choose() -> Exchanges:
-            tries = self._rounds(tactics.swapping(self.players, self.random))
+            tries = self._rounds(players.swapping(self.players, self.random))
             return self._newest(in_play, _some(tries, 2, _goes_on))
 
         yield choose
 
     def stall(self) -> Aim:
         """A round with as many moves as a round can have."""
-        yield lambda: next(self._rounds([tactics.stalling(self.players)]), [])
+        yield lambda: next(self._rounds([players.stalling(self.players)]), [])
 
     def idle(self, rounds: int) -> Aim:
         """Short rounds that keep the scores low."""
@@ -88,7 +87,7 @@ class Steering:
             return _goes_on(steps) and max(steps[-1].after.scores) <= ceiling
 
         def choose() -> Exchanges:
-            tries = self._rounds(tactics.idling(self.table.state, self.target, self.random))
+            tries = self._rounds(players.idling(self.table.state, self.target, self.random))
             return next(iter(_some(tries, 1, is_calm)), [])
 
         return repeat(choose, rounds)
@@ -100,7 +99,7 @@ class Steering:
         """
 
         def choose() -> Exchanges:
-            tries = self._rounds(tactics.draining(self.players, self.random))
+            tries = self._rounds(players.draining(self.players, self.random))
             return self._newest(at_the_pile, _some(tries, 6, _goes_on))
 
         for _ in range(piles * _MOST_ROUNDS):
@@ -154,7 +153,7 @@ class Steering:
 
         def choose() -> Exchanges:
             state = self.table.state
-            choices = tactics.slumping if slump and state.overtime else tactics.closing
+            choices = players.slumping if slump and state.overtime else players.closing
             tries = self._rounds(choices(state, self.random))
             is_passing = state.overtime and 2 <= self.overtime_rounds < overtime_rounds - 1
             return self._newest(at_the_finish, _some(tries, 2 if is_passing else 6, suits))
@@ -162,7 +161,7 @@ class Steering:
         return repeat(choose, overtime_rounds + _MOST_ROUNDS)
 
     def _climbing(self, behind: Sequence[int], sprint: bool) -> Iterable[Tactic]:
-        return tactics.climbing(self.players, behind, sprint)
+        return players.climbing(self.players, behind, sprint)
 
     def _dealer(self, player: Tactician) -> Dealer:
         return player.deal

@@ -5,7 +5,7 @@ from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
-from zadan.game.snapshot import view_of
+from zadan.game.views import view_of
 from zadan.game.words import CARDS
 from zadan.oracle.plan.novelty import Novelty, Situations
 from zadan.oracle.plan.situations import action_of, role_of

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from operator import ne
 from typing import Any
 
-from zadan.game.snapshot import snapshot
+from zadan.game.views import snapshot
 from zadan.layout import clone, fields_of
 from zadan.records.unnoted.families import Family, eggs_in_pile, plain_state, settled
 from zadan.records.unnoted.lazy import OPEN, Spot, open_card, open_cards, table_demand
