@@ -22,7 +22,9 @@ LAST = ("test_graphs.py", "test_proofs.py")
 def pytest_configure(config):
     option = config.getoption
     try:
-        overrides = load_overrides(option("zadan_profile"), option("zadan_reading"))
+        overrides = load_overrides(
+            option("zadan_profile"), option("zadan_reading"), option("zadan_house")
+        )
         config.stash[OWN_CLAIMS] = load_claims(*option("zadan_claims", ()))
     except InputError as error:
         pytest.exit(str(error), returncode=2)
@@ -74,7 +76,7 @@ def own_claims(pytestconfig):
 
 @pytest.fixture(scope="session")
 def profile(pytestconfig):
-    """What `--profile` and `--reading` ask for."""
+    """What `--profile`, `--reading` and `--house` ask for."""
     return pytestconfig.stash[PROFILE]
 
 

@@ -16,7 +16,7 @@ from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.profile_file import load_profile
 from zadan.game.table import Table, advance, fair_draw
-from zadan.game.views import GameState, View, legal_moves, snapshot, view_of
+from zadan.game.views import GameState, LastMove, View, legal_moves, snapshot, view_of
 from zadan.game.words import read_card
 from zadan.layout import clone
 from zadan.output import write_files
@@ -48,14 +48,19 @@ class Game:
             profile = load_profile(profile)
         opening = Opening(players, profile, first, None if scores is None else tuple(scores))
         self._labels: Line = {}  # of the record that it came from
-        self._start(opening, opening.state(), [], _random(seed))
+        self._start(opening, opening.state(), [], None, _random(seed))
 
     def _start(
-        self, opening: Opening, state: State, moves: Iterable[MoveWithDraws], random: Random
+        self,
+        opening: Opening,
+        state: State,
+        moves: Iterable[MoveWithDraws],
+        last: LastMove | None,
+        random: Random,
     ) -> None:
         # No other object has this state, so moves are played on it in place, which is quicker.
         self._opening, self._state, self._moves = opening, clone(state), list(moves)
-        self._random = random
+        self._last, self._random = last, random
 
     @classmethod
     def from_record(cls, record: Record, *, seed: int | None = None) -> "Game":
@@ -70,7 +75,9 @@ class Game:
         game, label = cls(replayed.opening.players), replayed.last.game
         game._labels = {"game": label.name, "names": list(label.names) or None}
         moves = [(played.move, played.draws) for played in replayed.moves]
-        game._start(replayed.opening, replayed.table.state, moves, _random(seed))
+        game._start(
+            replayed.opening, replayed.table.state, moves, replayed.table.last, _random(seed)
+        )
         return game
 
     def legal_moves(self) -> list[Move]:
@@ -89,6 +96,7 @@ class Game:
             draws = typed_draws or draws
         elif not isinstance(move, Move):
             raise InputError(f'a move is a Move or a string such as "1 agree", not {move!r}')
+        last = LastMove(move, self._state.eggs.copy())
         if draws is None:
             drawn = advance(self._state, self._opening.rules, move, self._deal)
         else:
@@ -96,6 +104,7 @@ class Game:
             drawn = table.play(move, list_of(draws, "draws", read_card)).draws
             self._state = table.state
         self._moves.append((move, drawn))
+        self._last = last
 
     def _deal(self, state: State) -> int:
         return fair_draw(self._random, state)
@@ -105,7 +114,7 @@ class Game:
 
     def view(self, seat: int) -> View:
         """What that seat may see."""
-        return view_of(self._state, self._opening.rules, self._seat(seat))
+        return view_of(self._state, self._opening.rules, self._seat(seat), self._last)
 
     def record(self) -> Record:
         """The game so far: a header, and a line for each move."""
@@ -128,7 +137,7 @@ class Game:
     def _fork(self, state: State, moves: Iterable[MoveWithDraws], random: Random) -> "Game":
         other = object.__new__(type(self))
         other._labels = self._labels
-        other._start(self._opening, state, moves, random)
+        other._start(self._opening, state, moves, self._last, random)
         return other
 
     def _seat(self, seat: int) -> int:

@@ -104,7 +104,7 @@ def only(readings):
 
 def test_nearest_agrees_with_counting():
     random = Random(0)
-    assert EVERY_PROFILE.bit_count() == 373_248
+    assert EVERY_PROFILE.bit_count() == 1_119_744
     for _ in range(20):
         start, *others = (
             {question.id: random.choice(question.reading_ids) for question in QUESTIONS.values()}

@@ -67,7 +67,7 @@ def test_a_policy_goes_by_the_seat_s_view_alone(decisions, chooser, monkeypatch,
         return sum(choose(one, key) != choose(other, key) for key, (one, other) in enumerate(twins))
 
     assert told_apart() == 0
-    monkeypatch.setattr(play, "hide_from", lambda view, seat: None)
+    monkeypatch.setattr(play, "hide_from", lambda view, rules, seat: None)
     assert told_apart() > 0
 
 

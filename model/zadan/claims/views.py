@@ -1,16 +1,37 @@
-"""`hidden-cards`"""
+"""`hidden-cards`: a seat's view has all that the seat may see, and nothing else.
+
+That it has nothing else is non-interference: two states that differ only in unseen cards give the
+same view. Each state is compared with one plain twin, so no second symbolic state is needed.
+"""
 
 from zadan.claims.claim import Claim
-from zadan.claims.history import History
+from zadan.claims.history import History, Step, is_wrong_guess
 from zadan.layout import clone
-from zadan.rules import clause
+from zadan.rules import clause, reading
 from zadan.rules.legal import refusal
-from zadan.rules.pieces import CHICKEN, GUESS, HIDDEN, KINDS, NO_CARD, RESPONDING, SWAP
+from zadan.rules.pieces import (
+    CHICKEN,
+    DEALING,
+    GUESS,
+    HIDDEN,
+    KINDS,
+    NO_CARD,
+    OVER,
+    RESPONDING,
+    SWAP,
+    UNLUCKY,
+)
 from zadan.rules.state import Rules, State
-from zadan.rules.view import hide_from
+from zadan.rules.view import hide_from, shows_egg
 
 
-def plain_twin(game: State, seat: int) -> State:
+def lie_face_up(game: State, rules: Rules, kind: int) -> int:
+    if rules.used_cards == reading.FACE_DOWN:
+        return 0
+    return game.used[kind] - game.used_unseen[kind]
+
+
+def plain_twin(game: State, rules: Rules, seat: int) -> State:
     """The state with every card that `seat` has not been shown replaced by a fixed one.
 
     Two states that differ only in such cards have the same twin. So if each looks to the seat as
@@ -23,19 +44,21 @@ def plain_twin(game: State, seat: int) -> State:
         twin.face_down[seat] = CHICKEN
     for kind in range(KINDS):
         twin.pile[kind] = 1
+        twin.used[kind] = lie_face_up(game, rules, kind)
+        twin.used_unseen[kind] = 0
     return twin
 
 
-def seen_by(game: State, seat: int) -> State:
+def seen_by(game: State, rules: Rules, seat: int) -> State:
     view = clone(game)
-    hide_from(view, seat)
+    hide_from(view, rules, seat)
     return view
 
 
 def a_view_ignores_unseen_cards(game: State, rules: Rules, history: History) -> bool:
-    """A seat's view is the same whatever it wears or swapped away, and whatever is in the pile."""
+    """A seat's view is the same whatever its own eggs, the pile and the face-down cards are."""
     for seat in range(rules.players):
-        if seen_by(game, seat) != seen_by(plain_twin(game, seat), seat):
+        if seen_by(game, rules, seat) != seen_by(plain_twin(game, rules, seat), rules, seat):
             return False
     return True
 
@@ -45,7 +68,7 @@ def the_choices_ignore_unseen_cards(game: State, rules: Rules, history: History)
     seat = game.turn
     if game.phase != RESPONDING:
         return True
-    twin = plain_twin(game, seat)
+    twin = plain_twin(game, rules, seat)
     for card in range(KINDS):
         if is_legal(game, rules, GUESS, card) != is_legal(twin, rules, GUESS, card):
             return False
@@ -63,7 +86,7 @@ def is_shown_as_a_back(shown: int, card: int) -> bool:
 def a_view_shows_all_the_rest(game: State, rules: Rules, history: History) -> bool:
     """A seat sees the backs of its own cards and of the pile, and all else just as it is."""
     for seat in range(rules.players):
-        view = seen_by(game, seat)
+        view = seen_by(game, rules, seat)
         if not is_shown_as_a_back(view.eggs[seat], game.eggs[seat]):
             return False
         if not is_shown_as_a_back(view.face_down[seat], game.face_down[seat]):
@@ -71,10 +94,42 @@ def a_view_shows_all_the_rest(game: State, rules: Rules, history: History) -> bo
         view.eggs[seat] = game.eggs[seat]
         view.face_down[seat] = game.face_down[seat]
         for kind in range(KINDS):
-            if view.pile[kind] != HIDDEN:
+            if view.pile[kind] != HIDDEN or view.used_unseen[kind] != HIDDEN:
+                return False
+            if view.used[kind] != lie_face_up(game, rules, kind):
                 return False
             view.pile[kind] = game.pile[kind]
+            view.used[kind] = game.used[kind]
+            view.used_unseen[kind] = game.used_unseen[kind]
         if view != game:
+            return False
+    return True
+
+
+def just_the_swapped_eggs_stay_unseen(
+    before: State, step: Step, after: State, rules: Rules, history: History
+) -> bool:
+    """Under `swapped-unseen`, a swapped egg is used face down, and stays so until a reshuffle."""
+    is_reshuffled = clause.RESHUFFLE in after.cited
+    is_cleared = clause.ROUND_END in after.cited and rules.used_cards == reading.SWAPPED_UNSEEN
+    for kind in range(KINDS):
+        unseen = 0 if is_reshuffled else before.used_unseen[kind]
+        for seat in range(rules.players):
+            if is_cleared and kind != UNLUCKY and before.face_down[seat] == kind:
+                unseen += 1
+        if after.used_unseen[kind] != unseen:
+            return False
+    return True
+
+
+def an_egg_is_shown_just_when_it_comes_off(
+    before: State, step: Step, after: State, rules: Rules, history: History
+) -> bool:
+    """A seat sees its egg when it guesses, or the round or the game ends, and at no other time."""
+    for seat in range(rules.players):
+        is_missed = seat == step.seat and is_wrong_guess(before, step)
+        comes_off = is_missed or after.phase in (DEALING, OVER)
+        if before.eggs[seat] != NO_CARD and shows_egg(after, step.move, seat) != comes_off:
             return False
     return True
 
@@ -86,5 +141,6 @@ HIDDEN_CARDS = Claim(
         the_choices_ignore_unseen_cards,
         a_view_shows_all_the_rest,
     ),
+    each_step=(just_the_swapped_eggs_stay_unseen, an_egg_is_shown_just_when_it_comes_off),
     counts_cards=True,
 )

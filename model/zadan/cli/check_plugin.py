@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-_OPTIONS = ("--profile", "--reading", "--engine", "--claims")
+_OPTIONS = ("--profile", "--reading", "--house", "--engine", "--claims")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -15,6 +15,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         action="append",
         default=[],
         help="or --reading: change a reading",
+    )
+    add(
+        "--zadan-house",
+        metavar="NAME=VALUE",
+        action="append",
+        default=[],
+        help="or --house: set a house rule",
     )
     add("--zadan-engine", metavar="COMMAND", help="or --engine: test this engine too")
     add(

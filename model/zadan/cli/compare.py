@@ -12,7 +12,14 @@ from zadan.claims.registry import CLAIM_PROSE
 from zadan.cli import console, options
 from zadan.cli.console import Exit, counted, say_json, show_progress, table_lines
 from zadan.game.lines import Record
-from zadan.game.profile import RECOMMENDED, Overrides, Profile, changed_readings, house_of
+from zadan.game.profile import (
+    RECOMMENDED,
+    Overrides,
+    Profile,
+    changed_readings,
+    house_of,
+    with_house,
+)
 from zadan.game.profile_file import load_profile
 from zadan.output import prepare_file, write_files
 from zadan.prover.scope import ranges
@@ -188,4 +195,6 @@ def command(
 def _within(overrides: Overrides, side: Profile) -> Profile:
     house: dict[str, Any] = {rule.attribute: value for rule, value in house_of(side).items()}
     common = replace(overrides.profile or RECOMMENDED, **house)
-    return common.with_readings({**changed_readings(side), **overrides.readings})
+    return with_house(common, overrides.house).with_readings(
+        {**changed_readings(side), **overrides.readings}
+    )

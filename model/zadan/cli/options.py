@@ -16,7 +16,7 @@ Verb = Callable[..., Any]
 
 
 def override_options(verb: Verb) -> Verb:
-    """`--profile` and `--reading`, handed to the verb as `overrides: Overrides`."""
+    """`--profile`, `--reading` and `--house`, handed to the verb as `overrides: Overrides`."""
 
     @click.option(
         "--profile",
@@ -29,15 +29,23 @@ def override_options(verb: Verb) -> Verb:
         multiple=True,
         help="Change one reading, such as tie=shared-win. May be repeated.",
     )
+    @click.option(
+        "--house",
+        metavar="NAME=VALUE",
+        multiple=True,
+        help="Set one house rule, such as target=7. May be repeated.",
+    )
     @wraps(verb)
-    def with_overrides(profile: str | None, reading: tuple[str, ...], **options: Any) -> Any:
-        return verb(overrides=load_overrides(profile, reading), **options)
+    def with_overrides(
+        profile: str | None, reading: tuple[str, ...], house: tuple[str, ...], **options: Any
+    ) -> Any:
+        return verb(overrides=load_overrides(profile, reading, house), **options)
 
     return with_overrides
 
 
 def profile_options(verb: Verb) -> Verb:
-    """`--profile` and `--reading`, handed to the verb as `profile: Profile`."""
+    """`--profile`, `--reading` and `--house`, handed to the verb as `profile: Profile`."""
 
     @wraps(verb)
     def with_profile(overrides: Any, **options: Any) -> Any:

@@ -1,5 +1,6 @@
 """A profile: one reading of each open question, and the house rules."""
 
+import re
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -100,10 +101,11 @@ class Profile(HouseRules, _Readings):
 
 @dataclass(frozen=True)
 class Overrides:
-    """`--profile` and `--reading`, which take precedence over a record's header."""
+    """`--profile`, `--reading` and `--house`, which take precedence over a record's header."""
 
     profile: Profile | None = None
     readings: Mapping[str, str] = field(default_factory=dict)
+    house: Mapping[str, HouseValue] = field(default_factory=dict)
 
     def over(self, base: Profile) -> Profile:
         """A profile replaces all the readings, but only the house rules that it sets."""
@@ -112,6 +114,8 @@ class Overrides:
                 rule.attribute: value for rule, value in house_of(given).items()
             }
             base = replace(base, readings=given.readings, **house)
+        if self.house:
+            base = with_house(base, self.house)
         return base.with_readings(self.readings) if self.readings else base
 
 
@@ -139,8 +143,13 @@ def describe_house(profile: Profile) -> list[str]:
 
 def from_tables(readings: Any, house: Any) -> Profile:
     """The profile that a file's or a header's `readings` and `house` describe."""
+    return with_house(Profile(readings), house)
+
+
+def with_house(profile: Profile, house: Any) -> Profile:
+    """The profile with these house rules, which are named as in a file."""
     table = table_of(house, "house", lambda key: spelled(_dashed(key), HOUSE_RULES, "house rule"))
-    return Profile(readings, **{HOUSE_RULES[key].attribute: value for key, value in table.items()})
+    return replace(profile, **{HOUSE_RULES[key].attribute: value for key, value in table.items()})
 
 
 def changed_readings(profile: Profile) -> dict[str, str]:
@@ -177,6 +186,24 @@ def parse_reading(text: str) -> dict[str, str]:
     if not equals:
         raise InputError("write a reading as QUESTION=READING, such as tie=shared-win")
     return read_readings({question: reading})
+
+
+def parse_house(text: str) -> dict[str, HouseValue]:
+    """`target=7` or `deck=duck:4,rainbow:2`, as typed after `--house`."""
+    name, equals, written = (part.strip() for part in fold(text).partition("="))
+    if not equals:
+        raise InputError("write a house rule as NAME=VALUE, such as target=7")
+    rule = HOUSE_RULES[spelled(_dashed(name), HOUSE_RULES, "house rule")]
+    if not rule.counts_cards:
+        return {rule.id: rule.read(_number(written))}
+    pairs = [re.split(r"\s*[:=]\s*", each.strip()) for each in written.strip("{}").split(",")]
+    if any(len(pair) != 2 for pair in pairs) or len(dict(pairs)) < len(pairs):
+        raise InputError(f"give each kind of card once, as in {rule.id}=duck:4,rainbow:2")
+    return {rule.id: rule.read({card: _number(count) for card, count in pairs})}
+
+
+def _number(text: str) -> int | str:
+    return int(text) if re.fullmatch("-?[0-9]{1,9}", text) else text
 
 
 RECOMMENDED = Profile()

@@ -17,6 +17,7 @@ from zadan.game.profile import (
     Profile,
     describe_house,
     from_tables,
+    parse_house,
     parse_reading,
     to_tables,
 )
@@ -45,12 +46,15 @@ def load_profile(name_or_file: str | os.PathLike[str]) -> Profile:
     return parse_profile(read_small_file(name), name)
 
 
-def load_overrides(profile: str | None, readings: Iterable[str]) -> Overrides:
-    """What `--profile` and the `--reading` options say. Of two for one question, the last holds."""
-    chosen: dict[str, str] = {}
-    for text in readings:
-        chosen |= parse_reading(text)
-    return Overrides(None if profile is None else load_profile(profile), chosen)
+def load_overrides(
+    profile: str | None, readings: Iterable[str], house: Iterable[str] = ()
+) -> Overrides:
+    """What `--profile`, `--reading` and `--house` say. Of two for one name, the last holds."""
+    return Overrides(
+        None if profile is None else load_profile(profile),
+        dict(pair for text in readings for pair in parse_reading(text).items()),
+        dict(pair for text in house for pair in parse_house(text).items()),
+    )
 
 
 def parse_profile(lines: list[str], file: str) -> Profile:

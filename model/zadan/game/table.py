@@ -9,7 +9,7 @@ from zadan.catalog import CLAUSE_IDS, load
 from zadan.errors import IllegalMove, Misdeal, RuleError
 from zadan.game.move import Move, choice_of, to_step
 from zadan.game.opening import Opening
-from zadan.game.views import GameState, View, legal_moves, snapshot, view_of
+from zadan.game.views import GameState, LastMove, View, legal_moves, snapshot, view_of
 from zadan.game.words import CARDS, CARDS_ZH, MOVES, MOVES_ZH
 from zadan.layout import clone
 from zadan.rules import clause
@@ -140,9 +140,12 @@ class Table:
         self.opening = opening
         self.rules = opening.rules
         self.state = opening.state() if state is None else state
+        self.last: LastMove | None = None
 
     def copy(self) -> "Table":
-        return Table(self.opening, self.state)
+        other = Table(self.opening, self.state)
+        other.last = self.last
+        return other
 
     def at(self, state: State) -> "Table":
         """The same game at another of its states."""
@@ -155,7 +158,7 @@ class Table:
         return snapshot(self.state, self.rules)
 
     def view(self, seat: int) -> View:
-        return view_of(self.state, self.rules, seat)
+        return view_of(self.state, self.rules, seat, self.last)
 
     def allows(self, move: Move) -> bool:
         return refusal(self.state, self.rules, *to_step(move)) == clause.NONE
@@ -170,7 +173,7 @@ class Table:
         before, after = self.state, clone(self.state)
         after.cited = {}
         drawn = advance(after, self.rules, move, draws)
-        self.state = after
+        self.state, self.last = after, LastMove(move, before.eggs)
         return Played(move, drawn, cited_clauses(after), before, after)
 
 

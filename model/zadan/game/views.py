@@ -1,18 +1,19 @@
 """A state, and a seat's view of it, as plain JSON values."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import compress, count
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from zadan.game.memo import remembered
 from zadan.game.move import Move, choice_of, to_step
-from zadan.game.words import CARDS, PHASES
+from zadan.game.words import CARDS, MOVES, PHASES
 from zadan.layout import clone
 from zadan.rules import clause
 from zadan.rules.legal import refusal
 from zadan.rules.pieces import DRAWING, HIDDEN, NO_CARD, NOBODY
 from zadan.rules.state import Rules, State
-from zadan.rules.view import hide_from
+from zadan.rules.view import hide_from, shows_egg, used_shown
 
 _CARD_NAMES = {HIDDEN: "hidden", NO_CARD: None} | dict(enumerate(CARDS))
 
@@ -43,9 +44,17 @@ class View(_Public):
     seat: int
     face_down: list[str | None]
     revealed: list[str | None]
-    used: dict[str, int]
+    taken_off: list[str | None]  # by seat, the egg that the last move took off face up
+    used: dict[str, int]  # those that may be looked through
     tied: list[int]
     legal: list[str]
+
+
+class LastMove(NamedTuple):
+    """A move shows eggs that the state after it no longer has, so a view needs this too."""
+
+    move: Move
+    eggs_before: Sequence[int]
 
 
 @cache
@@ -75,18 +84,33 @@ def snapshot(state: State, rules: Rules) -> GameState:
     return {**_public(state), "pile": _counts(state.pile), "legal": _choices(state, rules)}
 
 
-def view_of(state: State, rules: Rules, seat: int) -> View:
+def view_of(state: State, rules: Rules, seat: int, last: LastMove | None = None) -> View:
     view = clone(state)
-    hide_from(view, seat)
+    hide_from(view, rules, seat)
     return {
         "seat": seat,
         **_public(view),
         "face_down": [_CARD_NAMES[card] for card in view.face_down],
         "revealed": [_CARD_NAMES[card] for card in view.revealed],
+        "taken_off": _taken_off(state, last),
         "used": _counts(view.used),
         "tied": _seats(view.tied),
         "legal": _choices(view, rules) if view.turn == seat else [],
     }
+
+
+def used_cards_shown(state: State, rules: Rules) -> dict[str, int]:
+    return _counts([used_shown(state, rules, kind) for kind in range(len(CARDS))])
+
+
+def _taken_off(state: State, last: LastMove | None) -> list[str | None]:
+    if last is None:
+        return [None] * len(state.eggs)
+    kind = MOVES.index(last.move.kind)
+    return [
+        _CARD_NAMES[egg] if shows_egg(state, kind, seat) else None
+        for seat, egg in enumerate(last.eggs_before)
+    ]
 
 
 def _public(state: State) -> _Public:

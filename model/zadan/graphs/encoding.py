@@ -224,7 +224,7 @@ def pack(packing: Any, word: Any, node: Any, blocks: int) -> int:
 # What the search takes the fields of a state to be. Each is then checked, or proved.
 
 # The cards that matter only because they will be drawn some day.
-PILE_FIELDS = ("pile", "used", "face_down", "revealed", "unlucky")
+PILE_FIELDS = ("pile", "used", "used_unseen", "face_down", "revealed", "unlucky")
 
 
 def range_of(field: Field, index: int, rules: Rules) -> tuple[int, int]:

@@ -300,7 +300,7 @@ def _numbers_in(values: Sequence[Value]) -> Iterator[Value]:
 # Which measures to try together. One large set is far slower than several small ones.
 
 _OF_THE_FINISH = {"game.scores", "game.winners", "game.tied", "game.overtime", "game.phase"}
-_OF_THE_PILE = {"game.pile", "game.used", "game.cited"}
+_OF_THE_PILE = {"game.pile", "game.used", "game.used_unseen", "game.cited"}
 
 
 def choices_of_measures(vocabulary: Vocabulary) -> list[list[Measure]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 from zadan.errors import InputError
-from zadan.game.views import snapshot
+from zadan.game.views import snapshot, used_cards_shown
 from zadan.game.words import CARD_WORDS, CARDS, MOVES, PHASES, read_card, read_move_kind
 from zadan.layout import clone
 from zadan.records.account import SEAT_FIELDS, Teller
@@ -88,6 +88,7 @@ FIELDS = {
     "unlucky": _Field(_IN_A_ROUND, _or_null(_seat)),
     "legal": _Field(_IN_A_ROUND, lambda value: sorted(set(list_of(value, "legal", _choice)))),
     "seen": _Field(_IN_A_ROUND, lambda value: list_of(value, "seen", _eggs_shown)),
+    "used_shown": _Field(_IN_A_ROUND, _pile),
 }
 _FIELDS_IN = {
     phase: [name for name, field in FIELDS.items() if phase in field.phases] for phase in PHASES
@@ -96,19 +97,21 @@ _FIELDS_IN = {
 
 def compared_fields(phase: str) -> list[str]:
     """Those of a snapshot's fields that have a meaning in this phase."""
-    return [name for name in _FIELDS_IN[phase] if name != "seen"]
+    return [name for name in _FIELDS_IN[phase] if name not in ("seen", "used_shown")]
 
 
 def expected_state(state: State, rules: Rules, claimed: Collection[str]) -> dict[str, Any]:
-    """The snapshot, with `seen` if that is among the claimed fields."""
+    """The snapshot, with `seen` and `used_shown` if they are among the claimed fields."""
     expected: dict[str, Any] = snapshot(state, rules)  # type: ignore[assignment]
     if "seen" in claimed:
-        expected["seen"] = [_eggs_shown_to(state, seat) for seat in range(rules.players)]
+        expected["seen"] = [_eggs_shown_to(state, rules, seat) for seat in range(rules.players)]
+    if "used_shown" in claimed:
+        expected["used_shown"] = used_cards_shown(state, rules)
     return expected
 
 
-def _eggs_shown_to(state: State, seat: int) -> list[str | None]:
-    hide_from(view := clone(state), seat)
+def _eggs_shown_to(state: State, rules: Rules, seat: int) -> list[str | None]:
+    hide_from(view := clone(state), rules, seat)
     return [_CARD_NAMES[card] for card in view.eggs]
 
 

@@ -52,3 +52,7 @@ NEEDS_TARGET = reading_number("overtime-target", "needs-target")
 
 ROUND_END = reading_number("lead-check", "round-end")
 AFTER_PENALTY = reading_number("lead-check", "after-penalty")
+
+FACE_UP = reading_number("used-cards", "face-up")
+SWAPPED_UNSEEN = reading_number("used-cards", "swapped-unseen")
+FACE_DOWN = reading_number("used-cards", "face-down")

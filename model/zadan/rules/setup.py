@@ -11,6 +11,7 @@ def set_up(game: State, rules: Rules, first: int) -> None:
     for kind in range(KINDS):
         game.pile[kind] = rules.deck[kind]
         game.used[kind] = 0
+        game.used_unseen[kind] = 0
     game.unlucky = NOBODY
 
     cite(game, clause.SEATS)

@@ -38,6 +38,7 @@ class Rules:
     overtime_winner: int
     overtime_target: int
     lead_check: int
+    used_cards: int
     guess_reward: int
     guess_penalty: int
 
@@ -65,6 +66,9 @@ class State:
     face_down: BySeat[Card]
     revealed: BySeat[Card]  # wrongly guessed, and not yet used
     unlucky: Seat  # that the unlucky egg lies in front of
+
+    # Of the used cards, the swapped eggs that nobody has turned over.
+    used_unseen: ByKind[int]
 
     # The finish.
     overtime: bool

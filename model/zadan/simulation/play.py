@@ -134,7 +134,7 @@ def choose(plan: Any, states: Any, key: Key) -> MoveAndCard:
     if policy == RANDOM:
         return choose_at_random(states[_GAME], plan.rules, key)
     states[_VIEW] = states[_GAME]
-    hide_from(states[_VIEW], seat)
+    hide_from(states[_VIEW], plan.rules, seat)
     return choose_sensibly(states[_VIEW], plan.rules, plan.stakes, plan.beliefs, policy, key)
 
 
