@@ -25,7 +25,7 @@ from zadan.errors import Breakdown, InputError, RuleError, ZadanError
 from zadan.game.profile import Profile
 from zadan.game.profile_file import profile_text
 from zadan.oracle.transports import is_url
-from zadan.output import note_input, prepare_file, write_files
+from zadan.output import JUNIT, note_input, prepare_file, write_files
 from zadan.prover.claim_file import load_claims
 from zadan.text.spelling import quote
 
@@ -227,7 +227,7 @@ def command(
     for file in (*claims, *(split_command(engine) if engine is not None else ())):
         note_input(file)
     if junit:
-        prepare_file(junit)
+        prepare_file(junit, JUNIT)
     run = run_checks(CheckRequest(profile, engine, claims, only, junit), quiet=as_json)
     if as_json:
         say_json({"ok": run.status == Exit.HOLDS, "checks": run.checks, "verdicts": run.verdicts})

@@ -21,7 +21,7 @@ from zadan.game.profile import (
     with_house,
 )
 from zadan.game.profile_file import load_profile
-from zadan.output import prepare_file, write_files
+from zadan.output import PAGE, prepare_file, write_files
 from zadan.prover.scope import ranges
 from zadan.records.notation import to_notation
 from zadan.report.effect_words import effects_in_words
@@ -173,7 +173,7 @@ def command(
     """
     profiles = [_within(overrides, load_profile(name)) for name in (a, b)]
     if html:
-        prepare_file(html)
+        prepare_file(html, PAGE)
 
     from zadan.ambiguity.comparison import compare
     from zadan.ambiguity.decisions import Pair

@@ -26,7 +26,16 @@ from zadan.oracle.known import read_known_failures
 from zadan.oracle.results import Conformance, Failure
 from zadan.oracle.saved import read_transcript
 from zadan.oracle.transports import is_url
-from zadan.output import note_input, prepare_file, prepare_folder, write_files, write_into
+from zadan.output import (
+    JUNIT,
+    MARK,
+    MARK_KEY,
+    note_input,
+    prepare_file,
+    prepare_folder,
+    write_files,
+    write_into,
+)
 from zadan.records.notation import to_json_lines, to_notation
 from zadan.records.parse import read_header
 from zadan.text.spelling import printable, quote
@@ -283,7 +292,7 @@ def command(
         records = (f"[0-9]*-{clause}.jsonl" for clause in (*CLAUSE_IDS, PROTOCOL))
         prepare_folder(out, *records, _PROFILE_FILE)
     if junit:
-        prepare_file(junit)
+        prepare_file(junit, JUNIT)
     _clean_up_on_hangup()
 
     began, words = monotonic(), _engine_words(engine, url, timeout)
@@ -363,11 +372,16 @@ def _save(
     if not result.failures:
         return [], None
     files = {
-        f"{number}-{failure.clause}.jsonl": to_json_lines(failure.record)
+        f"{number}-{failure.clause}.jsonl": to_json_lines(
+            [MARK_KEY | failure.record[0], *failure.record[1:]]
+        )
         for number, failure in enumerate(result.failures, 1)
     }
     if result.explained_by:
-        files[_PROFILE_FILE] = profile_text(profile.with_readings(result.explained_by))
+        files[_PROFILE_FILE] = (
+            f"# {MARK}. Delete this line to keep the file from being replaced.\n"
+            + profile_text(profile.with_readings(result.explained_by))
+        )
     try:
         paths = write_into(out or _USUAL_FOLDER, files)
     except InputError:

@@ -22,7 +22,7 @@ from zadan.graphs.results import (
     Stop,
     Verdict,
 )
-from zadan.output import prepare_file, write_files
+from zadan.output import DOT, GRAPHML, SVG, prepare_file, write_files
 from zadan.records.notation import to_notation
 
 # What the verdicts of `zadan explore` are about, in sentences.
@@ -288,8 +288,8 @@ def command(
     wanted = {form: path for form, path in files.items() if path}
     if wanted and deadlocks_only:
         raise InputError("--deadlocks-only keeps no graph to write. Leave it out")
-    for path in wanted.values():
-        prepare_file(path)
+    for form, path in wanted.items():
+        prepare_file(path, {"diagram": SVG, "graphml": GRAPHML, "dot": DOT}[form])
     claims = _load(claim_files)
 
     with show_progress() as progress:

@@ -17,7 +17,7 @@ from zadan.errors import IllegalMove, Misdeal
 from zadan.fairness import DrawWatch, Fairness, ShuffleAudit
 from zadan.game.profile import Overrides
 from zadan.game.profile_file import describe
-from zadan.output import note_input, prepare_file, write_files
+from zadan.output import PAGE, note_input, prepare_file, write_files
 from zadan.records.account import Teller
 from zadan.records.explanation import explain_faults
 from zadan.records.judged import Judged
@@ -216,7 +216,7 @@ def command(
     for path in file:
         note_input(0 if path == "-" else path)
     if html:
-        prepare_file(html)
+        prepare_file(html, PAGE)
     judgement, audit = Judgement(), ShuffleAudit() if fairness else None
     faults: list[list[str]] = []
     with ExitStack() as copies:

@@ -7,7 +7,7 @@ import click
 from zadan.cli.console import say, say_json
 from zadan.cli.options import json_option, profile_options
 from zadan.game.profile import Profile, to_tables
-from zadan.output import write_files
+from zadan.output import MARK, MARKDOWN, prepare_file, write_files
 from zadan.report.rulebook import LANGUAGES, write_rulebook
 
 
@@ -41,7 +41,8 @@ def command(language: str, out: Path | None, profile: Profile, as_json: bool) ->
     """
     book = write_rulebook(profile, language)
     if out:
-        write_files({out: book.markdown})
+        prepare_file(out, MARKDOWN)
+        write_files({out: f"<!-- {MARK} -->\n{book.markdown}"})
     if as_json:
         rules = [
             {

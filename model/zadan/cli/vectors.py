@@ -9,7 +9,7 @@ from zadan.cli.console import Exit, counted, say, say_json, show_progress
 from zadan.cli.options import json_option, player_counts_option, profile_options
 from zadan.game.profile import Profile
 from zadan.game.profile_file import describe
-from zadan.output import prepare_folder, write_into
+from zadan.output import MARK_KEY, prepare_folder, write_into
 
 
 @click.command(short_help="Write games with full states, for testing with no Python.")
@@ -38,6 +38,7 @@ def command(
     games = [game for each in suite.files.values() for game in each]
     lines = sum(len(game.steps) for game in games)
     index = {
+        **MARK_KEY,
         "profile": describe(profile),
         "seed": seed,
         "games": len(games),
@@ -49,7 +50,7 @@ def command(
     }
     files = {
         name: "".join(
-            json.dumps(line, separators=(",", ":")) + "\n"
+            json.dumps(MARK_KEY | line if "zadan" in line else line, separators=(",", ":")) + "\n"
             for game in each
             for line in game.record()
         )

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 
 from zadan.catalog import QUESTIONS, reading_number
 from zadan.claims.cards import CARD_COUNTS
+from zadan.output import MARK
 from zadan.progress import Progress, silent
 from zadan.prover.conjuncts import Part
 from zadan.prover.scope import Readings, Scope, widest
@@ -227,7 +228,8 @@ def standalone(case: Case, claim: str, exceptions: Exceptions) -> str:
         for part in parts
     )
     return (
-        f"; {claim}, {case.players} players, case {case.name}. unsat means that it holds.\n{legend}"
+        f"; {claim}, {case.players} players, case {case.name}. unsat means that it holds.\n"
+        f"; {MARK}\n{legend}"
         f"(set-logic {LOGIC})\n(set-info :status {'unknown' if given_up else 'unsat'})\n"
         f"{text.definitions}{assertions([*premises, f'(not (and true {goals}))'])}(check-sat)\n"
     )

@@ -16,7 +16,9 @@ from zadan.records.parse import OUTCOMES, is_profile_name
 from zadan.text.spelling import closest, fold, hint, quote
 
 _SETTINGS = ("players", "names", "first", "readings", "house", "profile")
-_HEADER_KEYS = frozenset(["zadan", "game", "state", "scores", "title", "clauses", *_SETTINGS])
+_HEADER_KEYS = frozenset(
+    ["zadan", "game", "state", "scores", "title", "clauses", "generator", *_SETTINGS]
+)
 _MOVE_KEYS = frozenset(["move", "game", "state", "seat", "egg", "draws", *OUTCOMES])
 _STATE_KEYS = frozenset([*FIELDS, "views"])
 _GAME_KEYS = {*_HEADER_KEYS, *_MOVE_KEYS, *FIELDS, *QUESTION_WORDS, *HOUSE_WORDS}

@@ -19,6 +19,7 @@ from zadan.claims.turns import LEGAL_MOVE
 from zadan.game.profile import HOUSE_RULES, RECOMMENDED, Profile, changed_readings, to_tables
 from zadan.game.profile_file import describe
 from zadan.graphs.results import Exploration
+from zadan.output import MARK_KEY
 from zadan.prover.results import Outcome
 from zadan.report.outline import Document
 from zadan.report.prose import say
@@ -191,6 +192,7 @@ def document_of(evidence: Evidence, own_copy: Document | None) -> Document:
     own_games = samples.by_profile[evidence.profile]
     return as_stored(
         {
+            **MARK_KEY,
             "zadan": DOCUMENT_VERSION,
             "profile": profile_entry(evidence.profile),
             "answer": _answer(evidence, questions),

@@ -7,6 +7,7 @@ from typing import Any
 from zadan.claims.registry import CLAIM_PROSE, LIMIT_PROSE
 from zadan.game.profile import RECOMMENDED
 from zadan.game.profile_file import profile_text
+from zadan.output import MARK
 from zadan.report import outline, own_copy, summaries
 from zadan.report.outline import Document
 from zadan.report.phase_diagram import phase_mermaid, phase_svg
@@ -22,7 +23,7 @@ def report_files(document: Document) -> dict[str, str]:
     values = _values(document)
     return {
         "report.html": render("report.html", **values),
-        "report.md": render("report.md", **values),
+        "report.md": f"<!-- {MARK} -->\n" + render("report.md", **values),
         "report.json": json.dumps(document, indent=1, ensure_ascii=False) + "\n",
     }
 

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from zadan.catalog import Text, load
 from zadan.game.words import CARDS
+from zadan.output import MARK
 from zadan.records.notation import to_notation
 from zadan.report import prose
 from zadan.report.effect_words import measure_tables
@@ -45,6 +46,7 @@ def _environment(is_html: bool) -> Environment:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.filters["verbatim"] = Markup
     environment.globals |= {
+        "mark": MARK,
         "say": say,
         "listed": listed,
         "worded": worded,

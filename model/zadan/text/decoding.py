@@ -1,24 +1,29 @@
-"""Reading a file's lines, whatever its encoding and line ends, in bounded memory."""
+"""Turning a file's bytes into text, in bounded memory.
+
+chardet names the encoding, once for each file. It is shown the first block that is not plain
+ASCII, wherever that comes: all before it reads the same in every encoding that is tried. From
+there on decoding is strict, so a file that mixes encodings is refused and never garbled.
+"""
 
 import codecs
 import io
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import BinaryIO
 
 from zadan import limits
 from zadan.errors import InputError
 from zadan.output import note_input
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
+# Among all that chardet knows, a few short lines would fit too many.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5hkscs", "cp1252"),
 )
-_NOT_TEXT = "this is not text in UTF-8, UTF-16 or GB18030. Save it as plain text in UTF-8"
+_BLOCK = 2**16
+_NOT_TEXT = "this is not text in a single encoding that zadan reads. Save it as plain text in UTF-8"
 
 
 @contextmanager
@@ -33,34 +38,56 @@ def open_input(path: str | Path) -> Iterator[BinaryIO]:
         yield stream
 
 
-def read_lines(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
-    """Each line with its number, and without its line end."""
-    # A second buffer would wait until it is full, where a pipe has one line to give.
-    buffered: Any = stream if hasattr(stream, "peek") else io.BufferedReader(cast(Any, stream))
-    wide = _wide_encoding(buffered.peek(4096))
-    # Latin-1 keeps the bytes, so that narrow encodings can be told apart line by line.
-    lines = io.TextIOWrapper(buffered, wide or "latin-1", errors="replace")
-    narrow = ["utf-8", "gb18030"]
-    number = 0
+def read_text(stream: BinaryIO, name: str) -> Iterator[str]:
+    """The text, a block at a time. Every line ends in `\\n`, however it was saved."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    line = 1
     try:
-        while line := lines.readline(limits.LINE_LENGTH + 1):
-            number += 1
-            line = line.removesuffix("\n")
-            if len(line) > limits.LINE_LENGTH:
-                message = f"the line is over {limits.LINE_LENGTH:,} characters long. Split it"
-                raise InputError(message, name, number)
-            if not wide and not line.isascii():
-                line = _decode_narrow(line.encode("latin-1"), narrow)
-            if "\0" in line or (wide and "\ufffd" in line):
-                raise InputError(_NOT_TEXT, name, number)
-            yield number, line.lstrip("\ufeff")
+        for text in _decoded(stream):
+            text, nul, _ = newlines.decode(text, final=not text).partition("\0")
+            line += text.count("\n")
+            # Files that were joined have a byte-order mark at each seam.
+            yield text.replace("\ufeff", "")
+            if nul:
+                raise InputError(_NOT_TEXT, name, line)
     except OSError as error:
         raise InputError(f"cannot read this file: {error.strerror}", name) from error
-    finally:
-        with suppress(ValueError):  # the stream is the caller's, to close or to have closed
-            lines.detach()
-            if buffered is not stream:
-                buffered.detach()
+
+
+def _decoded(stream: BinaryIO) -> Iterator[str]:
+    """It ends with an empty text, or with a NUL where the bytes stop making sense."""
+    read = getattr(stream, "read1", stream.read)  # a pipe gives what it has, without waiting
+    while (block := read(_BLOCK)) and block.isascii() and b"\0" not in block:
+        yield block.decode("ascii")
+    if block:
+        import chardet
+
+        block += stream.read(_BLOCK)  # the first such byte may have been its block's last
+        found = chardet.detect(block, include_encodings=_ENCODINGS, compat_names=False)
+        decoder = codecs.getincrementaldecoder(found["encoding"] or "utf-8")()
+        try:
+            while block:
+                yield from filter(None, [decoder.decode(block)])
+                block = read(_BLOCK)
+            decoder.decode(b"", final=True)
+        except UnicodeDecodeError as error:
+            yield error.object[: error.start].decode(error.encoding, "replace") + "\0"
+    yield ""
+
+
+def read_lines(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
+    """Each line with its number, and without its line end."""
+    number, unfinished = 1, ""
+    for text in read_text(stream, name):
+        first, *rest = text.split("\n")
+        if len(unfinished) + len(first) > limits.LINE_LENGTH:
+            message = f"the line is over {limits.LINE_LENGTH:,} characters long. Split it"
+            raise InputError(message, name, number)
+        *lines, unfinished = unfinished + first, *rest
+        yield from enumerate(lines, number)
+        number += len(lines)
+    if unfinished:
+        yield number, unfinished
 
 
 def is_fence(line: str) -> bool:
@@ -79,25 +106,3 @@ def read_small_file(path: str | Path) -> list[str]:
                 raise InputError(message, str(path), number)
             lines.append(line)
     return lines
-
-
-def _wide_encoding(start: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    # With no mark, UTF-16 shows by the zero byte in each ASCII character.
-    even, odd = start[0::2].count(0), start[1::2].count(0)
-    if max(even, odd) * 100 > len(start):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
-
-
-def _decode_narrow(line: bytes, encodings: list[str]) -> str:
-    """Moves the encoding that fits to the front: a few lines are valid in both."""
-    for encoding in encodings:
-        with suppress(UnicodeDecodeError):
-            text = line.decode(encoding)
-            encodings.sort(key=encoding.__ne__)
-            return text
-    # A Western comment from Notepad. In a word that matters, this is an unknown word.
-    return line.decode("cp1252", "replace")
