@@ -8,8 +8,8 @@ from zadan.game.profile_file import describe
 from zadan.graphs.exploration import explore_space
 from zadan.graphs.network import MOST_NODES, survey
 from zadan.graphs.reductions import can_forget_pile, wanted_space
-from zadan.graphs.results import Verdict
 from zadan.records.notation import to_notation
+from zadan.verdict import Verdict
 
 
 @pytest.fixture(scope="module")
@@ -35,12 +35,12 @@ def insist_on_none(result, finding, fault):
         game = to_notation(finding.game.record)
         shortest = "The shortest" if finding.game.shortest else "A"
         pytest.fail(f"{fault}. {shortest} game:\n\n{game}", pytrace=False)
-    if finding.verdict != Verdict.NONE:
+    if finding.verdict != Verdict.PROVED:
         raise NoVerdict(f"it is unknown whether {fault}. {scope_of_search(result)}")
 
 
 def word_for(finding):
-    return {Verdict.NONE: "holds", Verdict.FOUND: "refuted"}.get(finding.verdict, "unknown")
+    return {Verdict.PROVED: "holds", Verdict.REFUTED: "refuted"}.get(finding.verdict, "unknown")
 
 
 def test_no_deadlock(result, scope, verdict):
@@ -54,7 +54,7 @@ def test_a_win_stays_reachable(result, scope, verdict):
 
 
 def test_the_claims_hold_on_every_step(result, scope, verdict):
-    breaches = {id: each for id, each in result.claims.items() if each.verdict != Verdict.NONE}
+    breaches = {id: each for id, each in result.claims.items() if each.verdict != Verdict.PROVED}
     words = ", ".join(f"{claim} {word_for(breach)}" for claim, breach in breaches.items())
     verdict(f"{len(result.claims)} claims", "graph search", scope, words or "hold")
     for claim, breach in sorted(breaches.items(), key=lambda pair: pair[1].game is None):

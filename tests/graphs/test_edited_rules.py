@@ -134,7 +134,7 @@ def test_a_search_for_deadlocks_alone_does_so_too(explore, edit, without, moves)
 def test_a_graph_that_rests_on_an_unproved_fact_rules_nothing_out(explore, edit, unproved):
     status, result = explore(edit)
     assert (status, result["complete"], result["search"]["unproved"]) == (3, False, [unproved])
-    assert {result["deadlocks"]["verdict"], *verdicts(result).values()} == {"not shown"}
+    assert {result["deadlocks"]["verdict"], *verdicts(result).values()} == {"unknown"}
     assert "not proved" in result["search"]["meaning"]
 
 

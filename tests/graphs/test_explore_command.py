@@ -43,7 +43,7 @@ def test_a_limit_gives_no_verdict(explore, options):
     status, result = explore(*options, players=3)
     assert (status, result["ok"], result["complete"]) == (3, False, False)
     assert f"--{result['stopped_by']}" == options[0]
-    assert result["deadlocks"]["verdict"] == "not shown"
+    assert result["deadlocks"]["verdict"] == "unknown"
 
 
 def test_a_deadlock_found_before_the_limit_is_still_a_finding(explore):

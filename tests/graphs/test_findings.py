@@ -7,10 +7,11 @@ from zadan.game.profile_file import load_overrides
 from zadan.graphs.analyses import find_deadlock, find_scoreless_loops, find_unwinnable
 from zadan.graphs.exploration import explore
 from zadan.graphs.facts import largest_swing
-from zadan.graphs.results import Arrow, Limits, Stop, Unreachable, Verdict
+from zadan.graphs.results import Arrow, Limits, Stop, Unreachable
 from zadan.graphs.traces import walk_to
 from zadan.layout import clone
 from zadan.rules.pieces import RAINBOW, STUCK
+from zadan.verdict import Verdict
 
 AS_PRINTED = load_overrides("as-printed", ()).over(RECOMMENDED)
 
@@ -39,7 +40,7 @@ def test_as_printed_sticks_at_the_first_wrong_guess(as_printed):
     assert [played.move.kind for played in moves] == ["deal", "propose", "guess"]
     assert moves[-1].after.phase == STUCK
     assert Arrow("respond", "wrong guess", "stuck") in as_printed.arrows
-    assert as_printed.unwinnable.verdict == Verdict.NONE
+    assert as_printed.unwinnable.verdict == Verdict.PROVED
 
 
 def test_a_game_is_shortest_for_the_real_deck_and_not_for_the_graph(as_printed):
@@ -63,10 +64,12 @@ def test_where_the_shortest_game_is_too_hard_to_find_another_is_given(
 def test_every_reading_allows_the_reductions_and_only_two_have_a_fault(number, mix):
     profile = mix(number, target=4, guess_reward=1 + 2 * number, guess_penalty=(0, 3, 2)[number])
     result = explore(2, profile)
-    assert result.complete and Verdict.UNKNOWN not in result.fault_verdicts
+    assert result.complete and Verdict.UNKNOWN not in {
+        each.verdict for each in (result.deadlocks, result.unwinnable, *result.claims.values())
+    }
     assert result.without == (("seats",) if "from-seat-0" in profile.readings.values() else ())
     assert result.ok == {"stuck", "shared-win"}.isdisjoint(profile.readings.values())
-    assert result.scoreless_loops.verdict == Verdict.FOUND
+    assert result.scoreless_loops.verdict == Verdict.REFUTED
 
 
 @pytest.mark.parametrize(("reward", "penalty", "swing"), [(1, 0, 1), (5, 1, 5), (2, 3, 4)])
@@ -92,13 +95,13 @@ def test_a_loop_is_found_where_each_rainbow_must_be_swapped_away(number, mix, gr
     assert profile.readings["unopposed"] == "stuck"
     assert (
         find_scoreless_loops(graph_of(2, profile, "pile scores seats eggs")).verdict
-        == Verdict.FOUND
+        == Verdict.REFUTED
     )
 
 
 def test_there_is_no_loop_where_every_round_scores(graph_of):
     graph = graph_of(2, Profile({"tie": "shared-win"}, 3, {"rainbow": 4}))
-    assert find_scoreless_loops(graph).verdict == Verdict.NONE
+    assert find_scoreless_loops(graph).verdict == Verdict.PROVED
 
 
 @pytest.mark.parametrize("number", range(4))
@@ -113,19 +116,22 @@ def test_a_deadlock_has_the_fewest_moves(number, mix, plain_search, graph_of):
 
 def test_a_game_that_must_run_dry_cannot_be_won(graph_of, examine):
     result = examine(graph_of(3, Profile(deck={"chicken": 2})))
-    assert result.unwinnable.verdict == Verdict.FOUND and result.unwinnable.game.moves == []
+    assert result.unwinnable.verdict == Verdict.REFUTED and result.unwinnable.game.moves == []
     assert result.deadlocks.game.record[1:] == [{"move": "deal", "draws": ["chicken"] * 2}]
     assert result.arrows == (Arrow("deal", "deal", "stuck"),)
     assert result.unreachable.phases == ("propose", "respond", "over")
-    assert result.claims["deck-conservation"].verdict == Verdict.NONE
-    assert result.claims["card-to-draw"].verdict == Verdict.FOUND
+    assert result.claims["deck-conservation"].verdict == Verdict.PROVED
+    assert result.claims["card-to-draw"].verdict == Verdict.REFUTED
 
 
 def test_a_game_may_go_on_for_ever_with_no_way_to_win(graph_of, examine):
     """The only card gives no egg, so everyone can only agree, and nothing hatches."""
     graph = graph_of(2, Profile({"unlucky-egg": "no-egg"}, deck={"unlucky": 1}))
     result = examine(graph)
-    assert (result.deadlocks.verdict, result.unwinnable.verdict) == (Verdict.NONE, Verdict.FOUND)
+    assert (result.deadlocks.verdict, result.unwinnable.verdict) == (
+        Verdict.PROVED,
+        Verdict.REFUTED,
+    )
     assert result.unwinnable.count == graph.size
 
 
@@ -140,13 +146,15 @@ def test_a_win_that_a_forgotten_pile_cannot_promise_is_unknown(graph_of):
     """For all that the graph knows, so small a deck can force the unlucky egg in every round."""
     profile = Profile({"unlucky-egg": "no-egg"}, 3, {"rotten": 4, "unlucky": 1})
     assert find_unwinnable(graph_of(2, profile, "pile scores")).verdict == Verdict.UNKNOWN
-    assert find_unwinnable(graph_of(2, profile, "scores")).verdict == Verdict.NONE
+    assert find_unwinnable(graph_of(2, profile, "scores")).verdict == Verdict.PROVED
 
 
 def test_a_search_that_stops_rules_nothing_out():
     result = explore(2, limits=Limits(states=5000))
     assert (result.stopped_by, result.states, result.ok) == (Stop.STATES, 5000, False)
-    assert result.fault_verdicts == {Verdict.UNKNOWN}
+    assert {
+        each.verdict for each in (result.deadlocks, result.unwinnable, *result.claims.values())
+    } == {Verdict.UNKNOWN}
     assert result.unreachable == Unreachable()
 
 

@@ -10,11 +10,12 @@ from zadan.errors import InputError
 from zadan.graphs import Limits, explore
 from zadan.graphs.claim_space import check_apart
 from zadan.graphs.reductions import allowed, wanted_space
-from zadan.graphs.results import Stop, Verdict
+from zadan.graphs.results import Stop
 from zadan.layout import clone
 from zadan.progress import silent
 from zadan.rules import clause
 from zadan.rules.pieces import DEAL, DEALING, DRAW, GUESS, OSTRICH, OVER, RAINBOW, ROTTEN
+from zadan.verdict import Verdict
 
 TO_FOUR = Profile(target=4)
 
@@ -47,7 +48,7 @@ def lasts(rounds, **options):
 
 def test_a_count_without_bound_is_settled_where_the_claim_stops_looking():
     """A round gives a seat 2 points at most, so 4 points take two."""
-    assert check(lasts(2, from_zero=True)).verdict == Verdict.NONE
+    assert check(lasts(2, from_zero=True)).verdict == Verdict.PROVED
     refuted = check(lasts(3, from_zero=True))
     assert [played.move.kind for played in refuted.game.moves].count("deal") == 2
 
@@ -95,7 +96,7 @@ def no_score_passes_sixty(game, rules, history):
 def test_a_claim_that_sees_through_a_reduction_is_searched_without_it(part, reduction):
     found = check(Claim("sharp", (part,), from_zero=True), Limits(states=60_000))
     assert (found.verdict, found.part, found.without) == (
-        Verdict.FOUND,
+        Verdict.REFUTED,
         part.__name__,
         (reduction,),
     )
@@ -128,7 +129,7 @@ def test_wide_gaps_are_widened_for_a_claim_about_margins():
 
         return Claim("margin", (is_small,))
 
-    assert check(margin(4)).verdict == Verdict.NONE
+    assert check(margin(4)).verdict == Verdict.PROVED
     assert abs(int.__sub__(*last_state(check(margin(1))).scores)) == 2
 
 
@@ -141,9 +142,13 @@ def test_sometimes_has_a_witness_or_is_refuted():
 
     found = check(Claim("ties", sometimes=(overtime,)))
     ((part, game),) = found.witnesses
-    assert (found.verdict, part, game.moves[-1].after.overtime) == (Verdict.NONE, "overtime", True)
+    assert (found.verdict, part, game.moves[-1].after.overtime) == (
+        Verdict.PROVED,
+        "overtime",
+        True,
+    )
     found = check(Claim("shared", sometimes=(overtime, two_winners)))
-    assert (found.verdict, found.part, found.game) == (Verdict.FOUND, "two_winners", None)
+    assert (found.verdict, found.part, found.game) == (Verdict.REFUTED, "two_winners", None)
     cut_short = check(Claim("shared", sometimes=(two_winners,)), limits=Limits(states=500))
     assert cut_short.verdict == Verdict.UNKNOWN
 
@@ -159,7 +164,7 @@ def test_a_claim_may_copy_a_state_and_read_its_citations():
         return clause.SWAP not in before.cited or step.move != DRAW
 
     true = Claim("cited", (a_copy_is_equal,), (a_draw_follows_each_deal,))
-    assert check(true).verdict == Verdict.NONE
+    assert check(true).verdict == Verdict.PROVED
     refuted = check(Claim("cited", each_step=(no_draw_follows_a_swap,)))
     assert refuted.game.moves[-1].move.kind == "swap"
 

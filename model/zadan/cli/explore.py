@@ -20,10 +20,10 @@ from zadan.graphs.results import (
     RealGame,
     Reduction,
     Stop,
-    Verdict,
 )
 from zadan.output import DOT, GRAPHML, SVG, prepare_file, write_files
 from zadan.records.notation import to_notation
+from zadan.verdict import Verdict
 
 # What the verdicts of `zadan explore` are about, in sentences.
 
@@ -99,7 +99,7 @@ def scope_of_claim(claim: str, breach: Conclusion) -> str:
 
 # What `zadan explore` prints.
 
-_OF_A_CLAIM = {Verdict.NONE: "holds", Verdict.FOUND: "refuted"}
+_OF_A_CLAIM = {Verdict.PROVED: "holds", Verdict.REFUTED: "refuted"}
 
 
 def exploration_json(result: Exploration) -> dict[str, Any]:
@@ -131,7 +131,11 @@ def exploration_json(result: Exploration) -> dict[str, Any]:
 
 def _entry(finding: Conclusion) -> dict[str, Any]:
     game = finding.game
-    entry = {"verdict": finding.verdict, "count": finding.count, "record": game and game.record}
+    entry = {
+        "verdict": finding.verdict.of_a_fault,
+        "count": finding.count,
+        "record": game and game.record,
+    }
     return entry | ({"shortest": game.shortest, "loop": game.loop} if game else {})
 
 
@@ -158,7 +162,7 @@ def say_exploration(result: Exploration) -> None:
         "states with no win left": result.unwinnable,
         "loops with no scoring": result.scoreless_loops,
     }
-    rows = [(name, each.verdict.name.lower(), _detail(each)) for name, each in findings.items()]
+    rows = [(name, each.verdict.of_a_fault, _detail(each)) for name, each in findings.items()]
     rows += [
         (claim, _OF_A_CLAIM.get(each.verdict, "unknown"), _detail(each))
         for claim, each in result.claims.items()
@@ -181,9 +185,9 @@ def say_exploration(result: Exploration) -> None:
 def _detail(finding: Conclusion) -> str:
     states = counted(finding.count, "state")
     if finding.game is None and finding.part:
-        is_never = finding.verdict == Verdict.FOUND
+        is_never = finding.verdict == Verdict.REFUTED
         return f"{finding.part} is {'true in no game' if is_never else 'not yet seen to be true'}"
-    if finding.witnesses and finding.verdict == Verdict.NONE:
+    if finding.witnesses and finding.verdict == Verdict.PROVED:
         return f"shown by {counted(len(finding.witnesses), 'game')}, below"
     if finding.game is None:
         return f"{states} of the graph, but no real game was found" if finding.count else ""
@@ -302,7 +306,7 @@ def command(
             say_json(exploration_json(result))
         else:
             say_exploration(result)
-    if Verdict.FOUND in result.fault_verdicts:
+    if result.verdict == Verdict.REFUTED:
         return Exit.FOUND
     return Exit.HOLDS if result.ok else Exit.NO_VERDICT
 

@@ -33,10 +33,11 @@ from zadan.graphs.encoding import (
     step_name,
     step_of,
 )
-from zadan.graphs.results import Arrow, Conclusion, RealGame, Unreachable, Verdict
+from zadan.graphs.results import Arrow, Conclusion, RealGame, Unreachable
 from zadan.graphs.space import Edges, Space
 from zadan.graphs.traces import Walk, walk_to
 from zadan.rules.pieces import DRAW, DRAWING, OVER, UNLUCKY
+from zadan.verdict import Verdict
 
 # Deadlocks, broken claims, and states from which nobody can win.
 
@@ -44,12 +45,12 @@ _UNLUCKY_DRAW = STEPS.index((DRAW, UNLUCKY))
 
 
 def none_found(graph: Graph) -> Conclusion:
-    return Conclusion(Verdict.UNKNOWN if graph.stopped_by else Verdict.NONE)
+    return Conclusion(Verdict.UNKNOWN if graph.stopped_by else Verdict.PROVED)
 
 
 def shown_by(game: RealGame | None, count: int) -> Conclusion:
     """So many states of the graph have something. Only a real game shows that it can happen."""
-    return Conclusion(Verdict.FOUND if game else Verdict.UNKNOWN, count, game)
+    return Conclusion(Verdict.REFUTED if game else Verdict.UNKNOWN, count, game)
 
 
 def find_deadlock(graph: Graph) -> Conclusion:
@@ -70,10 +71,10 @@ def find_breach(graph: Graph, claim: Claim, bit: int) -> Conclusion:
     for opening in graph.space.every_opening:
         game = RealGame(opening, [], shortest=True)
         if breach := follow(claim, game).breaches.get(claim.id):
-            return Conclusion(Verdict.FOUND, 1, game, breach.part)
+            return Conclusion(Verdict.REFUTED, 1, game, breach.part)
     count, found = walk_to_breach(graph, bit)
     if found and (breach := follow(claim, found).breaches.get(claim.id)):
-        return Conclusion(Verdict.FOUND, count, found, breach.part)
+        return Conclusion(Verdict.REFUTED, count, found, breach.part)
     return Conclusion(Verdict.UNKNOWN, count) if count else none_found(graph)
 
 
@@ -111,7 +112,7 @@ def find_unwinnable(graph: Graph) -> Conclusion:
         return Conclusion(Verdict.UNKNOWN)
     won, live = graph.phases == OVER, ~graph.marked(graph.dead_ends)
     if _players_can_force_a_win(graph, won, live):
-        return Conclusion(Verdict.NONE)
+        return Conclusion(Verdict.PROVED)
     hopeless = (distances(graph, won, _free)[:-1] == FAR) & live
     walk = walk_to(graph, hopeless) if hopeless.any() else None
     return shown_by(walk.finish() if walk else None, int(hopeless.sum()))
@@ -170,7 +171,7 @@ def find_scoreless_loops(graph: Graph) -> Conclusion:
         return Conclusion(Verdict.UNKNOWN)
     looping = looping_states(graph)
     if not looping.any():
-        return Conclusion(Verdict.NONE)
+        return Conclusion(Verdict.PROVED)
     walk = walk_to(graph, looping & (graph.phases != DRAWING))
     game = _close_loop(graph, walk) if walk else None
     return shown_by(game, int(looping.sum()))

@@ -22,12 +22,13 @@ from zadan.graphs.bfs import Graph, search
 from zadan.graphs.encoding import Array, Keys
 from zadan.graphs.facts import unknown_game as game
 from zadan.graphs.reductions import vouched_for
-from zadan.graphs.results import Conclusion, Limits, RealGame, Reduction, Stop, Verdict
+from zadan.graphs.results import Conclusion, Limits, RealGame, Reduction, Stop
 from zadan.graphs.space import Edges, Space
 from zadan.progress import Progress
 from zadan.rules.finish import target
 from zadan.rules.state import State
 from zadan.symbolic.terms import Term, Value, and_, is_bool, not_, subterms
+from zadan.verdict import Verdict
 
 # The values of terms, worked out by NumPy for many values of their variables at once.
 
@@ -232,15 +233,15 @@ def check_apart(
 
 def _judge(graph: Graph, claim: Claim) -> Conclusion:
     can_break = claim.always or claim.each_step
-    conclusion = find_breach(graph, claim, BREAKS) if can_break else Conclusion(Verdict.NONE)
+    conclusion = find_breach(graph, claim, BREAKS) if can_break else Conclusion(Verdict.PROVED)
     witnesses = []
     for place, part in enumerate(claim.sometimes, 1):
         bit = BREAKS << place
         if game := _witness(graph, claim, part, bit):
             witnesses.append((part.__name__, game))
-        elif conclusion.verdict != Verdict.FOUND:
+        elif conclusion.verdict != Verdict.REFUTED:
             is_never = not graph.stopped_by and not graph.tally["broken"] & bit
-            verdict = Verdict.FOUND if is_never else Verdict.UNKNOWN
+            verdict = Verdict.REFUTED if is_never else Verdict.UNKNOWN
             conclusion = Conclusion(verdict, part=part.__name__)
     return replace(conclusion, witnesses=tuple(witnesses))
 

@@ -24,11 +24,12 @@ from zadan.graphs.analyses import (
 from zadan.graphs.bfs import Graph, search
 from zadan.graphs.encoding import fields_at
 from zadan.graphs.reductions import SYMMETRIES, allowed, relied_on, vouched_for, wanted_space
-from zadan.graphs.results import Conclusion, Exploration, Limits, PileChoice, Reduction, Verdict
+from zadan.graphs.results import Conclusion, Exploration, Limits, PileChoice, Reduction
 from zadan.graphs.space import Space
 from zadan.progress import Progress, silent
 from zadan.resources import default_jobs
 from zadan.text.values import whole_number
+from zadan.verdict import Verdict
 
 USUAL_LIMITS = Limits()
 _STATES_FOR_A_GAME = 20_000
@@ -130,7 +131,7 @@ def _unsettled_claims(
 ) -> tuple[list[Claim], list[Claim]]:
     """The built-in claims that read a forgotten pile, and those that need a search of their own."""
     space = graph.space
-    holding = [claim for claim in space.claims if found[claim.id].verdict == Verdict.NONE]
+    holding = [claim for claim in space.claims if found[claim.id].verdict == Verdict.PROVED]
     unlike = {x: facts.unlike_claims(x, space, holding) for x in relied_on(graph) if holding}
     skipped = [
         claim

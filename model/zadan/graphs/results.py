@@ -9,6 +9,7 @@ from zadan.game.lines import Record, record_of
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.table import Played
+from zadan.verdict import Verdict, worst
 
 PileChoice = Literal["auto", "exact", "forgotten"]
 
@@ -39,13 +40,6 @@ class Stop(StrEnum):
     OUT_OF_BOUNDS = "out-of-bounds"  # the rules made a value that the game should not have
     UNPROVED = "unproved-reduction"  # the graph is whole, but it may lack what real games have
     OPENINGS = "too-many-openings"  # a claim is about every opening score, and only 0 was tried
-
-
-class Verdict(StrEnum):
-    NONE = "none"  # in no real game
-    FOUND = "found"  # in a real game, which is given
-    UNKNOWN = "not shown"  # neither. People read `unknown`: the value is for JSON.
-    SKIPPED = "skipped"  # not asked
 
 
 @dataclass(frozen=True)
@@ -126,10 +120,11 @@ class Exploration:
         return self.unwinnable.verdict == Verdict.SKIPPED
 
     @property
-    def fault_verdicts(self) -> set[Verdict]:
+    def verdict(self) -> Verdict:
         """A loop is no fault: the players are free to leave it."""
-        return {each.verdict for each in (self.deadlocks, self.unwinnable, *self.claims.values())}
+        faults = (self.deadlocks, self.unwinnable, *self.claims.values())
+        return worst(each.verdict for each in faults)
 
     @property
     def ok(self) -> bool:
-        return self.fault_verdicts <= {Verdict.NONE, Verdict.SKIPPED}
+        return self.verdict == Verdict.PROVED

@@ -13,7 +13,6 @@ from zadan.game.opening import Opening
 from zadan.game.profile import RECOMMENDED, Profile, to_rules
 from zadan.game.table import Played, Table
 from zadan.prover.observing import Disproof
-from zadan.prover.results import ProofVerdict
 from zadan.prover.scope import Scope
 from zadan.rules.finish import target
 from zadan.rules.pieces import (
@@ -28,6 +27,7 @@ from zadan.rules.pieces import (
 )
 from zadan.rules.state import State
 from zadan.search.players import Tactician, agreeing, any_shuffle, varied
+from zadan.verdict import Verdict
 
 _MOST_ROUNDS = 300
 _LONGEST_ROUND = 150
@@ -47,8 +47,8 @@ class Limit:
     loop_from: int | None = None  # the state after so many moves is the same as the last
 
     @property
-    def verdict(self) -> ProofVerdict:
-        return "refuted" if self.opening else "unknown"
+    def verdict(self) -> Verdict:
+        return Verdict.REFUTED if self.opening else Verdict.UNKNOWN
 
     @property
     def record(self) -> Record | None:

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from zadan.game.lines import Record, record_of
 from zadan.game.opening import Opening
 from zadan.game.table import Played
 from zadan.prover.scope import Readings, Scope, leave_a_profile
-
-ProofVerdict = Literal["proved", "refuted", "unknown"]
+from zadan.verdict import Verdict
 
 
 @dataclass(frozen=True)
@@ -49,10 +48,10 @@ class Outcome:
     invariants: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # inferred, by table
 
     @property
-    def verdict(self) -> ProofVerdict:
+    def verdict(self) -> Verdict:
         if self.refutations or self.never_true:
-            return "refuted"
-        return "unknown" if self.doubts else "proved"
+            return Verdict.REFUTED
+        return Verdict.UNKNOWN if self.doubts else Verdict.PROVED
 
     @property
     def proved_for_the_rest(self) -> bool:

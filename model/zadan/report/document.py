@@ -290,7 +290,7 @@ def _search(exploration: Exploration) -> Document:
         "complete": exploration.complete,
         "phase_steps": exploration.arrows,
         "deadlocks": {
-            "verdict": deadlocks.verdict,
+            "verdict": deadlocks.verdict.of_a_fault,
             "count": deadlocks.count,
             "record": deadlocks.game and deadlocks.game.record,
         },
