@@ -86,14 +86,6 @@ def test_questions_are_ranked_by_their_effect_beside_the_placebo(document, files
 
 
 @pytest.mark.parametrize("name", ["report.html", "report.md"])
-def test_the_pages_need_nothing_of_the_figure_that_measured_noise(document, files, name):
-    del document["sampling"]
-    for question in document["questions"]:
-        del question["impact"]
-    assert report_files(document)[name] == files[name]
-
-
-@pytest.mark.parametrize("name", ["report.html", "report.md"])
 def test_no_clumsy_figures_and_no_unfilled_blanks(files, name):
     prose = re.sub(r"<(script|style).*?</\1>|<[^>]*>", " ", files[name], flags=re.S)
     assert not re.findall(r"\b[Aa] (?:8|11|18)-|(?<![\d.])([\d.]+)%?(?:–| to )\1(?![\d.])", prose)

@@ -14,7 +14,6 @@ from zadan.ambiguity.effects import (
     sample,
 )
 from zadan.ambiguity.flows import Flow, StuckGame, flow_of, stuck_game
-from zadan.ambiguity.impact import Impact, measure_impact
 from zadan.ambiguity.questions import (
     Change,
     TwoReadings,
@@ -66,7 +65,6 @@ class Evidence:
     samples: Samples
     placebo: Estimate
     effects: dict[Change, Effects]
-    impact: Impact
     stuck_game: StuckGame | None  # as printed
     stuck_shares: tuple[StuckShares, ...]  # as printed
     flows: tuple[Flow, ...]
@@ -105,7 +103,6 @@ def gather(profile: Profile, executor: Executor, progress: Progress) -> Evidence
         for key, decision in decisions.items()
         if decision.same
     }
-    impact = measure_impact(profile, REAL_TABLES, games // 4, executor, progress)
     samples = sample(sampled, REAL_TABLES, games, executor, progress)
     placebo = placebo_of(samples)
     return Evidence(
@@ -116,7 +113,6 @@ def gather(profile: Profile, executor: Executor, progress: Progress) -> Evidence
         samples,
         placebo,
         {key: effects_of(samples, profile, other, placebo) for key, other in changed.items()},
-        impact,
         stuck.result(),
         tuple(each.result() for each in shares),
         tuple(each.result() for each in flows),

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from zadan import limits
-from zadan.ambiguity import impact
 from zadan.ambiguity.comparison import Comparison
 from zadan.ambiguity.decisions import Decision
 from zadan.ambiguity.effects import SEED, Samples, cells_of, mean_of
 from zadan.ambiguity.evidence import Evidence, is_proved
 from zadan.ambiguity.flows import Flow
-from zadan.ambiguity.impact import Impact
 from zadan.ambiguity.questions import TwoReadings
 from zadan.ambiguity.witnesses import Witness
 from zadan.catalog import QUESTIONS, Question, load
@@ -146,7 +144,6 @@ def _question(evidence: Evidence, question: Question) -> Document:
         "unknown": list(map(_readings, unknown)),
         "not_found": [key.reading for key in unknown if key.against == own],
         "contrasts": [{"reading": reading} | asdict(each) for reading, each in effects.items()],
-        "impact": _impact(evidence.impact, question.id),
     }
 
 
@@ -166,20 +163,6 @@ def _same(key: TwoReadings, decision: Decision, because: dict[str, str]) -> Docu
     whys = (each.why for each in reasons if because.get(each.question) == each.reading)
     why = asdict(next(whys, say("questions.proved-same")))
     return _readings(key) | {"because": because, "why": why, "proof": proof_entry(decision)}
-
-
-def _impact(impact: Impact, question: str) -> Document:
-    readings: list[Document] = [
-        {
-            "reading": change.reading,
-            "weight": asdict(impact.weight(change)),
-            "tables": list(map(asdict, tables)),
-        }
-        for change, tables in impact.tables.items()
-        if change.question == question
-    ]
-    weight = max((each["weight"] for each in readings), key=lambda each: each["value"])
-    return {"weight": weight, "readings": readings}
 
 
 # The evidence as report.json. `spec/schemas/report.schema.json` describes each field.
@@ -208,12 +191,6 @@ def document_of(evidence: Evidence, own_copy: Document | None) -> Document:
                 for name, players, policy, at in cells_of(samples)
             ],
             "questions": questions,
-            "sampling": {
-                "policy": impact.POLICY,
-                "games": evidence.impact.games,
-                "seed": impact.SEED,
-                "baselines": list(map(asdict, evidence.impact.baselines)),
-            },
             "flows": list(map(_flow, evidence.flows)),
             "proofs": _proofs(evidence),
             "searches": list(map(_search, evidence.searches)),
@@ -235,7 +212,7 @@ def _answer(evidence: Evidence, questions: list[Document]) -> Document:
             if game and QUESTIONS[question].clause in game.last_clauses
         ],
         "stuck_shares": [
-            {"share": asdict(each.by_policy[impact.POLICY]), **asdict(each)}
+            {"share": asdict(each.by_policy["sensible"]), **asdict(each)}
             for each in evidence.stuck_shares
         ],
         "recommended_is_playable": is_proved(evidence.proof, LEGAL_MOVE.id, RECOMMENDED),
