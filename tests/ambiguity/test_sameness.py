@@ -1,6 +1,7 @@
 """Each proof has a control: take its cause away, and a game tells the two apart."""
 
 from dataclasses import replace
+from itertools import permutations
 
 import pytest
 
@@ -71,6 +72,11 @@ def test_no_other_game_is_proved_the_same():
     others = [each.to(RECOMMENDED) for each in changes_to(RECOMMENDED)]
     others += [Profile(deck={"duck": 51}), Profile(target=11), Profile(guess_penalty=2)]
     assert not any(each.is_proved for each in prove_same(Scope((3,)), others))
+
+
+@pytest.mark.parametrize("pair", list(permutations(QUESTIONS["used-cards"].reading_ids, 2)))
+def test_profiles_that_show_a_seat_different_things_are_not_the_same(pair):
+    assert not is_proved(*(Profile({"used-cards": reading}) for reading in pair), players=2)
 
 
 def test_a_target_of_ten_is_the_box_s_game_only_up_to_eight_players(decided):

@@ -1,9 +1,9 @@
 """Proving that two profiles are the same game, by running both on one symbolic state.
 
-Both start in one state. From any state that satisfies invariants proved of the first, each allows
-just the steps that the other does, and a step leads both to one state again. Only a step that ends
-the game may leave them apart, and only in fields that no record compares any more: nothing can
-follow it.
+Both start in one state. From any state that satisfies invariants proved of the first, each shows
+every seat the same, allows just the steps that the other does, and a step leads both to one state
+again. Only a step that ends the game may leave them apart, and only in fields that no record
+compares any more: nothing can follow it.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -40,6 +40,7 @@ from zadan.rules.pieces import (
 from zadan.rules.round import take_step
 from zadan.rules.seats import any_seat
 from zadan.rules.state import Rules, State
+from zadan.rules.view import hide_from
 from zadan.symbolic.executor import IN_BOUNDS, Executor
 from zadan.symbolic.memory import Heap, Struct, filled, instance
 from zadan.symbolic.smtlib import Writer
@@ -97,6 +98,15 @@ class AnyState:
             _fields(executor.heap, after),
             and_(is_judged_in_bounds, or_(not_(is_legal), executor.heap[IN_BOUNDS])),
         )
+
+    def views(self, scope: Scope) -> list[dict[str, Any]]:
+        """What each seat is shown under that scope's rules."""
+        executor, views = Executor(self._heap | rules_heap(scope, self.players)[0]), []
+        for seat in range(self.players):
+            view = executor.copy(GAME, "view")
+            executor.run(hide_from, view, RULES, seat)
+            views.append(_fields(executor.heap, view))
+        return views
 
     def example(self, *formulas: Value) -> tuple[Answer, Values]:
         """Whether the formulas can all be true, and if so with which values."""
@@ -319,6 +329,9 @@ def _faults(game: AnyState, other: Profile) -> Iterator[tuple[int, tuple[Value, 
     is_alike = all_of([ours.is_in_bounds, theirs.is_in_bounds, _alike(ours.after, theirs.after)])
     yield DEAL, (ours.is_legal, theirs.is_legal, not_(is_alike))
     is_at_an_end = game.run(has_ended, GAME)
+    views = zip(*map(game.views, scopes), strict=True)
+    look_alike = all_of(_equal_cells(a[name], b[name]) for a, b in views for name in a)
+    yield DEAL, (game.keeps_invariants, not_(is_at_an_end), not_(look_alike))
     for move in range(len(STEPS)):
         ours, theirs = (game.step(move, scope) for scope in scopes)
         yield move, (game.keeps_invariants, not_(and_(ours.is_in_bounds, theirs.is_in_bounds)))
