@@ -80,7 +80,7 @@ class Preparer:
 
     def _fields(self, step: Exchange, rules: Rules) -> tuple[tuple[str, bytes], ...]:
         eggs = tuple(step.after.eggs)
-        state = expected_state(step.after, rules, () if eggs in self._seen else FIELDS)
+        state = expected_state(step.after, rules, ("used_shown",) if eggs in self._seen else FIELDS)
         state["seen"] = self._seen.setdefault(eggs, state.get("seen"))
         compared = (name for name, field in FIELDS.items() if state["phase"] in field.phases)
         return tuple(self._share((name, packed(state[name]))) for name in compared)
