@@ -49,6 +49,7 @@ def console_pages():
 def test_commands_print_what_is_shown(clone, sessions):
     for session in re.split(r"^\$ ", sessions, flags=re.MULTILINE)[1:]:
         command, _, shown = session.partition("\n")
+        shown, status = re.fullmatch(r"(.*?)(?:\[exit (\d+)\]\s*)?", shown, re.DOTALL).groups(0)
         done = subprocess.run(command, shell=True, capture_output=True, encoding="utf-8")
         # Errors go to standard error. So does progress, which the docs leave out.
         printed = done.stderr if done.returncode == 2 else done.stdout
@@ -56,6 +57,7 @@ def test_commands_print_what_is_shown(clone, sessions):
             shown.strip() + "\n", printed.strip() + "\n", doctest.ELLIPSIS
         )
         assert matches, f"$ {command}\n{printed}\n{done.stderr}"
+        assert done.returncode == int(status), f"$ {command}"
 
 
 @pages_with("pycon")

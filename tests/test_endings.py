@@ -76,18 +76,6 @@ def test_too_little_memory_is_no_verdict(zadan, words, mebibytes):
 
 
 @on_linux
-@pytest.mark.parametrize(("taken", "status"), [(0, -signal.SIGSEGV), (150, 3)])
-def test_a_native_fault_is_put_down_to_memory_only_if_that_is_short(taken, status):
-    program = (
-        "import ctypes, zadan.resources as s; s.prepare_for_shortage();"
-        f"taken = bytes({taken} << 20); ctypes.string_at(8, 8)"
-    )
-    assert (
-        subprocess.run([sys.executable, "-c", program], preexec_fn=within(200)).returncode == status
-    )
-
-
-@on_linux
 @pytest.mark.parametrize(("file", "status"), [("game.txt", 0), ("second-swap.txt", 1), ("none", 2)])
 def test_a_full_standard_error_changes_no_status(zadan, file, status):
     with Path("/dev/full").open("w") as full:
@@ -114,7 +102,7 @@ def slim(*words, **options):
 def test_in_a_slim_install_a_verb_says_what_to_install(tmp_path, words):
     done = slim(*words.split(), cwd=tmp_path)
     assert done.returncode == 2
-    assert done.stderr.endswith("pip install networkx numba numpy psutil scipy z3-solver\n")
+    assert done.stderr.endswith("pip install loky networkx numba numpy psutil scipy z3-solver\n")
 
 
 def test_the_advice_and_the_docs_name_the_real_dependencies():

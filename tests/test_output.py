@@ -3,13 +3,14 @@
 import os
 import stat
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from zadan import InputError
 from zadan.output import (
-    is_our_output,
+    PAGE,
     keep_ledger,
     note_input,
     open_output,
@@ -62,7 +63,7 @@ def test_no_verb_replaces_a_file_that_it_did_not_write(zadan, mine, words, name)
     theirs = mine.rename(Path("out", name))
     done = zadan(*words)
     assert (done.returncode, theirs.read_text()) == (2, PROFILE)
-    assert f"{theirs}: zadan did not write this file" in done.stderr
+    assert f"{theirs}: this is not a file that zadan wrote" in done.stderr
     assert list(Path("out").iterdir()) == [theirs]
 
 
@@ -77,7 +78,8 @@ def test_no_verb_replaces_a_file_that_it_did_not_write(zadan, mine, words, name)
 def test_each_verb_will_know_its_own_files(zadan, mine, words):
     zadan(*words)
     written = list(Path("out").iterdir())
-    assert written and [path for path in written if not is_our_output(path)] == []
+    assert written
+    prepare_folder(Path("out"), "*")  # raises for any file that it would not replace
 
 
 def test_a_file_on_standard_input_is_an_input(zadan, mine):
@@ -92,7 +94,11 @@ def test_standard_output_is_added_to(zadan, mine, name):
     Path("ci.log").write_text("earlier\n")
     with Path("ci.log").open("a") as log:
         assert zadan("rulebook", "--out", name, capture_output=False, stdout=log).returncode == 0
-    assert Path("ci.log").read_text("utf-8").startswith("earlier\n# Egg Smash")
+    assert (
+        Path("ci.log")
+        .read_text("utf-8")
+        .startswith("earlier\n<!-- generator: zadan -->\n# Egg Smash")
+    )
 
 
 def test_any_descriptor_is_written_through(mine):
@@ -100,7 +106,7 @@ def test_any_descriptor_is_written_through(mine):
         write_files({Path(f"/dev/fd/{log.fileno()}"): "more"})
     assert mine.read_text() == PROFILE + "more"
     with mine.open() as source, pytest.raises(InputError, match="cannot write here"):
-        prepare_file(Path(f"/dev/fd/{source.fileno()}"))
+        prepare_file(Path(f"/dev/fd/{source.fileno()}"), PAGE)
 
 
 @pytest.mark.parametrize("link", [os.link, os.symlink])
@@ -108,7 +114,7 @@ def test_any_descriptor_is_written_through(mine):
 def test_a_link_to_an_input_is_that_input_whichever_comes_first(mine, link, order):
     link(mine, "other")
     with keep_ledger(), pytest.raises(InputError, match="also an input"):
-        for step, path in [(note_input, mine), (prepare_file, Path("other"))][::order]:
+        for step, path in [(note_input, mine), (partial(prepare_file, kind=PAGE), Path("other"))][::order]:
             step(path)
 
 
@@ -116,13 +122,13 @@ def test_a_link_to_an_input_is_that_input_whichever_comes_first(mine, link, orde
 @pytest.mark.parametrize(
     "other",
     [
-        lambda: prepare_file(Path("out/../out/a.json")),
+        lambda: prepare_file(Path("out/../out/a.json"), PAGE),
         lambda: prepare_folder(Path("out"), "*.json"),
     ],
 )
 def test_two_outputs_need_two_files(mine, other, order):
     with keep_ledger(), pytest.raises(InputError, match="a file of its own"):
-        for step in [lambda: prepare_file(Path("out/a.json")), other][::order]:
+        for step in [lambda: prepare_file(Path("out/a.json"), PAGE), other][::order]:
             step()
 
 
@@ -155,9 +161,8 @@ def test_a_write_that_is_cut_short_leaves_the_old_file_and_no_other(mine):
 
 
 def test_what_zadan_wrote_is_replaced(mine):
-    stored = ROOT / "tests/released/format-1/vector.jsonl"
-    for earlier in (*(ROOT / "reports").iterdir(), stored):
-        name = "players-09.jsonl" if earlier == stored else earlier.name
+    for earlier in (ROOT / "reports").iterdir():
+        name = earlier.name
         Path(name).write_bytes(earlier.read_bytes())
         assert [path.read_text() for path in write_into(Path(), {name: "new"})] == ["new"]
 
@@ -176,4 +181,36 @@ def test_what_zadan_wrote_is_replaced(mine):
 )
 def test_a_user_s_file_that_looks_alike_is_not_ours(tmp_path, name, text):
     (tmp_path / name).write_text(text)
-    assert not is_our_output(tmp_path / name)
+    with pytest.raises(InputError, match="not a file that zadan wrote"):
+        write_into(tmp_path, {name: "new"})
+    assert (tmp_path / name).read_text() == text
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("replay", ROOT / "examples/game.txt", "--html"),
+        ("compare", "recommended", "as-printed", "--html"),
+        ("rulebook", "--out"),
+        ("check", "--junit"),
+        ("explore", "--players", 2, "--diagram"),
+        ("explore", "--players", 2, "--graphml"),
+        ("explore", "--players", 2, "--dot"),
+    ],
+)
+def test_an_output_never_replaces_a_log(zadan, mine, words):
+    log = (ROOT / "examples/game.jsonl").read_text("utf-8")
+    mine.write_text(log)
+    done = zadan(*words, mine)
+    assert (done.returncode, mine.read_text()) == (2, log)
+    assert "zadan will not replace it" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "words", [("replay", ROOT / "examples/game.txt", "--html"), ("rulebook", "--out")]
+)
+def test_an_output_replaces_one_of_its_own_kind(zadan, mine, words):
+    zadan(*words, "output", "--house", "target=7")
+    first = Path("output").read_text("utf-8")
+    assert zadan(*words, "output").returncode == 0
+    assert Path("output").read_text("utf-8") != first

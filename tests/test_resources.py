@@ -13,9 +13,9 @@ MIB = 2**20
 
 @pytest.fixture
 def cgroup(tmp_path, monkeypatch):
-    monkeypatch.setattr(resources, "_PROC", tmp_path)
+    monkeypatch.setattr(resources, "_OWN_CGROUPS", tmp_path / "cgroup")
     monkeypatch.setattr(resources, "_CGROUPS", tmp_path)
-    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64), raising=False)
+    monkeypatch.setattr("loky.cpu_count", lambda: 64)
 
     def make(files):
         for name, text in files.items():
@@ -26,10 +26,8 @@ def cgroup(tmp_path, monkeypatch):
 
 
 def test_the_least_limit_of_a_group_and_those_above_it_holds(cgroup):
-    cgroup({"cgroup": "0::/ci/job", "ci/job/cpu.max": "max 100000", "ci/job/memory.max": "max"})
-    assert resources.usable_cores() == 64
-    cgroup({"ci/cpu.max": "250000 100000", "ci/memory.max": 900 * MIB})
-    assert (resources.usable_cores(), resources.usable_memory()) == (3, 900 * MIB)
+    cgroup({"cgroup": "0::/ci/job", "ci/job/memory.max": "max", "ci/memory.max": 900 * MIB})
+    assert resources.usable_memory() == 900 * MIB
     assert resources.default_jobs() == 2
 
 
@@ -37,16 +35,12 @@ def test_a_container_under_version_1_sees_its_limits_at_the_top(cgroup):
     cgroup(
         {
             "cgroup": "4:memory:/docker/1f\n2:cpu,cpuacct:/docker/1f",
-            "cpu,cpuacct/cpu.cfs_quota_us": 50_000,
-            "cpu,cpuacct/cpu.cfs_period_us": 100_000,
             "memory/memory.limit_in_bytes": 100 * MIB,
             "memory/memory.oom_control": "oom_kill_disable 0\nunder_oom 0\noom_kill 2",
         }
     )
-    assert (resources.usable_cores(), resources.usable_memory()) == (1, 100 * MIB)
+    assert resources.usable_memory() == 100 * MIB
     assert (resources.default_jobs(), resources.memory_kills()) == (1, 2)
-    cgroup({"cpu,cpuacct/cpu.cfs_quota_us": -1})
-    assert resources.usable_cores() == 64
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces these")

@@ -1,4 +1,9 @@
-"""One `Executor` for this process, for several (`--jobs`) or for a Dask cluster (`--cluster`)."""
+"""One `Executor` for this process, for several (`--jobs`) or for a Dask cluster (`--cluster`).
+
+A tool hands its tasks to whatever `open_executor` gives, and cannot tell which it is. No worker
+outlives the run, their progress reaches the terminal, and Ctrl-C is the parent's alone to answer.
+A lost worker ends the run with no verdict. A cluster's workers must have the very same source.
+"""
 
 import asyncio
 import logging
@@ -14,18 +19,65 @@ from functools import partial
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
-from zadan import resources
 from zadan.cache import source_digest
 from zadan.errors import Breakdown, InputError, NoVerdict
 from zadan.progress import Progress, listen, listener
 from zadan.resources import default_jobs, memory_kills
 from zadan.text.spelling import quote
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_TASKS_AHEAD = 1_024
+
+
+class InProcess(Executor):
+    """Runs each task as it is submitted. `map` runs each as its result is asked for."""
+
+    def submit(self, task: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_result(task(*args, **kwargs))
+        return future
+
+    def map(self, fn: Callable[..., Any], *iterables: Any, **_: Any) -> Iterator[Any]:
+        return map(fn, *iterables)
+
+
+@contextmanager
+def open_executor(jobs: int | None = None, cluster: str | None = None) -> Iterator[Executor]:
+    """Tasks must be module-level functions with arguments and results that pickle."""
+    jobs = jobs or default_jobs()
+    if cluster is not None:
+        with _open_cluster(cluster) as executor:
+            yield executor
+    elif jobs == 1:
+        yield InProcess()
+    else:
+        with _open_pool(jobs) as executor:
+            yield executor
+
+
+def stream(
+    executor: Executor | None, task: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
+    """Like `executor.map`, but in bounded memory however many items there are."""
+    if executor is None or isinstance(executor, InProcess):
+        yield from map(task, items)
+        return
+    pending: deque[Future[Result]] = deque()
+    for item in items:
+        pending.append(executor.submit(task, item))
+        if len(pending) == _TASKS_AHEAD:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
 # Worker processes on this machine, none of which outlives the run.
 
 
 @contextmanager
-def open_pool(jobs: int) -> Iterator[Executor]:
+def _open_pool(jobs: int) -> Iterator[Executor]:
     kills = memory_kills()
     news, to_parent = multiprocessing.Pipe(duplex=False)
     with _deaf_to_ctrl_c():  # or Ctrl-C would go to this thread while the main one is deaf
@@ -38,8 +90,7 @@ def open_pool(jobs: int) -> Iterator[Executor]:
             worker.kill()
         if isinstance(error, BrokenExecutor):
             pool.shutdown()
-            ends = [worker.exitcode for worker in pool.workers]
-            if memory_kills() > kills or resources.STATUS in ends or resources.is_short_of_memory():
+            if memory_kills() > kills:
                 raise MemoryError from error
             message = "a worker process died, perhaps for lack of memory. Try fewer --jobs"
             raise Breakdown(message) from error
@@ -90,7 +141,6 @@ def _start_worker(to_parent: Any) -> None:
             parent.join()
             os._exit(1)
 
-    resources.prepare_for_shortage(quiet=True)
     listen(lambda *news: to_parent.send(news))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()
@@ -105,7 +155,7 @@ _ADVICE = "Install this copy of zadan on its scheduler and on every worker, and 
 
 
 @contextmanager
-def open_cluster(address: str) -> Iterator[Executor]:
+def _open_cluster(address: str) -> Iterator[Executor]:
     with _connect(address) as client:
         from distributed import KilledWorker
         from distributed.comm import CommClosedError
@@ -215,53 +265,3 @@ def _check_workers(client: Any, cluster: str) -> None:
         raise InputError(f"{cluster} cannot run zadan: {error}. {_ADVICE}") from error
     if digests != {source_digest()}:
         raise InputError(f"{cluster} has another version of zadan. {_ADVICE}")
-
-
-# One `Executor` for this process, for several (`--jobs`) or for a Dask cluster (`--cluster`).
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-_TASKS_AHEAD = 1_024
-
-
-class InProcess(Executor):
-    """Runs each task as it is submitted. `map` runs each as its result is asked for."""
-
-    def submit(self, task: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        future: Future[Any] = Future()
-        future.set_result(task(*args, **kwargs))
-        return future
-
-    def map(self, fn: Callable[..., Any], *iterables: Any, **_: Any) -> Iterator[Any]:
-        return map(fn, *iterables)
-
-
-@contextmanager
-def open_executor(jobs: int | None = None, cluster: str | None = None) -> Iterator[Executor]:
-    """Tasks must be module-level functions with arguments and results that pickle."""
-    jobs = jobs or default_jobs()
-    if cluster is not None:
-        with open_cluster(cluster) as executor:
-            yield executor
-    elif jobs == 1:
-        yield InProcess()
-    else:
-        with open_pool(jobs) as executor:
-            yield executor
-
-
-def stream(
-    executor: Executor | None, task: Callable[[Item], Result], items: Iterable[Item]
-) -> Iterator[Result]:
-    """Like `executor.map`, but in bounded memory however many items there are."""
-    if executor is None or isinstance(executor, InProcess):
-        yield from map(task, items)
-        return
-    pending: deque[Future[Result]] = deque()
-    for item in items:
-        pending.append(executor.submit(task, item))
-        if len(pending) == _TASKS_AHEAD:
-            yield pending.popleft().result()
-    while pending:
-        yield pending.popleft().result()

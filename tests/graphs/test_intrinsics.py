@@ -1,4 +1,4 @@
-"""The vector code does what the plain loops, which other releases of Numba get, say."""
+"""The vector code does what these plain loops say."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ def answers(cells, least, most, turns, masks, entries, copy):
     )
 
 
-def test_the_compiled_and_the_plain_functions_agree():
+def test_the_vector_code_agrees_with_plain_loops():
     random = np.random.default_rng(0)
     for _ in range(20):
         cells, least, most = random.integers(0, 4, (3, 2 * BLOCK), np.int16)
@@ -25,15 +25,18 @@ def test_the_compiled_and_the_plain_functions_agree():
         for place, cell in enumerate(chosen):
             entry, turn = gathering(cell, 2 * place)
             turns[entry], masks[entry] = turn, np.int64(3) << 2 * place
-        arguments = (cells, least, most, turns, masks, random.integers(0, 12, 32, np.uint32))
-        copy, plain_copy = np.zeros(2 * BLOCK, np.int16), [0] * 2 * BLOCK
-        compiled = answers(*arguments, copy)
-        plain = answers.__wrapped__(*(each.tolist() for each in arguments), plain_copy)
+        entries, copy = random.integers(0, 12, 32, np.uint32), np.zeros(2 * BLOCK, np.int16)
+        words = answers(cells, least, most, turns, masks, entries, copy)
 
-        assert [x % 2**64 for x in compiled] == [int(x) % 2**64 for x in plain]
-        packed = sum(int(least[cell]) << 2 * place for place, cell in enumerate(chosen))
-        assert compiled[1] % 2**64 == packed
-        assert copy.tolist() == plain_copy == [0] * BLOCK + cells[BLOCK:].tolist()
+        assert [word % 2**64 for word in words] == [
+            sum(
+                int(not least[x] <= cells[x] <= most[x]) << x - BLOCK
+                for x in range(BLOCK, 2 * BLOCK)
+            ),
+            sum(int(least[cell]) << 2 * place for place, cell in enumerate(chosen)),
+            sum(int(4 <= entries[16 + place] <= 7) << place for place in range(16)),
+        ]
+        assert copy.tolist() == [0] * BLOCK + cells[BLOCK:].tolist()
 
 
 def test_a_record_with_a_known_field_reads_as_it_is():

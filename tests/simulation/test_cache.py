@@ -32,13 +32,6 @@ POINTS = 0
 def handicap():
     return POINTS
 """
-UNTRIED_NUMBA = """
-import sys, numba
-numba.__version__ = "9.9.9"
-sys.modules["zadan.compiled.linking"] = None
-import zadan.cli
-zadan.cli.main()
-"""
 
 
 def python(*arguments, **settings):
@@ -115,13 +108,3 @@ def test_a_second_simulation_compiles_nothing():
     simulate = ("-m", "zadan", "simulate", "--players", 3, "--games", 10)
     python(*simulate)
     assert python(*simulate, "--policy", "counter")[1] == "cached"
-
-
-def test_a_release_of_numba_that_was_not_tried_plays_the_same_games(zadan, tmp_path):
-    """`.ci/run` runs `explore` in the same way."""
-    simulate = ("simulate", "--players", "4", "--games", "500", "--policy", "counter", "--json")
-    cold = os.environ | {"ZADAN_CACHE_DIR": str(tmp_path)}
-    command = [sys.executable, "-c", UNTRIED_NUMBA, *simulate]
-    untried = subprocess.run(command, env=cold, capture_output=True, text=True)
-    assert (untried.returncode, untried.stdout) == (0, zadan(*simulate).stdout)
-    assert "compiling" in untried.stderr

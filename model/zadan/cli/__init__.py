@@ -11,7 +11,6 @@ from typing import Any, NoReturn
 
 from zadan.cli.console import prepare_streams, settle_streams
 from zadan.cli.endings import status_of
-from zadan.resources import prepare_for_shortage
 from zadan.text.spelling import InputWarning, printable
 
 VERBS = (
@@ -27,6 +26,7 @@ VERBS = (
     "serve",
     "vectors",
 )
+SLIM_VERBS = ("rulebook", "replay", "conform", "serve", "vectors")  # they load no native library
 
 
 def main() -> NoReturn:
@@ -39,7 +39,6 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Numba loads a great many objects that live to the end. Searching them for cycles is waste.
     gc.set_threshold(50_000)
-    prepare_for_shortage()
     status = status_of(_run)
     settle_streams()
     gc.freeze()

@@ -10,15 +10,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib.util import find_spec
 
-from zadan import resources
 from zadan.cli.console import Exit, warn
 from zadan.errors import Breakdown, NoVerdict, ZadanError
 
-# What to install, when a verb meets a slim install or lacks an extra.
-
-# By module, the package that has it.
-SLIM = {name: name for name in ("click", "jinja2", "platformdirs", "rich")}
-PLAIN = {name: name for name in ("networkx", "numba", "numpy", "psutil", "scipy")} | {
+# By module, the package that has it: what to install, when a verb lacks a library.
+SLIM = {
+    name: name
+    for name in ("chardet", "click", "jinja2", "openpyxl", "platformdirs", "rich", "urllib3")
+}
+PLAIN = {name: name for name in ("loky", "networkx", "numba", "numpy", "psutil", "scipy")} | {
     "z3": "z3-solver"
 }
 CHECKS = {name: name for name in ("hypothesis", "pytest")}
@@ -49,8 +49,10 @@ def _lacks(module: str) -> bool:
         return True
 
 
-# The exit status and the message for each way in which a run can end with no verdict of its own.
-
+_OUT_OF_MEMORY = (
+    "out of memory, so there is no verdict. Allow more, or ask for less: fewer players, states or"
+    " --jobs"
+)
 # How libraries say it, when they do not raise MemoryError.
 _NO_MEMORY = (
     "out of memory|cannot allocate memory|failed to map segment|cannot map zero-fill pages"
@@ -81,15 +83,13 @@ def ending_of(error: BaseException) -> tuple[Exit, str]:
     if isinstance(error, NoVerdict):
         return Exit.NO_VERDICT, str(error)
     if any(map(_is_lack_of_memory, _chain(error))):
-        return Exit.NO_VERDICT, resources.MESSAGE
+        return Exit.NO_VERDICT, _OUT_OF_MEMORY
     if isinstance(error, ZadanError):
         return Exit.CRASHED if isinstance(error, Breakdown) else Exit.BAD_INPUT, str(error)
     if isinstance(error, ModuleNotFoundError) and (advice := advice_on(error.name or "")):
         return Exit.BAD_INPUT, advice
     if isinstance(error, OSError) and error.errno:
         return Exit.BAD_INPUT, f"{error.filename or 'zadan'}: {error.strerror}"
-    if resources.is_short_of_memory():
-        return Exit.NO_VERDICT, resources.MESSAGE
     return Exit.CRASHED, _crash_text(error)
 
 

@@ -7,10 +7,11 @@ from typing import Any
 import click
 
 from zadan import __version__
-from zadan.cli import VERBS
+from zadan.cli import SLIM_VERBS, VERBS
 from zadan.cli.console import Exit
 from zadan.cli.endings import status_of
 from zadan.output import keep_ledger
+from zadan.resources import require_room_for_native_code
 from zadan.text.spelling import spelled
 
 
@@ -27,6 +28,11 @@ class _Verbs(click.Group):
         verb = spelled(cmd_name, VERBS, "verb")
         command: click.Command = import_module(f"zadan.cli.{verb}").command
         return command
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if spelled(args[0], VERBS, "verb") not in SLIM_VERBS:
+            require_room_for_native_code()
+        return super().resolve_command(ctx, args)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:

@@ -1,4 +1,8 @@
-"""Compiling the rules, and the loops that call them, with Numba."""
+"""Compiling the rules, and the loops that call them, with Numba.
+
+The rules carry no decorator, so that CPython and Z3 see plain functions. `admit` and `jitable` tell
+Numba of a function and leave it as it is, and `kernel` makes an entry point from Python.
+"""
 
 import inspect
 import threading
@@ -11,26 +15,19 @@ import numpy as np
 from numba import extending
 
 from zadan.cache import modules_of
-from zadan.compiled.guard import USES_INTERNALS as USES_INTERNALS
+from zadan.compiled import internals
 from zadan.compiled.machine_code import load_or_compile
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS: dict[str, Any] = {"error_model": "numpy"}
-if USES_INTERNALS:
-    _OPTIONS |= {"_nrt": False, "no_cfunc_wrapper": True, "no_rewrites": True}
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "no_rewrites": True}
 
 _compiling = threading.Lock()  # a cluster's worker runs tasks in threads
 
 
 def jitable(function: Function, inline: bool = False) -> Function:
     """Compiled code may call it, with positional arguments. To Python it stays a plain function."""
-    if USES_INTERNALS:
-        from zadan.compiled import linking
-
-        linking.register(function, inline)
-    else:
-        extending.register_jitable(**_OPTIONS)(function)
+    internals.link_when_called(function, inline)
     return function
 
 
@@ -45,15 +42,14 @@ def admit(package: str, inline: bool = False) -> None:
 
 def assuming(field: str, value: int | None) -> Callable[[Any], Any]:
     """A function that hands a record back. Compiled code may then count on the field's value."""
-    if value is None or not USES_INTERNALS:
+    if value is None:
         return _unchanged
-    from zadan.compiled import constant_field
 
     def same(record: Any) -> Any:
         assert record[field] == value
         return record
 
-    constant_field.stand_in_for(same, field, value)
+    internals.fix_field(same, field, value)
     return same
 
 

@@ -21,7 +21,7 @@ import numpy as np
 
 from zadan import cache
 from zadan.cache import value_digest
-from zadan.compiled.guard import USES_INTERNALS
+from zadan.compiled import internals
 from zadan.errors import Breakdown
 from zadan.progress import lasting
 from zadan.resources import spare_memory
@@ -92,8 +92,7 @@ def _is_as_loaded(function: Callable[..., Any]) -> bool:
 def _cache_in(scratch: str, dispatcher: Any) -> Path:
     with _settings(CACHE_DIR=scratch, CACHE_LOCATOR_CLASSES=""):
         dispatcher.enable_caching()
-    if USES_INTERNALS:  # to load code, Numba would first import all that it needs to compile
-        dispatcher._cache.load_overload = dispatcher._cache._load_overload
+    internals.load_without_the_compiler(dispatcher)
     return Path(dispatcher.stats.cache_path)
 
 

@@ -60,11 +60,8 @@ def _decoded(stream: BinaryIO) -> Iterator[str]:
     while (block := read(_BLOCK)) and block.isascii() and b"\0" not in block:
         yield block.decode("ascii")
     if block:
-        import chardet
-
         block += stream.read(_BLOCK)  # the first such byte may have been its block's last
-        found = chardet.detect(block, include_encodings=_ENCODINGS, compat_names=False)
-        decoder = codecs.getincrementaldecoder(found["encoding"] or "utf-8")()
+        decoder = codecs.getincrementaldecoder(_encoding_of(block))()
         try:
             while block:
                 yield from filter(None, [decoder.decode(block)])
@@ -73,6 +70,18 @@ def _decoded(stream: BinaryIO) -> Iterator[str]:
         except UnicodeDecodeError as error:
             yield error.object[: error.start].decode(error.encoding, "replace") + "\0"
     yield ""
+
+
+def _encoding_of(block: bytes) -> str:
+    import chardet
+
+    # Our English keywords would outvote a few Chinese names, so only the ends of a run of ASCII are
+    # shown. UTF-16, which has zero bytes, must stay in step.
+    sample = (
+        block if b"\0" in block else re.sub(rb"([\0-~]{3})[\0-~]+([\0-~]{3})", rb"\1 \2", block)
+    )
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+    return found["encoding"] or "utf-8"
 
 
 def read_lines(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
