@@ -114,7 +114,9 @@ def test_any_descriptor_is_written_through(mine):
 def test_a_link_to_an_input_is_that_input_whichever_comes_first(mine, link, order):
     link(mine, "other")
     with keep_ledger(), pytest.raises(InputError, match="also an input"):
-        for step, path in [(note_input, mine), (partial(prepare_file, kind=PAGE), Path("other"))][::order]:
+        for step, path in [(note_input, mine), (partial(prepare_file, kind=PAGE), Path("other"))][
+            ::order
+        ]:
             step(path)
 
 

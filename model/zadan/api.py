@@ -124,20 +124,22 @@ class Game:
     def copy(self, *, seed: int | None = None) -> "Game":
         """A game that goes on apart from this one. With no `seed` it would draw the same cards."""
         random = copy(self._random) if seed is None else _random(seed)
-        return self._fork(self._state, self._moves, random)
+        return self._fork(self._state, self._moves, self._last, random)
 
     __copy__ = copy
 
     def imagine(self, seat: int, *, seed: int | None = None) -> "Game":
         """A copy in which the cards that the seat has not been shown are drawn afresh, fairly."""
         random = _random(seed)
-        world = imagine(self._opening, tuple(self._moves), self._seat(seat), random)
-        return self._fork(world.state, world.moves, random)
+        moves, table = imagine(self._opening, tuple(self._moves), self._seat(seat), random)
+        return self._fork(table.state, moves, table.last, random)
 
-    def _fork(self, state: State, moves: Iterable[MoveWithDraws], random: Random) -> "Game":
+    def _fork(
+        self, state: State, moves: Iterable[MoveWithDraws], last: LastMove | None, random: Random
+    ) -> "Game":
         other = object.__new__(type(self))
         other._labels = self._labels
-        other._start(self._opening, state, moves, self._last, random)
+        other._start(self._opening, state, moves, last, random)
         return other
 
     def _seat(self, seat: int) -> int:

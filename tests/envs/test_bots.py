@@ -1,6 +1,8 @@
 """Both adapters pass their libraries' own tests, leak nothing, and play real games."""
 
+import copy
 import json
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -9,8 +11,8 @@ from random import Random
 import numpy as np
 import pyspiel
 import pytest
-from open_spiel.python.algorithms import ismcts, mcts
-from pettingzoo.test import api_test, seed_test
+from open_spiel.python.algorithms import generate_playthrough, ismcts, mcts
+from pettingzoo.test import api_test, render_test, seed_test
 
 import zadan.envs.openspiel  # noqa: F401 (registers the game)
 from zadan import Game, IllegalMove, InputError, Profile, read_records
@@ -54,6 +56,57 @@ def test_pettingzoo_passes_its_own_tests(players, profile):
 def test_openspiel_passes_its_own_test(players, profile):
     game = load(players=players, profile=profile, max_moves=40)
     pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
+
+
+def test_pettingzoo_renders_in_each_mode(capsys):
+    render_test(env)
+    assert "players 5" in capsys.readouterr().out
+
+
+def test_openspiel_writes_a_playthrough():
+    text = generate_playthrough.playthrough("python_zadan(players=2,max_moves=6)", None, seed=1)
+    assert "IsTerminal() = True" in text and "InformationStateString(1)" in text
+
+
+@pytest.mark.parametrize("name", ["short.toml", "target=3.toml", "short,fast(1).toml"])
+def test_a_saved_game_or_state_keeps_its_rules_whatever_becomes_of_the_file(tmp_path, name):
+    file = tmp_path / name
+    file.write_text("[house]\ntarget = 3\ndeck = { duck = 9 }\n")
+    game = load(players=2, profile=str(file))
+    saved = pickle.dumps(game), pickle.dumps(after(game, ["duck", "duck"]))
+    file.write_text("[house]\ntarget = 30\n")
+    restored_game, state = map(pickle.loads, saved)
+    for each in (state, restored_game.new_initial_state(), copy.deepcopy(game).new_initial_state()):
+        assert each.record()[0]["house"] == {"target": 3, "deck": {"duck": 9}}
+
+
+@pytest.mark.parametrize("reading", ["face-up", "swapped-unseen", "face-down"])
+def test_a_swapped_egg_stays_unknown_after_the_round_unless_used_cards_lie_face_up(
+    tmp_path, reading
+):
+    (tmp_path / "rules.toml").write_text(f'[readings]\nused-cards = "{reading}"\n')
+    game = load(players=3, profile=str(tmp_path / "rules.toml"))
+
+    def shown(dealt, swapped_for):
+        state = after(game, [*twin_actions(dealt, swapped_for), "agree", "duck", "duck", "duck"])
+        table = env(3)
+        table.reset()
+        table.unwrapped.game = Game.from_record(state.record())
+        return state.information_state_string(1), table.observe("player_1")["observation"].tolist()
+
+    alike = map(lambda a, b: a == b, shown("duck", "chicken"), shown("rotten", "chicken"))
+    assert list(alike) == [reading != "face-up"] * 2
+    # The egg that it wore to the end is shown to it under every reading.
+    assert shown("duck", "chicken")[0] != shown("duck", "ostrich")[0]
+
+
+def test_pettingzoo_tells_each_seat_the_eggs_that_came_off():
+    table = env(2, Profile({"used-cards": "face-down"}, deck={"duck": 9}))
+    table.reset()
+    table.step(ACTIONS.index("propose duck"))
+    assert table.infos["player_1"] == {"last_eggs": [None, None]}
+    table.step(ACTIONS.index("agree"))
+    assert table.infos["player_1"] == {"last_eggs": ["duck", "duck"]}
 
 
 def play_out(table, seed):

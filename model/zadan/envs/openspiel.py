@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from random import Random
 from typing import Any, NamedTuple
+from urllib.parse import quote, unquote
 
 import numpy as np
 
@@ -13,10 +14,11 @@ from zadan.game.imagining import imagine
 from zadan.game.lines import Record, record_of
 from zadan.game.move import choice_of, from_step, to_step
 from zadan.game.opening import Opening
-from zadan.game.profile_file import load_profile
+from zadan.game.profile import Profile, from_tables, to_tables
+from zadan.game.profile_file import NAMED, load_profile
 from zadan.game.steps import play_steps
 from zadan.game.table import Played, illegal_move
-from zadan.game.views import View, legal_moves, view_of
+from zadan.game.views import LastMove, View, legal_moves, view_of
 from zadan.game.words import CARDS
 from zadan.layout import clone
 from zadan.rules import clause
@@ -42,6 +44,7 @@ except ModuleNotFoundError as error:
     error.add_note("Install zadan with its extra `openspiel`.")
     raise
 
+_INLINE = "json:"
 _PARAMETERS: dict[str, Any] = {
     "players": 5,
     "profile": "recommended",
@@ -65,6 +68,23 @@ _GAME_TYPE = pyspiel.GameType(
 )
 
 
+def _self_contained(profile: str) -> str:
+    """A saved state holds its game's parameters, so they must have the rules and not a file's name.
+
+    They are percent-encoded, since OpenSpiel parts its parameters at commas and equals signs.
+    """
+    if profile in NAMED or profile.startswith(_INLINE):
+        return profile
+    return _INLINE + quote(json.dumps(to_tables(load_profile(profile))), safe="")
+
+
+def _read_profile(profile: str) -> Profile:
+    if not profile.startswith(_INLINE):
+        return load_profile(profile)
+    tables = json.loads(unquote(profile.removeprefix(_INLINE)))
+    return from_tables(tables.get("readings", {}), tables.get("house", {}))
+
+
 class _Moment(NamedTuple):
     step: tuple[int, int, int]
     state: State  # after the step
@@ -79,7 +99,8 @@ class _Moments(tuple[_Moment, ...]):
 class EggSmashGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         given = _PARAMETERS | (params or {})
-        opening = Opening(given["players"], load_profile(given["profile"]))
+        given["profile"] = _self_contained(given["profile"])
+        opening = Opening(given["players"], _read_profile(given["profile"]))
         info = pyspiel.GameInfo(
             num_distinct_actions=len(encoding.ACTIONS),
             max_chance_outcomes=len(CARDS),
@@ -89,8 +110,12 @@ class EggSmashGame(pyspiel.Game):  # type: ignore[misc]
             utility_sum=0.0,
             max_game_length=encoding.read_max_moves(given["max_moves"]),
         )
-        super().__init__(_GAME_TYPE, info, params or {})
+        super().__init__(_GAME_TYPE, info, given)
         self.opening = opening
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """OpenSpiel's own pickling would lose what Python holds."""
+        return EggSmashGame, (self.get_parameters(),)
 
     def new_initial_state(self) -> "EggSmashState":
         return EggSmashState(self)
@@ -99,12 +124,13 @@ class EggSmashGame(pyspiel.Game):  # type: ignore[misc]
         """A move may end a round, and in the next deal each seat may meet the unlucky egg twice."""
         return 3 * self.opening.players * (int(self.max_game_length()) + 1)
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer | None":
+        """None, as OpenSpiel asks, for any kind but all that one seat sees."""
+        if params:
+            raise InputError("the observations of python_zadan take no parameters")
         kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
         is_own = kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
-        if params or not is_own:
-            raise InputError("python_zadan has only one seat's observations, with no parameters")
-        return _Observer(self.opening, kind.perfect_recall)
+        return _Observer(self.opening, kind.perfect_recall) if is_own else None
 
 
 class EggSmashState(pyspiel.State):  # type: ignore[misc]
@@ -174,7 +200,7 @@ class EggSmashState(pyspiel.State):  # type: ignore[misc]
             raise InputError("a game cannot be resampled while a card is being drawn")
         moves = tuple((played.move, played.draws) for played in self._played())
         other: EggSmashState = self.get_game().new_initial_state()
-        for move, draws in imagine(self._opening, moves, player, Random(sampler())).moves:
+        for move, draws in imagine(self._opening, moves, player, Random(sampler()))[0]:
             if move.seat is not None:
                 other.apply_action(encoding.ACTIONS.index(choice_of(move)))
             for card in draws:
@@ -190,17 +216,24 @@ class EggSmashState(pyspiel.State):  # type: ignore[misc]
         return played[:-1] if self._now.phase == DRAWING else played
 
     def view(self, seat: int) -> View:
-        return view_of(self._now, self._opening.rules, seat)
+        return self._view_at(len(self._moments) - 1, seat)
+
+    def _view_at(self, at: int, seat: int) -> View:
+        step, state, _ = self._moments[at]
+        last = None
+        if at and step[0] != DRAW:
+            last = LastMove(from_step(*step), self._moments[at - 1].state.eggs)
+        return view_of(state, self._opening.rules, seat, last)
 
     def recollection(self, seat: int) -> str:
         """A line for each step: the move, unless it is a draw, and what changed in the view."""
-        rules, moments = self._opening.rules, self._moments
-        for at, (step, state, news) in enumerate(moments):
+        moments = self._moments
+        for at, (step, _, news) in enumerate(moments):
             if seat not in news:
-                before = dict(view_of(moments[at - 1].state, rules, seat)) if at else {}
+                before = dict(self._view_at(at - 1, seat)) if at else {}
                 changes = [
                     f"{key}={json.dumps(value, separators=(',', ':'))}"
-                    for key, value in view_of(state, rules, seat).items()
+                    for key, value in self._view_at(at, seat).items()
                     if key != "legal" and value != before.get(key)
                 ]
                 news[seat] = " ".join([_told(step), *changes])
@@ -222,16 +255,15 @@ class _Observer:
     def __init__(self, opening: Opening, recalls: bool) -> None:
         self.recalls = recalls
         parts = {} if recalls else encoding.features(view_of(opening.state(), opening.rules, 0))
-        self.tensor = np.zeros(sum(part.size for part in parts.values()), np.float32)
-        pieces = np.split(
-            self.tensor, np.cumsum([part.size for part in parts.values()], dtype=np.int64)
-        )
+        whole = np.zeros(sum(part.size for part in parts.values()), np.float32)
+        self.tensor = None if recalls else whole
+        pieces = np.split(whole, np.cumsum([part.size for part in parts.values()], dtype=np.int64))
         self.dict = {
             key: piece.reshape(parts[key].shape) for key, piece in zip(parts, pieces, strict=False)
         }
 
     def set_from(self, state: EggSmashState, player: int) -> None:
-        if not self.recalls:
+        if self.tensor is not None:
             self.tensor[:] = encoding.observation(state.view(player))
 
     def string_from(self, state: EggSmashState, player: int) -> str:

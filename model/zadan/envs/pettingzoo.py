@@ -43,7 +43,7 @@ def env(
 class EggSmashEnv(AECEnv):  # type: ignore[misc]
     metadata: Mapping[str, Any] = {
         "name": "zadan_v0",
-        "render_modes": ["ansi"],
+        "render_modes": ["ansi", "human"],
         "is_parallelizable": False,
     }
 
@@ -52,7 +52,7 @@ class EggSmashEnv(AECEnv):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         if render_mode not in (None, *self.metadata["render_modes"]):
-            raise InputError(f'render_mode is "ansi" or None, not {render_mode!r}')
+            raise InputError(f'render_mode is "ansi", "human" or None, not {render_mode!r}')
         self.profile, self.render_mode = profile, render_mode
         self.max_moves, self.moves = encoding.read_max_moves(max_moves), 0
         self.game, self._seeds = Game(players, profile), Random()
@@ -85,7 +85,7 @@ class EggSmashEnv(AECEnv):  # type: ignore[misc]
             0,
         )
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._last_eggs: list[str | None] = [None] * len(self.agents)
         self._skip_agent_selection = None
         self._go_on()
 
@@ -96,6 +96,9 @@ class EggSmashEnv(AECEnv):  # type: ignore[misc]
             return
         self.game.play(encoding.move_for(action, self.possible_agents.index(agent)))
         self.moves += 1
+        # Between rounds the table deals at once, so no observation would show these eggs.
+        for seat, egg in enumerate(self.game.view(0)["taken_off"]):
+            self._last_eggs[seat] = egg or self._last_eggs[seat]
         self._go_on()
         self._accumulate_rewards()
 
@@ -105,6 +108,7 @@ class EggSmashEnv(AECEnv):  # type: ignore[misc]
         state, has_ended = self.game.state(), not self.game.legal_moves()
         payoffs = encoding.payoffs(state["winners"], len(self.agents))
         self.rewards = dict(zip(self.agents, payoffs, strict=True))
+        self.infos = {agent: {"last_eggs": self._last_eggs.copy()} for agent in self.agents}
         self.terminations = dict.fromkeys(self.agents, has_ended)
         self.truncations = dict.fromkeys(
             self.agents, not has_ended and self.moves >= self.max_moves
@@ -122,7 +126,11 @@ class EggSmashEnv(AECEnv):  # type: ignore[misc]
 
     def render(self) -> str | None:
         """The game so far in the typed notation, with every card showing."""
-        return to_notation(self.record()) if self.render_mode else None
+        text = to_notation(self.record()) if self.render_mode else None
+        if self.render_mode != "human":
+            return text
+        print(text)
+        return None
 
     def close(self) -> None:
         """It holds nothing that needs closing."""
