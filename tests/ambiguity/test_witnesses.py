@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 from itertools import combinations
 from pathlib import Path
 from random import Random
@@ -92,6 +93,29 @@ def test_what_random_play_misses_is_found_from_the_failed_proof(
 ):
     monkeypatch.setattr(WitnessSearch, "at_random", lambda *_: None)
     check_witness(decided(other, RECOMMENDED, (5,)).witness.record, other, RECOMMENDED)
+
+
+@pytest.mark.usefixtures("no_shrinking")
+@pytest.mark.parametrize("readings", list(combinations(QUESTIONS["used-cards"].reading_ids, 2)))
+def test_rules_that_only_show_other_cards_are_another_game(decided, check_witness, readings):
+    a, b = (Profile({"used-cards": each}) for each in readings)
+    witness = decided(a, b, (5,)).witness
+    check_witness(witness.record, a, b)
+    [(field, more, fewer)] = witness.fields  # each reading shows less than the one before it
+    assert (field, witness.record[-1]["state"]["used_shown"]) == ("used_shown", more)
+    assert Counter(fewer) < Counter(more)
+
+
+@pytest.mark.parametrize(
+    ("other", "because"),
+    [
+        # The shortest game that shows any of these is a deal, a proposal and a right guess.
+        (Profile({"tie": "shared-win"}, target=20, guess_reward=3), ("guess-reward",)),
+        (Profile({"used-cards": "face-down"}, deck={"duck": 60}), ("deck",)),
+    ],
+)
+def test_a_witness_names_just_the_rules_that_it_rests_on(decided, other, because):
+    assert decided(RECOMMENDED, other, (3,)).witness.because == because
 
 
 def test_with_no_game_and_no_proof_it_is_unknown(decided, monkeypatch):

@@ -1,4 +1,10 @@
-"""Whether two profiles are the same game: a witness that they are not, or a proof that they are."""
+"""Whether two profiles are the same game: a witness that they are not, or a proof that they are.
+
+Cheap means come first. Random play tells most pairs apart. The rest go to the prover, table by
+table, which tries to show a bisimulation. Where that fails it gives a counterexample to induction,
+which no game need reach, and a second search steers towards it. What is still open is tried again
+with every invariant, and is then left unknown.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
@@ -6,7 +12,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from zadan.ambiguity.witnesses import Witness, WitnessSearch, witness_of
+from zadan.ambiguity.witnesses import Witness, WitnessSearch
 from zadan.game.profile import Profile
 from zadan.progress import Progress
 from zadan.prover.equivalence import Sameness, prove_same
@@ -23,7 +29,7 @@ Result = TypeVar("Result")
 
 
 class Pair(NamedTuple):
-    a: Profile  # a witness plays to its end under this one
+    a: Profile  # a witness follows this one's rules
     b: Profile  # a proof rests on invariants of this one
 
 
@@ -55,7 +61,6 @@ class Decision:
 def decide(
     pairs: Iterable[Pair], players: Sequence[int], executor: Executor, progress: Progress
 ) -> list[Decision]:
-    """Cheap means come first: random play, then a proof. Each failed proof guides a new search."""
     decisions = [Decision(pair, tuple(players)) for pair in pairs]
 
     def run(title: str, task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
@@ -90,12 +95,18 @@ def decide(
 
 
 def _search(moves: int, decision: Decision) -> Witness | None:
+    """A difference in play makes the better witness, so one in the views alone comes after it."""
     tables = decision.open_tables
-    search = WitnessSearch(*decision.pair, tables)
+    in_play = WitnessSearch(*decision.pair, tables)
+    in_views = WitnessSearch(*decision.pair, tables, views=True)
     leads = decision.proofs[tables[0]].leads if decision.proofs else ()
-    led = (search.from_lead(lead, _FROM_A_LEAD) for lead in leads)
-    game = next(filter(None, led), None) or search.at_random(moves) or search.down_the_pile(moves)
-    return witness_of(search.shortened(game)) if game else None
+    led = (in_play.from_lead(lead, _FROM_A_LEAD) for lead in leads)
+    if game := next(filter(None, led), None) or in_play.at_random(moves):
+        return in_play.witness(game)
+    if game := in_views.at_random(moves // 4):
+        return in_views.witness(game)
+    game = in_play.down_the_pile(moves)
+    return in_play.witness(game) if game else None
 
 
 def _prove(thorough: bool, task: tuple[Scope, Sequence[Profile]]) -> list[Sameness]:

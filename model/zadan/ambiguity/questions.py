@@ -1,4 +1,8 @@
-"""For each open question, each pair of its readings: told apart by a game, or proved the same."""
+"""The open questions, seen from one profile.
+
+Each pair of a question's readings is told apart by a game, or proved the same. For a pair that is
+the same, this also finds which of the profile's other readings make it so.
+"""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
@@ -12,10 +16,12 @@ from zadan.catalog import QUESTIONS
 from zadan.game.profile import RECOMMENDED, Profile, changed_readings
 from zadan.progress import Progress
 
-# The profiles that are one reading away from a given one.
+_MOVES_FOR_A_CAUSE = 3_000
 
 
 class Change(NamedTuple):
+    """Another reading of one question."""
+
     question: str
     reading: str
 
@@ -30,11 +36,6 @@ def changes_to(profile: Profile) -> list[Change]:
         for reading in question.reading_ids
         if reading != profile.readings[question.id]
     ]
-
-
-# For each open question, each pair of its readings: told apart by a game, or proved the same.
-
-_MOVES_FOR_A_CAUSE = 3_000
 
 
 class TwoReadings(NamedTuple):
@@ -83,5 +84,5 @@ def _needed_readings(question: str, decision: Decision) -> Iterator[tuple[str, s
         if other != question:
             usual = Change(other, RECOMMENDED.readings[other])
             a, b = map(usual.to, decision.pair)
-            if WitnessSearch(a, b, decision.players).at_random(_MOVES_FOR_A_CAUSE):
+            if WitnessSearch(a, b, decision.players, views=True).at_random(_MOVES_FOR_A_CAUSE):
                 yield other, reading

@@ -1,4 +1,12 @@
-"""A real game on which two profiles part ways."""
+"""A witness: a real game that goes the same way under two profiles until its last move.
+
+The search plays one game under both profiles at once, with the same moves and cards, until a move
+gives different states or needs different cards. Such a game is then shrunk: edited for as long as
+that makes it easier to follow. Last, it is replayed, and the rules that differ are put back one by
+one to see which of them its ending rests on.
+
+A search that finds nothing proves nothing. `decisions.py` turns to the prover for that.
+"""
 
 from collections.abc import Iterator, Sequence
 from copy import copy
@@ -10,12 +18,12 @@ from typing import Any, NamedTuple, Self
 from zadan.errors import InputError
 from zadan.game.lines import Record, record_of
 from zadan.game.opening import Opening
-from zadan.game.profile import Profile, to_rules
+from zadan.game.profile import HOUSE_RULES, Profile, to_rules
 from zadan.game.table import Played, Table, stacked_dealer
 from zadan.game.words import CARDS
 from zadan.prover.equivalence import Lead
 from zadan.prover.game_search import Imitator
-from zadan.records.compare import compared_fields
+from zadan.records.compare import FIELDS, expected_state
 from zadan.rules.finish import target
 from zadan.rules.pieces import FEWEST_SEATS, KINDS, is_ordinary
 from zadan.search.finder import Finder, random_opening
@@ -23,17 +31,42 @@ from zadan.search.hill_climbing import Bearings, Climber
 from zadan.search.shrink import simpler_games
 from zadan.search.traces import DeadEnd, Draft, Intent, Playthrough
 
-# One game played under two profiles at once, up to the move on which they diverge.
+MOVES_TO_SHRINK = 10_000
+_FRESH_STARTS = 8
+_MOVES_A_CARD = 100  # tried, on the way down the pile
+_QUICKEST_ROUND = 3  # a deal, a proposal and a right guess
+_ORDINARY = [CARDS[card] for card in range(KINDS) if is_ordinary(card)]
+# How many further moves are worth a difference that shows in this field rather than in the winner.
+_OBSCURITY = {"winners": 0, "phase": 1, "scores": 1, "hammer": 1, "eggs": 2, "legal": 3}
+_MOST_OBSCURE = 4
+_SHOWN = "used_shown"  # the field of a state that says what the seats may look through
+
+
+class FieldValues(NamedTuple):
+    field: str
+    a: Any
+    b: Any
+
+
+@dataclass(frozen=True)
+class Witness:
+    """`record` follows the rules of one profile, A. Under B its last line does not."""
+
+    record: Record
+    fields: tuple[FieldValues, ...]  # those that differ after the last move
+    draws: tuple[tuple[str, ...], tuple[str, ...]]  # of that move, under each
+    because: tuple[str, ...]  # the questions and house rules that give B its ending
 
 
 class Divergence:
     """A search's goal: a move that goes otherwise under the `other` profile.
 
     That profile cannot forbid the move: the two would have diverged a move ago, over `legal`.
+    With `views`, it is enough that the seats are shown other cards.
     """
 
-    def __init__(self, other: Profile, opening: Opening) -> None:
-        self.opening = opening
+    def __init__(self, other: Profile, views: bool, opening: Opening) -> None:
+        self.opening, self.views = opening, views
         try:
             self.other_table = Table(replace(opening, profile=other))
         except InputError:  # an opening score has reached the other target
@@ -44,10 +77,14 @@ class Divergence:
 
     def follow(self, played: Played) -> None:
         self.other_move = self.other_table.play(played.move, stacked_dealer(played.draws))
-        ours = compared_state(Table(self.opening, played.after))
-        theirs = compared_state(self.other_table)
+        ours, theirs = self.claim(Table(self.opening, played.after)), self.claim(self.other_table)
         self.fields = tuple(name for name in ours if ours[name] != theirs.get(name, ours[name]))
         self.is_reached = bool(self.fields) or self.other_move.draws != played.draws
+
+    def claim(self, table: Table) -> dict[str, Any]:
+        """The fields of the table's state that `replay` would compare."""
+        state = expected_state(table.state, table.rules, [_SHOWN] if self.views else [])
+        return {name: state[name] for name in state if state["phase"] in FIELDS[name].phases}
 
     def copy(self) -> Self:
         twin = copy(self)
@@ -60,31 +97,16 @@ class Divergence:
         return Bearings(sum(state.pile), sum(state.pile), (-max(state.scores),))
 
 
-def compared_state(table: Table) -> dict[str, Any]:
-    state: dict[str, Any] = dict(table.snapshot())
-    return {field: state[field] for field in compared_fields(state["phase"]) if field in state}
-
-
-# Searching for a short, plain game on which two profiles diverge.
-
-MOVES_TO_SHRINK = 10_000
-_FRESH_STARTS = 8
-_MOVES_A_CARD = 100  # tried, on the way down the pile
-_QUICKEST_ROUND = 3  # a deal, a proposal and a right guess
-_ORDINARY = [CARDS[card] for card in range(KINDS) if is_ordinary(card)]
-# How many further moves are worth a difference that shows in this field rather than in the winner.
-_OBSCURITY = {"winners": 0, "phase": 1, "scores": 1, "hammer": 1, "eggs": 2, "legal": 3}
-_MOST_OBSCURE = 4
-
-
 class WitnessSearch:
-    """It finds nothing if the games that it tries show no difference, which proves nothing."""
+    """Ways to find a game under `profile` that diverges under `other`, and to shrink it."""
 
-    def __init__(self, profile: Profile, other: Profile, tables: Sequence[int]) -> None:
+    def __init__(
+        self, profile: Profile, other: Profile, tables: Sequence[int], *, views: bool = False
+    ) -> None:
         self.profile, self.other = profile, other
         # Two players make a game unlike any other, so they are the last resort.
         self.tables = sorted(count for count in tables if count > FEWEST_SEATS) or [FEWEST_SEATS]
-        self.finder = Finder(partial(Divergence, other), _effort, self._edits)
+        self.finder = Finder(partial(Divergence, other, views), _effort, self._edits)
         self.random = self.finder.random
 
     def at_random(self, moves: int) -> Playthrough[Divergence] | None:
@@ -114,7 +136,30 @@ class WitnessSearch:
         imitator = partial(Imitator, self.random, *lead)
         return self.finder.sample(start, (2 * players, 6 * players), moves, imitator)
 
-    def shortened(self, game: Playthrough[Divergence]) -> Playthrough[Divergence]:
+    def witness(self, game: Playthrough[Divergence]) -> Witness:
+        """The game was found with a forgiving dealer, so it is replayed with just its draws."""
+        game = self._shrunk(game)
+        table, goal = Table(game.opening), game.goal
+        moves = [table.play(played.move, played.draws) for played in game.moves]
+        record = record_of(game.opening, moves)
+        record[-1]["state"] = ours = goal.claim(table)
+        theirs = goal.claim(goal.other_table)
+        return Witness(
+            record,
+            tuple(FieldValues(name, ours[name], theirs[name]) for name in goal.fields),
+            (moves[-1].draws, goal.other_move.draws if goal.other_move else ()),
+            self._causes(game),
+        )
+
+    def _causes(self, game: Playthrough[Divergence]) -> tuple[str, ...]:
+        """Each rule of the other profile is put back, and stays so if the game ends as it did."""
+        other, ending = self.other, _ending(game, self.other)
+        for name in differing_rules(self.profile, self.other):
+            if _ending(game, nearer := _with_rule_of(other, name, self.profile)) == ending:
+                other = nearer
+        return tuple(differing_rules(self.profile, other))
+
+    def _shrunk(self, game: Playthrough[Divergence]) -> Playthrough[Divergence]:
         game = self.finder.shrunk(game, MOVES_TO_SHRINK)
         table = self.tables[-1] if self._empties_the_pile(game) else self.tables[0]
         start, games = partial(self._any_start, [table]), [game]
@@ -196,30 +241,24 @@ def _with_other_eggs(intent: Intent) -> Iterator[Intent]:
             yield intent._replace(draws=(*cards[:at], egg, *cards[at + 1 :]))
 
 
-# A real game on which two profiles part ways.
+def differing_rules(one: Profile, other: Profile) -> list[str]:
+    """The ids of the questions, and then of the house rules, that the two settle differently."""
+    names = [*one.readings, *HOUSE_RULES]
+    return [name for name in names if _with_rule_of(one, name, other) != one]
 
 
-class FieldValues(NamedTuple):
-    field: str
-    a: Any
-    b: Any
+def _with_rule_of(profile: Profile, name: str, source: Profile) -> Profile:
+    if name not in HOUSE_RULES:
+        return profile.with_readings({name: source.readings[name]})
+    attribute = HOUSE_RULES[name].attribute
+    return replace(profile, **{attribute: getattr(source, attribute)})
 
 
-@dataclass(frozen=True)
-class Witness:
-    """`record` plays to its end under one profile, A. Under B its last line does not hold."""
-
-    record: Record
-    fields: tuple[FieldValues, ...]  # those that differ after the last move
-    draws: tuple[tuple[str, ...], tuple[str, ...]]  # of that move, under each
-
-
-def witness_of(game: Playthrough[Divergence]) -> Witness:
-    """It was found with a forgiving dealer, so it is played once more with just its draws."""
-    table = Table(game.opening)
-    moves = [table.play(played.move, played.draws) for played in game.moves]
-    record = record_of(game.opening, moves)
-    record[-1]["state"] = ours = compared_state(table)
-    theirs, other_move = compared_state(game.goal.other_table), game.goal.other_move
-    fields = tuple(FieldValues(name, ours[name], theirs[name]) for name in game.goal.fields)
-    return Witness(record, fields, (moves[-1].draws, other_move.draws if other_move else ()))
+def _ending(game: Playthrough[Divergence], other: Profile) -> object:
+    """How the game first goes otherwise under this profile: at which move, and with what result."""
+    goal = Divergence(other, game.goal.views, game.opening)
+    for number, played in enumerate(game.moves):
+        goal.follow(played)
+        if goal.is_reached and goal.other_move:
+            return number, goal.other_move.draws, goal.claim(goal.other_table)
+    return None

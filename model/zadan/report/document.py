@@ -93,6 +93,7 @@ def _parting(witness: Witness) -> Document:
     return {
         "fields": [each._asdict() for each in witness.fields],
         "draws": dict(zip("ab", witness.draws, strict=True)),
+        "because": witness.because,
     }
 
 
