@@ -3,6 +3,7 @@
 
 const ORDINARY = ["chicken", "duck", "quail", "ostrich"];
 const GUESSABLE = [...ORDINARY, "rainbow", "rotten"];
+const MOVES = ["deal", "propose", "agree", "swap", "guess"];
 const DECK = { chicken: 10, duck: 10, quail: 10, ostrich: 10, rainbow: 5, rotten: 5, unlucky: 1 };
 
 /** The move is illegal, and nothing has changed. */
@@ -59,12 +60,15 @@ export class Game {
 
   refuseIfIllegal(move, seat, egg) {
     if (this.phase === "over") throw new Refusal("the game is over");
+    if (!MOVES.includes(move)) throw new Refusal("there is no such move");
     if (move === "deal") {
       if (this.phase !== "deal") throw new Refusal("the round has not ended");
       return;
     }
     if (seat !== this.turn) throw new Refusal("it is not that seat's turn");
-    const name = move === "propose" || move === "guess" ? `${move} ${egg}` : move;
+    const namesAnEgg = move === "propose" || move === "guess";
+    if (namesAnEgg && !GUESSABLE.includes(egg)) throw new Refusal("that egg cannot be named");
+    const name = namesAnEgg ? `${move} ${egg}` : move;
     if (!this.legal().includes(name)) throw new Refusal(`that seat may not ${name} now`);
   }
 

@@ -1,9 +1,11 @@
 import io
 import json
+from random import Random
 
 import pytest
 
 from zadan import limits
+from zadan.game.profile import RECOMMENDED, Overrides
 from zadan.oracle.server import ReferenceEngine, serve
 from zadan.records.compare import FIELDS
 
@@ -55,7 +57,7 @@ def test_tables_are_told_apart_by_name(answers):
         at("c", DEAL),
         DEAL,
     )
-    assert first["features"] == ["tables", "openings", "any-seat"]
+    assert first["features"] == ["tables", "openings", "any-seat", "any-move"]
     assert [list(each)[1] for each in found[2:]] == ["state", "refused", "error", "state"]
     # Until a header has a name, the key means nothing.
     assert answers(HEADER, at(7, DEAL))[-1]["state"]["phase"] == "propose"
@@ -69,6 +71,52 @@ def test_it_deals_if_it_is_asked_to(zadan):
     assert "deals" in header["features"]
     assert "error" in told
     assert dealt["state"]["eggs"] == [card for card in dealt["draws"] if card != "unlucky"]
+
+
+def worn(cards):
+    return [card for card in cards if card != "unlucky"]
+
+
+def test_it_deals_unasked():
+    engine = ReferenceEngine(chance=Random(0), auto_deal=True)
+    header, proposed, smashed, asked = (
+        engine.answer(json.loads(line)) for line in (HEADER, PROPOSE, AGREE, b'{"move": "deal"}')
+    )
+    assert "auto-deal" in header["features"]
+    assert (header["state"]["phase"], header["state"]["eggs"]) == ("propose", worn(header["deal"]))
+    assert "deal" not in proposed
+    # Seat 1 agreed last, so it has the hammer and gets the first card.
+    assert smashed["state"]["eggs"] == worn(smashed["deal"])[::-1]
+    assert smashed["state"]["views"][0]["taken_off"] == header["state"]["eggs"]
+    assert "refused" in asked
+
+
+def test_it_chooses_who_starts(zadan):
+    requests = b"\n".join([HEADER] * 40).decode()
+    found = [*map(json.loads, zadan("serve", "--own-first", input=requests).stdout.splitlines())]
+    assert "own-first" in found[0]["features"]
+    assert {answer["state"]["hammer"] for answer in found} == {0, 1}
+
+
+@pytest.mark.parametrize(
+    ("reading", "shown"),
+    [
+        ("face-up", {"duck": 1, "rotten": 1, "quail": 1}),
+        ("swapped-unseen", {"duck": 1, "quail": 1}),
+        ("face-down", {}),
+    ],
+)
+def test_the_used_cards_are_shown_as_the_reading_says(reading, shown):
+    engine = ReferenceEngine(Overrides(RECOMMENDED.with_readings({"used-cards": reading})))
+    requests = [
+        *map(json.loads, (HEADER, DEAL, PROPOSE)),
+        {"move": "swap", "seat": 1, "draws": ["quail"]},
+        {"move": "propose", "seat": 1, "egg": "duck"},
+        {"move": "agree", "seat": 0},
+        {"move": "deal", "draws": ["chicken", "chicken"]},
+    ]
+    state = [*map(engine.answer, requests)][-1]["state"]
+    assert state["used_shown"] == state["views"][1]["used"] == shown
 
 
 UNREADABLE = {
@@ -96,6 +144,9 @@ NO_REQUEST = [
     {"move": "\ud800"},
     {"move": ["deal"]},
     {"move": "agree"},
+    {"move": "pass", "seat": 0},
+    {"move": "propose", "seat": 0},
+    {"move": "guess", "seat": 0, "egg": "dragon"},
     {"move": "guess", "seat": {}, "egg": "duck"},
     {"move": "deal", "draws": "duck"},
 ]

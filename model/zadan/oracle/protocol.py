@@ -1,9 +1,16 @@
-"""An engine under test, and the features that it may list."""
+"""The engine protocol: what an engine is, and the features that it may list.
+
+An engine answers one JSON object with another. With no features it plays one game at a time, and
+is told who starts and which cards are drawn. Each feature that it lists in its first answer either
+takes one of those choices away from us, or lets us send more kinds of request.
+"""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from zadan.text.spelling import closest, quote
+
+_MOST_FEATURES_LOOKED_AT = 20
 
 
 class Engine(Protocol):
@@ -13,10 +20,13 @@ class Engine(Protocol):
 
 
 class Features(NamedTuple):
-    deals: bool = False
-    tables: bool = False
-    openings: bool = False
-    any_seat: bool = False
+    deals: bool = False  # it shuffles for itself, and its answers name the cards
+    tables: bool = False  # several games are open at once
+    openings: bool = False  # a header may have house rules and scores
+    any_seat: bool = False  # a move may name a seat that is not at the table
+    auto_deal: bool = False  # it deals each round unasked, which implies `deals`
+    own_first: bool = False  # it chooses who starts
+    any_move: bool = False  # a request may be junk
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -28,7 +38,8 @@ NO_FEATURES = Features()
 
 
 def read_features(listed: Any) -> Features:
-    return Features(*(isinstance(listed, list) and name in listed for name in FEATURES))
+    features = Features(*(isinstance(listed, list) and name in listed for name in FEATURES))
+    return features._replace(deals=features.deals or features.auto_deal)
 
 
 def doubts_about(listed: Any) -> Iterator[str]:
@@ -36,6 +47,6 @@ def doubts_about(listed: Any) -> Iterator[str]:
     if listed and not isinstance(listed, list):
         yield f'"features" is ignored: it must be a list such as ["deals"], not {quote(listed)}'
         return
-    for name in (listed or ())[:20]:
+    for name in (listed or ())[:_MOST_FEATURES_LOOKED_AT]:
         if name not in FEATURES and (match := closest(str(name), FEATURES, cutoff=0.85)):
             yield f'the feature {quote(name)} is ignored: did you mean "{match}"?'

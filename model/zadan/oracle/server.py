@@ -1,18 +1,26 @@
-"""The model as an engine: what `zadan serve` runs."""
+"""The model as an engine: what `zadan serve` runs.
+
+`ReferenceEngine` answers the engine protocol with every field and, as it is asked to, every
+feature. `serve` feeds it lines of bytes, and has an answer for each, whatever is on it.
+"""
 
 import json
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 from typing import BinaryIO
 
 from zadan import limits
 from zadan.errors import InputError, Misdeal
 from zadan.game.lines import Line
+from zadan.game.move import Move
 from zadan.game.profile import NO_OVERRIDES, Overrides
 from zadan.game.table import Table, fair_dealer
+from zadan.game.views import used_cards_shown
 from zadan.oracle.protocol import Features
 from zadan.records.parse import is_header, read_header, read_move, tidy
+from zadan.rules.pieces import DEALING
 from zadan.text.spelling import quote
 from zadan.text.values import TOO_DEEP, check_nesting
 
@@ -20,15 +28,31 @@ _MOST_TABLES = 1_000  # past that, the one that has been idle longest is forgott
 
 
 class ReferenceEngine:
-    """Answers the engine protocol, with every field. A line that is no request changes nothing.
+    """A request that is refused, or is no request, changes nothing.
 
-    Given a source of chance, it deals for itself.
+    Given a source of chance, it deals for itself. It needs one to deal unasked, too.
     """
 
-    def __init__(self, overrides: Overrides = NO_OVERRIDES, chance: Random | None = None) -> None:
+    def __init__(
+        self,
+        overrides: Overrides = NO_OVERRIDES,
+        chance: Random | None = None,
+        *,
+        auto_deal: bool = False,
+        own_first: bool = False,
+    ) -> None:
         self.overrides = overrides
         self.dealer = chance and fair_dealer(chance)
-        self.features = Features(chance is not None, tables=True, openings=True, any_seat=True)
+        self.features = Features(
+            deals=chance is not None,
+            tables=True,
+            openings=True,
+            any_seat=True,
+            auto_deal=auto_deal,
+            own_first=own_first,
+            any_move=True,
+        )
+        self._chance = chance or Random(0)
         self._tables: dict[str | None, Table] = {}
         self._latest: str | None = None  # the name on the last header
         self._has_names = False
@@ -43,12 +67,17 @@ class ReferenceEngine:
 
     def state_of(self, table: Table) -> Line:
         views = [table.view(seat) for seat in range(table.rules.players)]
-        return {**table.snapshot(), "seen": [view["eggs"] for view in views], "views": views}
+        return {
+            **table.snapshot(),
+            "used_shown": used_cards_shown(table.state, table.rules),
+            "seen": [view["eggs"] for view in views],
+            "views": views,
+        }
 
     def _answer(self, request: Line) -> Line:
         name = None if request.get("game") is None else str(request["game"])
         if is_header(request):
-            return self._start(name, Table(read_header(request, self.overrides)))
+            return self._start(name, request)
         # As in a file, the key means nothing until a header has it.
         name = name if self._has_names and name is not None else self._latest
         if name not in self._tables:
@@ -63,14 +92,18 @@ class ReferenceEngine:
             del self._tables[name]
             return {"misdeal": str(misdeal)}
 
-    def _start(self, name: str | None, table: Table) -> Line:
+    def _start(self, name: str | None, header: Line) -> Line:
+        opening = read_header(header, self.overrides)
+        if self.features.own_first:
+            opening = replace(opening, first=self._chance.randrange(opening.players))
+        table = Table(opening)
         self._tables.pop(name, None)
         self._tables[name], self._latest = table, name
         self._has_names |= name is not None
         if len(self._tables) > _MOST_TABLES:
             del self._tables[next(iter(self._tables))]
         listed = {"features": list(self.features.names)} if name is None else {}
-        return {"state": self.state_of(table), **listed}
+        return self._accepted(table) | listed
 
     def _play(self, table: Table, request: Line) -> Line:
         move, _ = read_move({**request, "draws": None})
@@ -83,7 +116,19 @@ class ReferenceEngine:
             raise InputError('this engine deals for itself, so a request has no "draws"')
         draws = table.play(move, self.dealer).draws
         drawn = {"draws": list(draws)} if move.kind in ("deal", "swap") else {}
-        return {"state": self.state_of(table), **drawn}
+        return self._accepted(table) | drawn
+
+    def _accepted(self, table: Table) -> Line:
+        """The answer to an accepted request, after the deal that it leads to, if any."""
+        if not (self.dealer and self.features.auto_deal and table.state.phase == DEALING):
+            return {"state": self.state_of(table)}
+        taken_off = table.view(0)["taken_off"]
+        dealt = table.play(Move("deal"), self.dealer)
+        state = self.state_of(table)
+        # No view shows the table between the rounds, so this one shows how the last round ended.
+        for view in state["views"]:
+            view["taken_off"] = taken_off
+        return {"state": state, "deal": list(dealt.draws)}
 
 
 def serve(requests: BinaryIO, engine: ReferenceEngine) -> Iterator[Line]:

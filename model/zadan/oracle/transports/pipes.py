@@ -25,7 +25,6 @@ from zadan.oracle.transports.base import (
     text_of,
     timed_out,
 )
-from zadan.resources import usable_cores
 from zadan.text.spelling import quote
 
 # An engine's process and its pipes. Nothing that it starts outlives it.
@@ -36,7 +35,6 @@ except ImportError:  # in a slim install, only the process group is ended
     psutil = None  # type: ignore[assignment]
 
 _CHUNK = 2**16
-_LOOKS_BEFORE_SLEEP = 150
 _KEPT_ERROR_BYTES = 2_000
 _KEPT_ERROR_LINES = 12
 _SECONDS_TO_EXIT = 0.5
@@ -55,7 +53,6 @@ class Process:
         self._poll = select.poll()
         for descriptor in self._open:
             self._poll.register(descriptor, select.POLLIN)
-        self._looks = _LOOKS_BEFORE_SLEEP if usable_cores() > 1 else 0
         self._last_errors = b""
         self._descendants: set[Any] = set()
 
@@ -80,7 +77,7 @@ class Process:
 
     def _read_ready(self, seconds: float) -> bytes | None:
         output = None
-        for descriptor, _ in self._ready(seconds):
+        for descriptor, _ in self._poll.poll(seconds * 1_000):
             data = os.read(descriptor, _CHUNK)
             if not data:
                 self._poll.unregister(descriptor)
@@ -90,13 +87,6 @@ class Process:
             else:
                 self._last_errors = (self._last_errors + data)[-_KEPT_ERROR_BYTES:]
         return output
-
-    def _ready(self, seconds: float) -> list[tuple[int, int]]:
-        """To be woken takes as long as a quick engine's answer, so look for a moment first."""
-        for _ in range(self._looks):
-            if ready := self._poll.poll(0):
-                return ready
-        return self._poll.poll(seconds * 1_000)
 
     def end_input(self) -> None:
         self.note_descendants()
