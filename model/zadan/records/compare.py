@@ -1,14 +1,25 @@
-"""Comparing a claimed state with the model's, in the phases where each field has a meaning."""
+"""Comparing a claimed state with the model's. Records and engines' answers both come here.
 
-from collections.abc import Callable, Collection, Mapping
+`FIELDS` gives each field the phases in which it has a meaning, and a reader that brings its value
+to a normal form. `differences` lists the fields whose normal forms differ. One slip in an engine
+usually spoils several, so `causes_first` orders them, and `clause_behind` picks, from the clauses
+that the move applied, the one most likely to have set that field.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from zadan.catalog import CLAUSE_IDS
 from zadan.errors import InputError
+from zadan.game.move import Move, to_step
+from zadan.game.table import Played
 from zadan.game.views import snapshot, used_cards_shown
 from zadan.game.words import CARD_WORDS, CARDS, MOVES, PHASES, read_card, read_move_kind
 from zadan.layout import clone
 from zadan.records.account import SEAT_FIELDS, Teller
-from zadan.rules.pieces import HIDDEN, NO_CARD
+from zadan.rules import clause
+from zadan.rules.legal import refusal
+from zadan.rules.pieces import HIDDEN, NO_CARD, RAINBOW, ROTTEN, UNLUCKY, is_ordinary
 from zadan.rules.state import Rules, State
 from zadan.rules.view import hide_from
 from zadan.text.spelling import fold, look_up, quote, spelled
@@ -45,7 +56,8 @@ def _or_null(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 
 def _seats(value: Any) -> list[int]:
-    return sorted(set(list_of(value, "a set of seats", _seat)))
+    """A seat that is there twice stays so, and then matches no state of the model."""
+    return sorted(list_of(value, "a set of seats", _seat))
 
 
 def _pile(value: Any) -> dict[str, int]:
@@ -143,3 +155,103 @@ def _same_as_written(claimed: Any, actual: Any) -> bool:
         return False
     values = claimed if kind is list else kind is dict and claimed.values()
     return not values or bool not in map(type, values)
+
+
+# Which clause a difference most likely breaks.
+
+_FINISH = ("overtime", "tie", "win", "target")
+_ROUND_ENDERS = ("smash", "guess-right", "guess-out")  # the last keeps the round going
+_GUESSERS = ["guess-right", "guess-penalty", "score-floor"]
+# For each field, the clauses that can set it, the most particular first.
+_SETTERS = {
+    "phase": ("unopposed", *_FINISH, "swap-hammer", "turn-order", "deal"),
+    "winners": _FINISH,
+    "hammer": ("unopposed-hammer", "smash-hammer", "guess-hammer", "swap-hammer", "guess-out"),
+    "turn": ("swap-hammer", "turn-order", "propose"),
+    "proposal": ("propose", "guess-out", "agree"),
+    "eggs": ("unlucky-egg", "guess-out", "swap", "deal"),
+    "out": ("guess-out", "swap-hammer"),
+    "swapped": ("swap-once",),
+    "pile": ("reshuffle", "unlucky-egg", "draw"),
+    "unlucky": ("reshuffle",),
+    "used_shown": ("reshuffle", "guess-out"),
+}
+# The clause that keeps a field as it is when the move did not set it.
+_KEEPERS = {
+    "phase": "deal",
+    "scores": "seats",
+    "winners": "win",
+    "hammer": "first-hammer",
+    "turn": "propose",
+    "proposal": "propose",
+    "eggs": "deal",
+    "out": "round-end",
+    "swapped": "swap-once",
+    "pile": "draw",
+    "unlucky": "unlucky-egg",
+    "seen": "hidden-egg",
+    "used_shown": "round-end",
+}
+
+
+def causes_first(found: Sequence[Difference]) -> list[Difference]:
+    """A round that ends at the wrong time makes wrong scores, and those make a wrong finish."""
+
+    def rank(each: Difference) -> int:
+        if each.field == "phase" and {each.expected, each.claimed} == {"deal", "respond"}:
+            return 0
+        return 1 if each.field == "scores" else 2
+
+    return sorted(found, key=rank)
+
+
+def clause_behind(difference: Difference, state: State, rules: Rules, played: Played | None) -> str:
+    """`state` is the model's, and `played` the move that led to it: None after a header."""
+    if difference.field == "legal":
+        return _clause_of_choice(difference, state, rules)
+    if played is None or difference.field == "seen":
+        return _KEEPERS[difference.field]
+    if difference.field == "scores":
+        payers = _payers(difference, played)
+        # A penalty of nothing is not applied, but it is still the rule that was broken.
+        otherwise = "guess-penalty" if payers == _GUESSERS else played.clauses[0]
+        return _first_applied(payers, played, otherwise)
+    if difference.field == "hammer":
+        return _first_applied(_SETTERS["hammer"], played, played.clauses[0])
+    if difference.field == "phase" and "stuck" not in difference[1:]:
+        ended_or_not = "over" in difference[1:]
+        suspects = _FINISH if ended_or_not else (*_ROUND_ENDERS, *_SETTERS["phase"])
+        return _first_applied(suspects, played, "win" if ended_or_not else "deal")
+    return _first_applied(_SETTERS[difference.field], played, _KEEPERS[difference.field])
+
+
+def _first_applied(suspects: Sequence[str], played: Played, otherwise: str) -> str:
+    return next((suspect for suspect in suspects if suspect in played.clauses), otherwise)
+
+
+def _payers(difference: Difference, played: Played) -> list[str]:
+    """The clauses that could have set the first wrong score."""
+    pairs = enumerate(zip(difference.expected, difference.claimed, strict=False))
+    seat = next((seat for seat, (right, wrong) in pairs if right != wrong), None)
+    if seat is None:
+        return []
+    if played.move.kind == "guess" and seat == played.move.seat:
+        return ["score-floor"] if difference.claimed[seat] < 0 else _GUESSERS
+    egg = played.before.eggs[seat]
+    by_egg = {RAINBOW: "smash-rainbow", ROTTEN: "smash-rotten", UNLUCKY: "unlucky-egg"}
+    at_smash = "smash-ordinary" if is_ordinary(egg) else by_egg.get(egg, "smash")
+    if "guess-right" in played.clauses:
+        return ["guess-rainbow", "guess-right"]
+    return ["unopposed", at_smash, "smash", "guess-penalty", "score-floor"]
+
+
+def _clause_of_choice(difference: Difference, state: State, rules: Rules) -> str:
+    """The clause that forbids an extra choice, or else the one that allows a missing one."""
+    for choice in difference.claimed:
+        kind, _, egg = choice.partition(" ")
+        if kind != "deal" and bool(egg) == (kind in ("propose", "guess")):
+            step = to_step(Move(kind, state.turn, egg or None))
+            if (forbidden_by := refusal(state, rules, *step)) != clause.NONE:
+                return CLAUSE_IDS[forbidden_by]
+    missing = [choice for choice in difference.expected if choice not in difference.claimed]
+    return str(missing[0].split()[0]) if missing else "must-choose"
