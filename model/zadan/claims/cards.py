@@ -1,11 +1,13 @@
-"""`card-moves` and `reshuffles`
+"""Claims about the cards: none is lost, each is drawn by the right seat, and moves by the rules.
 
-They say what lies at each seat and in the pile. By `deck-conservation`, the rest are used cards.
+`deck-conservation` counts every kind in every place that `State` has. `card-moves` and `reshuffles`
+say what lies at each seat and in the pile, so the rest must be the used cards.
 """
 
 from zadan.claims.claim import Claim
 from zadan.claims.fresh_table import is_bare
 from zadan.claims.history import History, Step, has_ended, is_wrong_guess
+from zadan.claims.places import cards_at_no_seat, cards_at_seat, is_overdrawn
 from zadan.claims.turns import is_between
 from zadan.rules import clause, reading
 from zadan.rules.legal import refusal
@@ -28,19 +30,8 @@ from zadan.rules.state import Rules, State
 # `deck-conservation`
 
 
-def cards_at_seat(game: State, seat: int, kind: int) -> int:
-    count = 0
-    if game.eggs[seat] == kind:
-        count += 1
-    if game.face_down[seat] == kind:
-        count += 1
-    if game.revealed[seat] == kind:
-        count += 1
-    return count
-
-
 def cards_of_kind(game: State, rules: Rules, kind: int) -> int:
-    count = game.pile[kind] + game.used[kind]
+    count = cards_at_no_seat(game, kind)
     if kind == UNLUCKY and game.unlucky != NOBODY:
         count += 1
     for seat in range(rules.players):
@@ -50,8 +41,8 @@ def cards_of_kind(game: State, rules: Rules, kind: int) -> int:
 
 def every_card_is_somewhere(game: State, rules: Rules, history: History) -> bool:
     """Each kind of egg keeps its count, across all the places where a card can be."""
-    for kind in range(UNLUCKY):
-        if cards_of_kind(game, rules, kind) != rules.deck[kind]:
+    for kind in range(KINDS):
+        if kind != UNLUCKY and cards_of_kind(game, rules, kind) != rules.deck[kind]:
             return False
     return True
 
@@ -62,9 +53,9 @@ def the_unlucky_egg_is_somewhere(game: State, rules: Rules, history: History) ->
 
 
 def no_heap_is_overdrawn(game: State, rules: Rules, history: History) -> bool:
-    """Neither the pile nor the used cards hold less than none of a kind."""
+    """No heap, such as the pile or the used cards, holds less than none of a kind."""
     for kind in range(KINDS):
-        if game.pile[kind] < 0 or game.used[kind] < 0:
+        if is_overdrawn(game, kind):
             return False
     return True
 
@@ -192,8 +183,9 @@ def no_seat_holds_too_many(
         return True
     for seat in range(rules.players):
         held = 0
-        for kind in range(UNLUCKY):
-            held += cards_at_seat(before, seat, kind)
+        for kind in range(KINDS):
+            if kind != UNLUCKY:
+                held += cards_at_seat(before, seat, kind)
         if held > room_at(before, rules, seat):
             return False
     return True
@@ -206,8 +198,9 @@ def the_heaps_hold_the_rest(
     if step.move not in (DEAL, SWAP, DRAW):
         return True
     elsewhere = 0
-    for kind in range(UNLUCKY):
-        elsewhere += rules.deck[kind] - before.pile[kind] - before.used[kind]
+    for kind in range(KINDS):
+        if kind != UNLUCKY:
+            elsewhere += rules.deck[kind] - before.pile[kind] - before.used[kind]
     for seat in range(rules.players):
         elsewhere -= room_at(before, rules, seat)
     return elsewhere <= 0
@@ -287,8 +280,7 @@ def a_round_ends_with_a_bare_table(game: State, rules: Rules, history: History) 
 
 
 def has_the_unlucky_egg(game: State, seat: int) -> bool:
-    is_off = game.face_down[seat] == UNLUCKY or game.revealed[seat] == UNLUCKY
-    return is_off or game.eggs[seat] == UNLUCKY or game.unlucky == seat
+    return cards_at_seat(game, seat, UNLUCKY) > 0 or game.unlucky == seat
 
 
 def the_unlucky_egg_stays_with_who_drew_it(
@@ -325,8 +317,9 @@ def play_sticks_just_when_no_card_is_left(
     if not needs_a_card(before, step, rules):
         return True
     has_a_card = after.pile[UNLUCKY] > 0 and rules.unlucky_egg != reading.REDRAW
-    for kind in range(UNLUCKY):
-        has_a_card = has_a_card or after.pile[kind] > 0 or after.used[kind] > 0
+    for kind in range(KINDS):
+        if kind != UNLUCKY:
+            has_a_card = has_a_card or after.pile[kind] > 0 or after.used[kind] > 0
     if rules.reshuffle_cards == reading.FACE_DOWN_TOO:
         for seat in range(rules.players):
             has_a_card = has_a_card or after.face_down[seat] != NO_CARD

@@ -1,8 +1,7 @@
-"""`win-stays-reachable`, by the plan of `winning_plan` and a ranking function.
+"""Claims that play makes progress: every round ends, and a win stays within reach.
 
-The rank has three parts, compared as words are in a dictionary: the points that the seats lack,
-until one that counts has the target; `rounds_to_lose`; and the rank of `round-ends`. All three are
-bounded, and each step of the plan lowers the rank or wins, whatever is drawn.
+Each is proved by a ranking function: whole numbers, compared as words are in a dictionary, that are
+bounded below and that every step lowers. That turns a claim about the future into one about steps.
 """
 
 from zadan.claims.cards import CARD_TO_DRAW, is_owed_a_card
@@ -19,6 +18,7 @@ from zadan.rules.pieces import (
     DRAWING,
     DUCK,
     GUESS,
+    KINDS,
     NO_CARD,
     NOBODY,
     PROPOSING,
@@ -30,10 +30,7 @@ from zadan.rules.pile import pile_size
 from zadan.rules.seats import any_seat
 from zadan.rules.state import Rules, State
 
-# `round-ends`, by a ranking function.
-#
-# A state's rank is four whole numbers, compared as words are in a dictionary. None is ever negative
-# and each step within a round lowers the rank, so a round cannot go on for ever.
+# `round-ends`. The rank is the swaps, stages, seats and redraws that are left.
 
 
 def swaps_left(game: State, rules: Rules) -> int:
@@ -63,8 +60,8 @@ def redraws_left(game: State) -> int:
     """One draw can meet the unlucky egg twice, if it was the pile's last card."""
     if game.pile[UNLUCKY] == 0:
         return 0
-    for kind in range(UNLUCKY):
-        if game.pile[kind] > 0:
+    for kind in range(KINDS):
+        if kind != UNLUCKY and game.pile[kind] > 0:
             return 1
     return 2
 
@@ -148,7 +145,9 @@ def planned_guess(game: State, rules: Rules) -> int:
     return game.eggs[seat]
 
 
-# `win-stays-reachable`, by the plan of `winning_plan` and a ranking function.
+# `win-stays-reachable`. The rank has three parts: the points that the seats lack, until one that
+# counts has the target; `rounds_to_lose`; and the rank of `round-ends`. Each step of the plan
+# lowers it or wins, whatever is drawn.
 
 
 def is_a_fair_start(game: State, rules: Rules) -> bool:

@@ -1,6 +1,6 @@
 """What can occur in a game: each phase, move, clause and outcome, as a `sometimes` claim."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Literal, NamedTuple
@@ -71,6 +71,12 @@ def _move_item(move: int, card: int = NO_CARD) -> Item:
 
     name = MOVES[move] if card == NO_CARD else f"{MOVES[move]} {CARDS[card]}"
     return Item("move", name, the_move_is_made)
+
+
+def _cards_named_by(move: int) -> Iterable[int]:
+    if move == PROPOSE:
+        return filter(is_ordinary, range(KINDS))
+    return range(KINDS) if move == GUESS else [NO_CARD]
 
 
 def forbids_a_move(game: State, rules: Rules, number: int) -> bool:
@@ -151,11 +157,7 @@ _NAMES_IN_REFUSALS = set(_names_used_by(refusal))  # type: ignore[arg-type]
 
 ITEMS = (
     *map(_phase_item, range(len(PHASES))),
-    _move_item(DEAL),
-    *(_move_item(PROPOSE, card) for card in range(KINDS) if is_ordinary(card)),
-    _move_item(AGREE),
-    _move_item(SWAP),
-    *(_move_item(GUESS, card) for card in range(KINDS)),
+    *(_move_item(move, card) for move in range(len(MOVES)) for card in _cards_named_by(move)),
     *map(_clause_item, range(len(CLAUSE_IDS))),
     *(Item("outcome", name, outcome) for name, outcome in OUTCOMES.items()),
 )

@@ -1,4 +1,4 @@
-"""The claims that the tools check."""
+"""The built-in claims, and their plain words from `spec/claims.toml`."""
 
 from dataclasses import dataclass
 
@@ -17,8 +17,6 @@ from zadan.claims.turns import (
 )
 from zadan.claims.views import HIDDEN_CARDS
 
-# The claims and the known limits in plain words, from `spec/claims.toml`.
-
 
 @dataclass(frozen=True)
 class Prose:
@@ -35,9 +33,6 @@ def _by_id(table: str) -> dict[str, Prose]:
 
 CLAIM_PROSE = _by_id("claim")
 LIMIT_PROSE = _by_id("limit")
-
-
-# The claims that the tools check.
 
 CENTRAL = (DECK_CONSERVATION, ONE_SWAP_PER_ROUND, HAMMER_OWNERSHIP, TIE_CONTINUATION)
 # Numba compiles these.

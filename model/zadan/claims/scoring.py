@@ -1,4 +1,4 @@
-"""`scoring` and `out-seats`"""
+"""Claims about points: how scores change, what a wrong guess costs, who is tied and who wins."""
 
 from zadan.claims.claim import Claim
 from zadan.claims.history import (

@@ -1,4 +1,7 @@
-"""`turn-order` and `legal-move`"""
+"""Claims about whose turn it is and what that seat may do, and about the hammer and the swap.
+
+Each is stated both ways round: only permitted moves are made, and every permitted move is legal.
+"""
 
 from zadan.claims.claim import Claim
 from zadan.claims.history import (
@@ -249,7 +252,7 @@ HAMMER_OWNERSHIP = Claim(
 
 
 def the_phase_and_turn_are_in_range(game: State, rules: Rules, history: History) -> bool:
-    """The phase is one of the six, and a seat has the turn exactly while a round is on."""
+    """The phase is a known one, and a seat has the turn exactly while a round is on."""
     if is_in_a_round(game):
         return 0 <= game.turn < rules.players
     return game.turn == NOBODY and (game.phase == DEALING or has_ended(game))

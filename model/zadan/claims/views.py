@@ -4,8 +4,10 @@ That it has nothing else is non-interference: two states that differ only in uns
 same view. Each state is compared with one plain twin, so no second symbolic state is needed.
 """
 
+from zadan.claims.cards import is_time_to_reshuffle
 from zadan.claims.claim import Claim
 from zadan.claims.history import History, Step, is_wrong_guess
+from zadan.game.words import MOVES
 from zadan.layout import clone
 from zadan.rules import clause, reading
 from zadan.rules.legal import refusal
@@ -18,11 +20,12 @@ from zadan.rules.pieces import (
     NO_CARD,
     OVER,
     RESPONDING,
-    SWAP,
     UNLUCKY,
 )
 from zadan.rules.state import Rules, State
 from zadan.rules.view import hide_from, shows_egg
+
+_MOVES = len(MOVES)
 
 
 def lie_face_up(game: State, rules: Rules, kind: int) -> int:
@@ -72,7 +75,10 @@ def the_choices_ignore_unseen_cards(game: State, rules: Rules, history: History)
     for card in range(KINDS):
         if is_legal(game, rules, GUESS, card) != is_legal(twin, rules, GUESS, card):
             return False
-    return is_legal(game, rules, SWAP, NO_CARD) == is_legal(twin, rules, SWAP, NO_CARD)
+    for move in range(_MOVES):
+        if is_legal(game, rules, move, NO_CARD) != is_legal(twin, rules, move, NO_CARD):
+            return False
+    return True
 
 
 def is_legal(game: State, rules: Rules, move: int, card: int) -> bool:
@@ -110,14 +116,24 @@ def just_the_swapped_eggs_stay_unseen(
     before: State, step: Step, after: State, rules: Rules, history: History
 ) -> bool:
     """Under `swapped-unseen`, a swapped egg is used face down, and stays so until a reshuffle."""
-    is_reshuffled = clause.RESHUFFLE in after.cited
-    is_cleared = clause.ROUND_END in after.cited and rules.used_cards == reading.SWAPPED_UNSEEN
+    is_reshuffled = is_time_to_reshuffle(before, step, rules)
+    is_hidden = rules.used_cards == reading.SWAPPED_UNSEEN and not is_reshuffled
     for kind in range(KINDS):
         unseen = 0 if is_reshuffled else before.used_unseen[kind]
         for seat in range(rules.players):
-            if is_cleared and kind != UNLUCKY and before.face_down[seat] == kind:
+            is_cleared = before.face_down[seat] == kind and after.face_down[seat] == NO_CARD
+            if is_hidden and is_cleared and kind != UNLUCKY:
                 unseen += 1
         if after.used_unseen[kind] != unseen:
+            return False
+    return True
+
+
+def the_unseen_eggs_are_used_ones(game: State, rules: Rules, history: History) -> bool:
+    """The eggs that stay unseen are among the used cards. Other readings leave none unseen."""
+    for kind in range(KINDS):
+        most = game.used[kind] if rules.used_cards == reading.SWAPPED_UNSEEN else 0
+        if not 0 <= game.used_unseen[kind] <= most:
             return False
     return True
 
@@ -140,6 +156,7 @@ HIDDEN_CARDS = Claim(
         a_view_ignores_unseen_cards,
         the_choices_ignore_unseen_cards,
         a_view_shows_all_the_rest,
+        the_unseen_eggs_are_used_ones,
     ),
     each_step=(just_the_swapped_eggs_stay_unseen, an_egg_is_shown_just_when_it_comes_off),
     counts_cards=True,
