@@ -22,6 +22,7 @@ _PARAMETERS = {
     "each_step": ("before", "step", "after", "rules", "history"),
     "sometimes": ("game", "rules", "history"),
 }
+PART_KINDS = tuple(_PARAMETERS)
 _TAKE_NOTES = ("before", "step", "after", "rules", "notes")
 
 # These would make CPython treat the notes otherwise than Z3 does.
