@@ -1,4 +1,9 @@
-"""Talking to an engine that is a program, and saying what is wrong when it does not answer."""
+"""An engine that is a program: requests go to its standard input, and answers come from its output.
+
+`_Process` owns the program and its pipes, and sees that nothing which it starts outlives it.
+`PipeTransport` picks the answers out of its output, past any log lines, and says what is wrong when
+none comes: a crash, a hang, a missing flush or a missing newline.
+"""
 
 import fcntl
 import os
@@ -12,22 +17,19 @@ from contextlib import suppress
 from time import monotonic
 from typing import Any
 
-from zadan import limits
 from zadan.errors import InputError
 from zadan.game.lines import Line
 from zadan.oracle.transports import base
 from zadan.oracle.transports.base import (
-    IsKnown,
-    Link,
-    LinkError,
-    Patience,
+    MOST_BYTES,
+    Deadlines,
+    Transport,
+    TransportError,
     as_answer,
     text_of,
     timed_out,
 )
 from zadan.text.spelling import quote
-
-# An engine's process and its pipes. Nothing that it starts outlives it.
 
 try:
     import psutil
@@ -37,10 +39,15 @@ except ImportError:  # in a slim install, only the process group is ended
 _CHUNK = 2**16
 _KEPT_ERROR_BYTES = 2_000
 _KEPT_ERROR_LINES = 12
+_MOST_LINES = 200_000  # from one answer to the next
+_SECONDS_TO_START = 60  # on top of the time-out, while the first request lies unread
+_SECONDS_TO_FLUSH = 2
 _SECONDS_TO_EXIT = 0.5
+# A wait is counted in ticks, so that time in which zadan itself could not run is not counted.
+_TICK = 0.25
 
 
-class Process:
+class _Process:
     def __init__(self, command: Sequence[str]) -> None:
         self.popen = _start(command)
         assert self.popen.stdin and self.popen.stdout and self.popen.stderr
@@ -146,46 +153,33 @@ def _start(command: Sequence[str]) -> "subprocess.Popen[bytes]":
         ) from None
 
 
-# Talking to an engine that is a program, and saying what is wrong when it does not answer.
-
-SECONDS_TO_START = 60  # on top of the time-out, while the first request lies unread
-_SECONDS_TO_FLUSH = 2
-# A wait is counted in ticks, so that time in which zadan itself could not run is not counted.
-_TICK = 0.25
-# On standard output, between two answers.
-_MOST_BYTES = 8 * limits.LINE_LENGTH
-_MOST_LINES = 200_000
-
-
-class PipeLink(Link):
-    def __init__(self, command: Sequence[str], patience: Patience) -> None:
-        self._command, self._patience = command, patience
-        self._process: Process | None = None
+class PipeTransport(Transport):
+    def __init__(self, command: Sequence[str], deadlines: Deadlines) -> None:
+        self._command, self._deadlines = command, deadlines
+        self._process: _Process | None = None
         self._lines: deque[bytes] = deque()
         self._unfinished = bytearray()
         self._log_line: str | None = None  # the latest, since the last answer
-        self._is_known: IsKnown = lambda _: False
         self._waited = 0.0  # for the answer at hand
 
     @property
     def is_new(self) -> bool:
         return self._process is None
 
-    def ask(self, requests: Sequence[str], is_known: IsKnown) -> Iterator[Line | bytes]:
-        self._is_known = is_known
+    def ask(self, requests: Sequence[str], is_known: object = None) -> Iterator[Line]:
         is_first = self._process is None
-        process = self._process = self._process or Process(self._command)
+        process = self._process = self._process or _Process(self._command)
         process.write("\n".join([*requests, ""]).encode())
         for _ in requests:
             self._log_line, self._waited = None, 0
-            seconds = self._patience.timeout
+            seconds = self._deadlines.timeout
             answer = self._first_answer(process) if is_first else self._answer(process, seconds)
             if answer is None:
                 raise self._diagnose_silence(process)
             is_first = False
             yield answer
 
-    def explain(self, error: LinkError) -> LinkError:
+    def explain(self, error: TransportError) -> TransportError:
         lines = [str(error)]
         if self._log_line:
             lines.append(
@@ -194,7 +188,7 @@ class PipeLink(Link):
             )
         if self._process and (errors := self._process.error_lines()):
             lines += ["The end of its standard error:", *(f"  {line}" for line in errors)]
-        return LinkError(error.symptom, "\n".join(lines))
+        return TransportError(error.symptom, "\n".join(lines))
 
     def close(self) -> None:
         process, self._process = self._process, None
@@ -203,10 +197,10 @@ class PipeLink(Link):
         if process:
             process.close()
 
-    def _first_answer(self, process: Process) -> Line | bytes | None:
+    def _first_answer(self, process: _Process) -> Line | None:
         """An engine that has yet to read its input is still starting, and is given longer."""
-        timeout = self._patience.timeout
-        answer = self._answer(process, timeout + SECONDS_TO_START, process.has_unread_input)
+        timeout = self._deadlines.timeout
+        answer = self._answer(process, timeout + _SECONDS_TO_START, process.has_unread_input)
         if answer is None and not process.has_unread_input():
             answer = self._answer(process, timeout, lambda: True) or self._answer(
                 process, base.SECONDS_TO_WARM_UP, lambda: not self._lacks_a_newline()
@@ -215,25 +209,27 @@ class PipeLink(Link):
         return answer
 
     def _answer(
-        self, process: Process, seconds: float, goes_on: Callable[[], bool] | None = None
-    ) -> Line | bytes | None:
+        self, process: _Process, seconds: float, goes_on: Callable[[], bool] | None = None
+    ) -> Line | None:
         """None if standard output ends, or the wait does."""
         size = count = 0
-        while size <= _MOST_BYTES and count <= _MOST_LINES:
+        while size <= MOST_BYTES and count <= _MOST_LINES:
             while self._lines:
                 if answer := self._answer_on(self._lines.popleft()):
                     return answer
             if seconds <= 0 or (goes_on and not goes_on()):
                 return None
             began = monotonic()
-            data = process.read(min(seconds, _TICK, self._patience.time_left()))
+            data = process.read(min(seconds, _TICK, self._deadlines.time_left()))
             if data == b"":
                 return None
             waited = min(monotonic() - began, _TICK)
             seconds, self._waited = seconds - waited, self._waited + waited
             if data:
                 size, count = size + len(data), count + self._take_lines(data)
-        raise LinkError("flood", f"endless output: the engine wrote {size:,} bytes, and no answer")
+        raise TransportError(
+            "flood", f"endless output: the engine wrote {size:,} bytes, and no answer"
+        )
 
     def _take_lines(self, data: bytes) -> int:
         *ended, rest = data.split(b"\n")
@@ -244,8 +240,8 @@ class PipeLink(Link):
         self._unfinished += rest
         return len(ended)
 
-    def _answer_on(self, line: bytes) -> Line | bytes | None:
-        answer = line if self._is_known(line) else as_answer(line)
+    def _answer_on(self, line: bytes) -> Line | None:
+        answer = as_answer(line)
         if answer is None and (text := text_of(line)):
             self._log_line = text
             self.first_log_line = self.first_log_line or text
@@ -254,15 +250,15 @@ class PipeLink(Link):
     def _lacks_a_newline(self) -> bool:
         return as_answer(bytes(self._unfinished)) is not None
 
-    def _diagnose_silence(self, process: Process) -> LinkError:
-        seconds = max(self._patience.timeout, int(self._waited))
+    def _diagnose_silence(self, process: _Process) -> TransportError:
+        seconds = max(self._deadlines.timeout, int(self._waited))
         if self._answer_on(bytes(self._unfinished)):
             message = "the answer has no newline after it. End each answer with one, and flush"
-            return LinkError("no newline", message)
+            return TransportError("no newline", message)
         if ending := process.ending():
-            return LinkError("crash", f"the engine crashed: it {ending} before it answered")
+            return TransportError("crash", f"the engine crashed: it {ending} before it answered")
         if process.has_closed_output:
-            return LinkError("crash", "the engine closed its standard output unanswered")
+            return TransportError("crash", "the engine closed its standard output unanswered")
         process.end_input()
         if self._answer(process, _SECONDS_TO_FLUSH) or self._lacks_a_newline():
             message = (
@@ -270,5 +266,5 @@ class PipeLink(Link):
                 " standard output after each answer, and answer each line as soon as it is read."
                 " If it is only slow, it needs a longer --timeout"
             )
-            return LinkError("no flush", message)
+            return TransportError("no flush", message)
         return timed_out(seconds)
