@@ -24,8 +24,10 @@ import pytest
 from zadan.errors import InputError, NoVerdict
 from zadan.rules.finish import target
 
-def test_holds(pytestconfig):
+def test_holds(pytestconfig, record_property):
+    record_property("verdict", ("a claim", "a method", "a scope", "proved"))
     assert "shared-win" in open(pytestconfig.getoption("zadan_profile")).read()
+def test_left_out(): pytest.skip("no engine")
 def test_refuted(): assert False
 def test_rule_raises(): target(None)
 def test_unknown(): raise NoVerdict("too large")
@@ -70,6 +72,16 @@ def test_pytest_in_a_clone_shares_its_options_with_another_plugin(untidy):
         assert done.returncode == status
 
 
+def check_stand_ins(folder, *words):
+    (folder / "test_stand_ins.py").write_text(STAND_INS)
+    program = (
+        "import pathlib, zadan.cli, zadan.cli.check as run;"
+        "run.CHECKS = pathlib.Path.cwd(); run.PLAIN = (); zadan.cli.main()"
+    )
+    command = [sys.executable, "-c", program, "check", "--reading", "tie=shared-win", *words]
+    return subprocess.run(command, cwd=folder)
+
+
 @pytest.mark.parametrize(
     ("only", "status"),
     [
@@ -84,15 +96,19 @@ def test_pytest_in_a_clone_shares_its_options_with_another_plugin(untidy):
     ],
 )
 def test_the_status_says_what_became_of_the_checks(tmp_path, only, status):
-    (tmp_path / "test_stand_ins.py").write_text(STAND_INS)
-    program = (
-        "import pathlib, zadan.cli, zadan.cli.check as run;"
-        "run.CHECKS = pathlib.Path.cwd(); run.PLAIN = (); zadan.cli.main()"
-    )
-    words = ["check", "--reading", "tie=shared-win", "--only", only]
-    assert (
-        subprocess.run([sys.executable, "-c", program, *words], cwd=tmp_path).returncode == status
-    )
+    assert check_stand_ins(tmp_path, "--only", only).returncode == status
+
+
+def test_junit_tells_a_finding_from_a_check_that_came_to_nothing(tmp_path):
+    only = "holds or refuted or unknown or left_out"
+    check_stand_ins(tmp_path, "--only", only, "--junit", "out.xml")
+    cases = ElementTree.parse(tmp_path / "out.xml").iter("testcase")
+    assert {case.get("name"): [part.tag for part in case] for case in cases} == {
+        "test_holds": ["system-out"],
+        "test_refuted": ["failure"],
+        "test_unknown": ["error"],
+        "test_left_out": ["skipped"],
+    }
 
 
 def test_an_engine_that_cannot_start_is_refused_before_any_check(zadan):

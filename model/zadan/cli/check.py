@@ -1,4 +1,9 @@
-"""`zadan check`"""
+"""`zadan check`: run `checks/` with pytest, from an install and in any folder.
+
+pytest runs in this process with settings of its own, so the user's plugins and configuration play
+no part. `_CheckRun` is a plugin that hears how each check went. The exit status, the JSON and the
+JUnit XML all come from what it heard.
+"""
 
 import os
 import shlex
@@ -24,19 +29,18 @@ from zadan.cli.options import json_option, profile_options
 from zadan.errors import Breakdown, InputError, RuleError, ZadanError
 from zadan.game.profile import Profile
 from zadan.game.profile_file import profile_text
+from zadan.junit import Outcome, TestCase, to_xml
 from zadan.oracle.transports import is_url
+from zadan.oracle.transports.secrets import public_url
 from zadan.output import JUNIT, note_input, prepare_file, write_files
 from zadan.prover.claim_file import load_claims
 from zadan.text.spelling import quote
-
-# Running `checks/` with pytest, apart from all of the user's own plugins and settings.
 
 # The wheel has them beside the spec, as a clone does.
 CHECKS = SPEC.with_name(SPEC.name.replace("spec", "checks"))
 _SETTINGS = """[pytest]
 addopts = -ra --import-mode=importlib --disable-plugin-autoload --tb=short --no-header
     -p no:cacheprovider -p no:unraisableexception -p zadan.cli.check_plugin
-junit_suite_name = zadan
 """
 # A finding stands, whatever became of the other checks.
 _BY_WEIGHT = (
@@ -47,25 +51,32 @@ _BY_WEIGHT = (
     Exit.NO_VERDICT,
     Exit.HOLDS,
 )
+_VERDICT_KEYS = ("claim", "method", "scope", "verdict")
 _OUTCOMES = {Exit.FOUND: "failed", Exit.NO_VERDICT: "unknown"}
+_JUNIT_OUTCOMES: dict[str, Outcome] = {
+    "passed": "passed",
+    "skipped": "skipped",
+    "failed": "failure",
+    "unknown": "error",
+    "error": "error",
+}
 
 
-class CheckRequest(NamedTuple):
+class _CheckRequest(NamedTuple):
     profile: Profile
     engine: str | None
     claims: tuple[Path, ...]
     only: str | None
-    junit: Path | None
 
 
 @dataclass(eq=False)
-class CheckRun:
+class _CheckRun:
     """What the checks came to. As a pytest plugin, it hears of each."""
 
-    junit: Path | None
     status: Exit = Exit.HOLDS
     checks: list[dict[str, str]] = field(default_factory=list)
     verdicts: list[dict[str, str]] = field(default_factory=list)
+    cases: list[TestCase] = field(default_factory=list)
     stopped_by: BaseException | None = None
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
@@ -84,20 +95,14 @@ class CheckRun:
                 _, report.longrepr = ending_of(call.excinfo.value)
             self.status = min(self.status, status, key=_BY_WEIGHT.index)
             entry |= {"outcome": _OUTCOMES.get(status, "error"), "message": report.longreprtext}
+        rows = (row for name, row in report.user_properties if name == "verdict")
+        verdicts = [dict(zip(_VERDICT_KEYS, row, strict=False)) for row in rows]
         if report.when == "call":
-            rows = (row for name, row in report.user_properties if name == "verdict")
-            keys = ("claim", "method", "scope", "verdict")
-            self.verdicts += [dict(zip(keys, row, strict=False)) for row in rows]
+            self.verdicts += verdicts
         if report.when == "call" or not report.passed:
             self.checks.append(entry)
+            self.cases.append(_test_case(report, entry["outcome"], verdicts))
         return report
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_terminal_summary(self, config: pytest.Config) -> None:
-        """The summary should name the user's file, and not the draft that pytest wrote."""
-        for plugin in config.pluginmanager.get_plugins():
-            if type(plugin).__name__ == "LogXML":
-                vars(plugin)["logfile"] = str(self.junit)
 
     def pytest_exception_interact(self, call: pytest.CallInfo[None]) -> None:
         if call.when == "collect" and call.excinfo:
@@ -111,28 +116,39 @@ class CheckRun:
         self.stopped_by = self.stopped_by or excinfo.value
 
 
-def split_command(engine: str) -> list[str]:
+def _test_case(report: pytest.TestReport, outcome: str, verdicts: list[dict[str, str]]) -> TestCase:
+    file, _, name = report.nodeid.partition("::")
+    if isinstance(report.longrepr, tuple):  # the place and the reason of a skip
+        message = text = report.longrepr[-1]
+    else:
+        text, crash = report.longreprtext, getattr(report.longrepr, "reprcrash", None)
+        message = (crash.message if crash else text).partition("\n")[0]
+    text = text or "\n".join(": ".join(verdict.values()) for verdict in verdicts)
+    return TestCase(name, _JUNIT_OUTCOMES[outcome], message, text, report.duration, Path(file).stem)
+
+
+def _split_command(engine: str) -> list[str]:
     """Its words. A command that cannot start is refused now, and not after all the other checks."""
     if is_url(engine):
         return []
     try:
         words = shlex.split(engine)
     except ValueError as error:
-        raise InputError(f"--engine {quote(engine)} cannot be read: {error}") from error
+        raise InputError(f"--engine {quote(public_url(engine))} cannot be read: {error}") from error
     if not words or not shutil.which(words[0]):
-        raise InputError(f"--engine {quote(engine)} names no program that can be run")
+        raise InputError(f"--engine {quote(public_url(engine))} names no program that can be run")
     return words
 
 
-def run_checks(request: CheckRequest, quiet: bool) -> CheckRun:
-    profile, engine, claims, only, junit = request
+def _run_checks(request: _CheckRequest, quiet: bool) -> _CheckRun:
+    profile, engine, claims, only = request
     for module in PLAIN:
         import_module(module)  # or else each check would fail for the lack of it
     load_claims(*map(str, claims))  # to refuse a bad file as the other verbs do
     for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
         os.environ.pop(name, None)
     sys.dont_write_bytecode = True
-    run = CheckRun(junit)
+    run = _CheckRun()
     with TemporaryDirectory(prefix="zadan-check-") as name:
         scratch = Path(name)
         set_hypothesis_home_dir(scratch / "hypothesis")
@@ -143,7 +159,6 @@ def run_checks(request: CheckRequest, quiet: bool) -> CheckRun:
             "--rootdir": CHECKS,
             "--confcutdir": CHECKS,
             "--basetemp": scratch / "tmp",
-            "--junit-xml": junit and scratch / "junit.xml",
             "--zadan-profile": scratch / "profile.toml",
             "--zadan-engine": engine,
             "-k": only,
@@ -153,12 +168,10 @@ def run_checks(request: CheckRequest, quiet: bool) -> CheckRun:
         with redirect_stdout(sys.stderr if quiet else sys.stdout):
             code = pytest.main([str(CHECKS), *arguments], [run])
         _require_an_end(code, run, only)
-        if junit:
-            write_files({junit: (scratch / "junit.xml").read_text("utf-8")})
     return run
 
 
-def _require_an_end(code: int, run: CheckRun, only: str | None) -> None:
+def _require_an_end(code: int, run: _CheckRun, only: str | None) -> None:
     if run.stopped_by:
         raise run.stopped_by
     if only and code in (pytest.ExitCode.NO_TESTS_COLLECTED, pytest.ExitCode.USAGE_ERROR):
@@ -184,9 +197,6 @@ def _status_of(error: BaseException) -> Exit:
 def _is_from_the_rules(error: BaseException) -> bool:
     modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__))
     return any(module.startswith("zadan.rules.") for module in modules)
-
-
-# `zadan check`
 
 
 @click.command("check")
@@ -224,11 +234,13 @@ def command(
       zadan check --only 'scenarios or proofs'
     """
 
-    for file in (*claims, *(split_command(engine) if engine is not None else ())):
+    for file in (*claims, *(_split_command(engine) if engine is not None else ())):
         note_input(file)
     if junit:
         prepare_file(junit, JUNIT)
-    run = run_checks(CheckRequest(profile, engine, claims, only, junit), quiet=as_json)
+    run = _run_checks(_CheckRequest(profile, engine, claims, only), quiet=as_json)
+    if junit:
+        write_files({junit: to_xml("zadan check", run.cases)})
     if as_json:
         say_json({"ok": run.status == Exit.HOLDS, "checks": run.checks, "verdicts": run.verdicts})
     return run.status
