@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from zadan.game.profile import Profile
     from zadan.game.profile_file import load_profile
     from zadan.game.views import GameState, View
+    from zadan.simulation.agents import policy
 
 __version__ = "0.1.0"
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "View",
     "ZadanError",
     "load_profile",
+    "policy",
     "read_records",
     "write_records",
 ]
@@ -38,7 +40,8 @@ def __getattr__(name: str) -> Any:
     """The rules load at first use, so that the command can report a slip in one that was edited."""
     if name not in __all__:
         raise AttributeError(f"module 'zadan' has no attribute {name!r}")
-    globals()[name] = getattr(import_module("zadan.api"), name)
+    module = "zadan.simulation.agents" if name == "policy" else "zadan.api"  # that loads Numba
+    globals()[name] = getattr(import_module(module), name)
     return globals()[name]
 
 

@@ -1,4 +1,4 @@
-"""Compiled games are real games: the same as interpreted ones, and dealt fairly."""
+"""Compiled games are real games: they replay on the plain model, and are dealt fairly."""
 
 from collections import Counter
 from random import Random
@@ -9,10 +9,11 @@ from scipy.stats import chisquare
 
 from zadan.catalog import QUESTIONS
 from zadan.game.profile import RECOMMENDED, Profile
-from zadan.game.words import CARDS
-from zadan.rules.pieces import KINDS, OVER, STANDARD_DECK, STUCK
-from zadan.simulation.chance import DRAWS_A_SEAT, Key, branch
-from zadan.simulation.play import Series, blank_scripts, play_batch
+from zadan.game.table import Table
+from zadan.rules.pieces import DEAL, KINDS, OVER, STANDARD_DECK, STUCK
+from zadan.simulation.chance import Key, branch
+from zadan.simulation.monitoring import Auditor
+from zadan.simulation.play import Series, moves_in, play_batch, play_game
 from zadan.simulation.policies import POLICIES
 
 UNLIKELY = 0.001
@@ -27,19 +28,20 @@ def mixed_series(seed):
     return Series(profile, policies, seed, max_moves=150)
 
 
-def test_compiled_and_interpreted_games_agree_move_for_move(interpret):
+def test_a_compiled_game_replays_to_the_same_outcome_and_breaks_no_claim():
     endings = Counter()
     for seed in range(60):
         series = mixed_series(seed)
-        [compiled] = play_batch(series, [7], fingerprints=True)
-        interpreted, moves = interpret(series, 7)
-        # The fingerprint takes in every move, and the state after it.
-        assert compiled == interpreted
+        [compiled], game = play_batch(series, [7]), play_game(series, 7)
+        assert compiled == game.outcome[0]
+        Auditor(series.opening).consider(game)
 
-        end = moves[-1].after
+        table = Table(series.opening)
+        moves, end = [table.play(*move) for move in moves_in(game.steps)], table.state
         assert compiled["moves"] == len(moves)
         assert compiled["rounds"] == sum(played.move.kind == "deal" for played in moves)
         assert compiled["unopposed"] == sum("unopposed" in played.clauses for played in moves)
+        assert compiled["right_guesses"] == sum("guess-right" in each.clauses for each in moves)
         assert list(compiled["winners"][: series.players]) == end.winners
         assert compiled["overtime"] == end.overtime
         assert compiled["stuck"] == (end.phase == STUCK)
@@ -48,6 +50,11 @@ def test_compiled_and_interpreted_games_agree_move_for_move(interpret):
         endings.update(name for name in ("overtime", "stuck", "cut_off") if compiled[name])
         endings["won"] += end.phase == OVER
     assert all(endings[name] for name in ("overtime", "stuck", "cut_off", "won"))
+
+
+def test_a_game_does_not_depend_on_the_games_played_before_it():
+    series = Series(RECOMMENDED, ("counter", "random", "sensible:spite=5"), 0)
+    assert (play_batch(series, range(60)) == play_batch(series, range(59, -1, -1))[::-1]).all()
 
 
 def test_a_game_that_ends_on_the_last_move_allowed_is_not_cut_off():
@@ -59,21 +66,22 @@ def test_a_game_that_ends_on_the_last_move_allowed_is_not_cut_off():
 
 def test_the_generator_is_splitmix64():
     published = [6457827717110365317, 3203168211198807973, 9817491932198370423]
-    assert [int(branch(Key(1234567), index)) for index in range(3)] == published
+    with np.errstate(over="ignore"):
+        assert [int(branch(Key(1234567), index)) for index in range(3)] == published
 
 
 @pytest.fixture(scope="module")
 def dealt():
-    """The cards of the first deals of many compiled games, by game, round and seat."""
+    """The cards of the first deals of many games, by game, round and order of drawing."""
     series = Series(Profile({"unlucky-egg": "worn"}), ("sensible",) * 3, 5, max_moves=60)
-    scripts = blank_scripts(30_000, 3, series.players)
-    play_batch(series, range(len(scripts)), scripts)
-    return scripts[:, :, ::DRAWS_A_SEAT].astype(int)
+    logs = (play_game(series, number).steps for number in range(15_000))
+    places = np.arange(1, 4)
+    return np.array([log[np.flatnonzero(log[:, 0] == DEAL)[:3, None] + places, 2] for log in logs])
 
 
 @pytest.mark.parametrize("places", [((0, 0), (0, 1)), ((0, 1), (0, 2)), ((0, 0), (2, 2))])
 def test_any_two_cards_fall_as_they_do_from_a_shuffled_deck(dealt, places):
-    first, second = (dealt[:, round_, seat] for round_, seat in places)
+    first, second = (dealt[:, round_, place] for round_, place in places)
     seen = np.bincount(first * KINDS + second, minlength=KINDS**2)
     ways = (np.outer(STANDARD_DECK, STANDARD_DECK) - np.diag(STANDARD_DECK)).ravel()
     assert not seen[ways == 0].any()
@@ -84,16 +92,3 @@ def test_one_game_s_cards_say_nothing_of_the_next_game_s(dealt):
     seen = np.bincount(dealt[::2, 0, 0] * KINDS + dealt[1::2, 0, 0], minlength=KINDS**2)
     ways = np.outer(STANDARD_DECK, STANDARD_DECK).ravel()
     assert chisquare(seen, ways / ways.sum() * seen.sum()).pvalue > UNLIKELY
-
-
-def test_a_script_holds_every_card_that_was_drawn_even_with_two_misses_in_a_draw(interpret):
-    series = Series(Profile(deck=SMALL_DECK), ("random",) * 3, 0, max_moves=100)
-    met_twice = 0
-    for number in range(10):
-        scripts = blank_scripts(1, series.max_moves, series.players)
-        play_batch(series, [number], scripts)
-        _, moves = interpret(series, number)
-        drawn = Counter(card for played in moves for card in played.draws)
-        assert Counter(CARDS[card] for card in scripts[scripts >= 0]) == drawn
-        met_twice += sum(played.draws[:2] == ("unlucky", "unlucky") for played in moves)
-    assert met_twice

@@ -1,7 +1,8 @@
 """`zadan simulate`: play many games, and say how they went."""
 
 import math
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
+from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,15 +13,55 @@ from zadan.cli.console import Exit, counted, say, say_json, say_table, show_prog
 from zadan.game.profile import Profile, to_tables
 from zadan.game.profile_file import describe
 from zadan.resources import default_jobs
-from zadan.text.spelling import fold
+from zadan.simulation.policies import PolicySpec, read_policies, seat_policies
 
 if TYPE_CHECKING:
+    from zadan.simulation.monitoring import ClaimShare, Event, RulesBroken
     from zadan.simulation.play import Series
     from zadan.simulation.statistics import Estimate
     from zadan.simulation.summary import Summary
 
+# The box says 30 minutes, and six `sensible` players make about 200 moves.
+SECONDS_PER_MOVE = 30 * 60 / 200
+
 # Fewer games than this are over before another process has started.
 _GAMES_A_PROCESS = 50_000
+_GAMES_A_PROCESS_IN_PYTHON = 300
+
+# The measures that `--json` also has at its top level, and their keys there.
+_OWN_KEYS = {
+    "moves": "mean_moves",
+    "rounds": "mean_rounds",
+    "overtime": "overtime_share",
+    "unopposed": "unopposed_share",
+    "stuck": "stuck_share",
+    "cut_off": "cut_off_share",
+}
+
+
+def _check_seconds(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
+    if not 0 < seconds <= 3_600:  # click's own range lets "nan" through
+        raise click.BadParameter("give more than 0 seconds, and at most 3,600.")
+    return seconds
+
+
+seconds_option = click.option(
+    "--seconds-per-move",
+    "seconds",
+    type=float,
+    default=SECONDS_PER_MOVE,
+    callback=_check_seconds,
+    metavar="SECONDS",
+    help=f"For lengths in minutes. The default, {SECONDS_PER_MOVE:g}, is the box's 30 minutes over"
+    " the 200 moves of a game of six sensible players.",
+)
+seed_option = click.option("--seed", type=int, default=0, show_default=True, metavar="N")
+audit_option = click.option(
+    "--check/--no-check",
+    "audit",
+    default=True,
+    help="Check the built-in claims on a sample of the games. It is on unless you turn it off.",
+)
 
 
 @click.command()
@@ -28,15 +69,24 @@ _GAMES_A_PROCESS = 50_000
 @click.option(
     "--games", type=click.IntRange(1, 10**15), default=10_000, show_default=True, metavar="N"
 )
-@click.option("--seed", type=int, default=0, show_default=True, metavar="N")
+@seed_option
 @click.option(
     "--policy",
     "policy_lists",
     multiple=True,
     default=["random"],
-    metavar="NAME[,NAME...]",
-    help="random (the default), casual, sensible or counter. One for all, or one for each seat.",
+    metavar="POLICY[,POLICY...]",
+    help="random (the default), casual, sensible, counter, a temperament such as sensible:spite=3,"
+    " or FILE.py. One for all, or one for each seat.",
 )
+@click.option(
+    "--claims",
+    "claim_files",
+    multiple=True,
+    metavar="FILE.py",
+    help="Say how often the events of these claims happen. May be repeated.",
+)
+@seconds_option
 @click.option(
     "--max-moves",
     type=click.IntRange(1, limits.GAME_LENGTH),
@@ -45,6 +95,7 @@ _GAMES_A_PROCESS = 50_000
     metavar="N",
     help="Cut a game off after so many moves.",
 )
+@audit_option
 @options.profile_options
 @options.jobs_option
 @options.cluster_option
@@ -54,7 +105,10 @@ def command(
     games: int,
     seed: int,
     policy_lists: tuple[str, ...],
+    claim_files: tuple[str, ...],
+    seconds: float,
     max_moves: int,
+    audit: bool,
     profile: Profile,
     jobs: int | None,
     cluster: str | None,
@@ -65,81 +119,223 @@ def command(
     `random` picks evenly among the legal moves. `casual` weighs them by the eggs that it sees,
     `sensible` also reads the proposal as a hint, and `counter` counts the used cards too. Seat 0
     starts with the hammer. A seed gives the same result on any number of processes. The first run
-    compiles the rules, which takes some seconds.
+    compiles the rules, which takes some seconds. Exits 1, with the game, if one breaks a claim.
 
     \b
     Example:
-      zadan simulate --players 3 --games 100000 --seed 1
-      zadan simulate --players 3 --policy counter,sensible,random
+      zadan simulate --players 6 --policy sensible:spite=3 --house target=7
+      zadan simulate --players 3 --policy my_bot.py,sensible,random
     """
-    from zadan.simulation.policies import seat_policies
+    policies = seat_policies(read_policies(policy_lists), players)
+    claims: Sequence[Any] = ()
+    if claim_files:
+        from zadan.prover.claim_file import load_claims
 
-    names = [name for text in policy_lists for name in fold(text).replace(",", " ").split()]
-    policies = seat_policies(names, players)
+        claims = load_claims(*claim_files)
 
+    from zadan.simulation.monitoring import RulesBroken
     from zadan.simulation.play import Series
     from zadan.simulation.summary import simulate
     from zadan.workers import open_executor
 
     series = Series(profile, policies, seed, max_moves)
-    jobs = jobs or min(default_jobs(), math.ceil(games / _GAMES_A_PROCESS))
-    with open_executor(jobs, cluster) as executor, show_progress() as progress:
-        summary = simulate(series, games, executor, progress)
+    games_a_process = _GAMES_A_PROCESS_IN_PYTHON if series.files else _GAMES_A_PROCESS
+    jobs = jobs or min(default_jobs(), math.ceil(games / games_a_process))
+    try:
+        with open_executor(jobs, cluster) as executor, show_progress() as progress:
+            summary = simulate(series, games, executor, progress, claims=claims, audit=audit)
+    except RulesBroken as broken:
+        return say_broken(broken, as_json)
+    holds = not any(each.games for each in summary.claims if each.kind != "sometimes")
     if as_json:
-        say_json(_document(series, summary))
+        say_json({"ok": holds} | _document(series, summary, seconds))
     else:
-        _say_summary(series, summary)
-    return Exit.HOLDS
+        _say_summary(series, summary, seconds)
+    return Exit.HOLDS if holds else Exit.FOUND
 
 
-def _document(series: "Series", summary: "Summary") -> dict[str, Any]:
+def say_broken(broken: "RulesBroken", as_json: bool) -> Exit:
+    breach = broken.breach
+    if as_json:
+        found = {"id": breach.claim, "part": breach.part, "statement": breach.statement}
+        say_json({"ok": False, "breach": found | {"record": breach.record}})
+    else:
+        say(f"The rules break the claim {breach.claim}, so no figures are given.")
+        _say_event(breach, "is false")
+        say("\nRun zadan prove for more. If the change is meant, --no-check gives the figures.")
+    return Exit.FOUND
+
+
+# JSON
+
+
+def figures(
+    measures: Mapping[str, "Estimate"], quantiles: Mapping[str, Mapping[int, int]], seconds: float
+) -> dict[str, Any]:
     """Each figure is a plain number. Its interval stands under the same key in `intervals`."""
-    document = {"players": series.players, "policies": series.policies, "seed": series.seed}
-    document |= {"max_moves": series.max_moves, "profile": to_tables(series.profile)}
-    intervals: dict[str, Any] = {}
-    for key, figure in asdict(summary).items():
-        if key == "win_shares":
-            document[key] = [each["value"] for each in figure]
-            intervals[key] = [_bounds(each) for each in figure]
-        elif isinstance(figure, dict):
-            document[key], intervals[key] = figure["value"], _bounds(figure)
-        else:
-            document[key] = figure
-    return document | {"intervals": intervals}
+    by_length = {
+        **quantiles,
+        "minutes": {
+            percent: minutes(moves, seconds) for percent, moves in quantiles["moves"].items()
+        },
+    }
+    return {
+        "measures": {name: each.value for name, each in measures.items()},
+        "mean_minutes": minutes(measures["moves"].value, seconds),
+        "quantiles": {
+            name: {str(percent): value for percent, value in each.items()}
+            for name, each in by_length.items()
+        },
+        "intervals": {name: _bounds(each) for name, each in measures.items()},
+    }
 
 
-def _bounds(estimate: dict[str, float]) -> list[float] | None:
-    return [estimate["low"], estimate["high"]] if math.isfinite(estimate["high"]) else None
+def minutes(moves: float, seconds: float) -> float:
+    return round(moves * seconds / 60, 3)
 
 
-def _say_summary(series: "Series", summary: "Summary") -> None:
+def _document(series: "Series", summary: "Summary", seconds: float) -> dict[str, Any]:
+    document: dict[str, Any] = {
+        "players": series.players,
+        "policies": list(map(str, series.policies)),
+        "seed": series.seed,
+        "max_moves": series.max_moves,
+        "seconds_per_move": seconds,
+        "profile": to_tables(series.profile),
+        "games": summary.games,
+        "checked_games": summary.audited,
+        **{name: summary.totals[name] for name in ("moves", "stuck", "cut_off")},
+        **{key: summary.measures[name].value for name, key in _OWN_KEYS.items()},
+        "wins": summary.wins,
+        "win_shares": [each.value for each in summary.win_shares],
+        **figures(summary.measures, summary.quantiles, seconds),
+        "claims": list(map(_claim_document, summary.claims)),
+    }
+    intervals = document["intervals"]
+    intervals |= {key: intervals[name] for name, key in _OWN_KEYS.items()}
+    intervals["win_shares"] = list(map(_bounds, summary.win_shares))
+    return document
+
+
+def _claim_document(found: "ClaimShare") -> dict[str, Any]:
+    document = {"id": found.claim, "part": found.part, "kind": found.kind, "games": found.games}
+    document |= {"share": found.share.value, "interval": _bounds(found.share)}
+    return document | ({"record": found.shown.record} if found.shown else {})
+
+
+def _bounds(estimate: "Estimate") -> list[float] | None:
+    return [estimate.low, estimate.high] if math.isfinite(estimate.high) else None
+
+
+# Text
+
+
+def pace(seconds: float) -> str:
+    source = ", from the box's 30 minutes" if seconds == SECONDS_PER_MOVE else ""
+    return f"Minutes are at {seconds:g} seconds a move{source}."
+
+
+def _who(policies: Sequence[PolicySpec]) -> str:
+    if len(set(policies)) == 1:
+        return f"all {policies[0]}"
+    return ", ".join(map(str, policies))
+
+
+def _say_summary(series: "Series", summary: "Summary", seconds: float) -> None:
     say(
-        f"{counted(summary.games, 'game')} of {series.players} players, seed {series.seed},"
-        f" under {describe(series.profile)}: {counted(summary.moves, 'move')}\n"
+        f"{counted(summary.games, 'game')} of {series.players} players ({_who(series.policies)}),"
+        f" seed {series.seed}, under {describe(series.profile)}:"
+        f" {counted(summary.totals['moves'], 'move')}\n"
     )
-    cut_off = f"games cut off at {counted(series.max_moves, 'move')} ({summary.cut_off:,})"
-    say_table(
-        ("measure", "estimate", "95% interval"),
-        [
-            ("rounds in a game", *_cells(summary.mean_rounds, ",.2f")),
-            ("moves in a game", *_cells(summary.mean_moves, ",.1f")),
-            ("games with overtime", *_cells(summary.overtime_share)),
-            ("unopposed rounds", *_cells(summary.unopposed_share)),
-            (f"stuck games ({summary.stuck:,})", *_cells(summary.stuck_share)),
-            (cut_off, *_cells(summary.cut_off_share)),
-        ],
-    )
+    _say_lengths(summary, seconds)
+    say()
+    _say_shares(series, summary)
     say()
     seats = zip(series.policies, summary.wins, summary.win_shares, strict=True)
     say_table(
         ("seat", "policy", "wins", "share", "95% interval"),
+        [(seat, who, f"{wins:,}", *_cells(share)) for seat, (who, wins, share) in enumerate(seats)],
+    )
+    checked = f"held in a sample of {counted(summary.audited, 'game')}"
+    say(
+        f"\n{pace(seconds)} The built-in claims {checked if summary.audited else 'were not checked'}."
+    )
+    if summary.claims:
+        _say_claims(summary)
+
+
+def _say_lengths(summary: "Summary", seconds: float) -> None:
+    def row(title: str, name: str, style: str, scale: float = 1) -> tuple[str, ...]:
+        quantiles = (f"{value * scale:,.0f}" for value in summary.quantiles[name].values())
+        return title, *_cells(summary.measures[name], style, scale), *quantiles
+
+    say_table(
+        ("length", "mean", "95% interval", *(f"{at}th pct" for at in summary.quantiles["moves"])),
         [
-            (seat, name, f"{wins:,}", *_cells(share))
-            for seat, (name, wins, share) in enumerate(seats)
+            row("rounds in a game", "rounds", ",.2f"),
+            row("moves in a game", "moves", ",.1f"),
+            row("minutes in a game", "moves", ",.1f", seconds / 60),
         ],
     )
 
 
-def _cells(estimate: "Estimate", style: str = ".2%") -> tuple[str, str]:
-    bounds = f"{estimate.low:{style}} to {estimate.high:{style}}"
-    return f"{estimate.value:{style}}", bounds if math.isfinite(estimate.high) else "unknown"
+def _say_shares(series: "Series", summary: "Summary") -> None:
+    from zadan.simulation.measures import LENGTHS, MEASURES
+
+    ends = {
+        "stuck": f" ({summary.totals['stuck']:,})",
+        "cut_off": f" at {counted(series.max_moves, 'move')} ({summary.totals['cut_off']:,})",
+    }
+    say_table(
+        ("measure", "estimate", "95% interval"),
+        [
+            (MEASURES[name].title + ends.get(name, ""), *_cells(estimate))
+            for name, estimate in summary.measures.items()
+            if name not in LENGTHS
+        ],
+    )
+
+
+def _say_claims(summary: "Summary") -> None:
+    def event(found: "ClaimShare") -> str:
+        return "is true" if found.kind == "sometimes" else "is false"
+
+    def how_often(found: "ClaimShare") -> str:
+        if not found.games:
+            return "not seen"
+        odds = summary.games / found.games
+        return f"1 game in {odds:,.0f}" if odds >= 5 else f"{100 / odds:.0f} games in 100"
+
+    say()
+    say_table(
+        ("claim", "event", "games", "share", "95% interval", "how often"),
+        [
+            (
+                each.claim,
+                f"{each.part} {event(each)}",
+                f"{each.games:,}",
+                *_cells(each.share),
+                how_often(each),
+            )
+            for each in summary.claims
+        ],
+    )
+    for each in summary.claims:
+        if each.shown:
+            say()
+            _say_event(each.shown, event(each))
+
+
+def _say_event(event: "Event", truth: str) -> None:
+    from zadan.records.notation import to_notation
+
+    say(f"{event.claim}: {event.part} {truth} at the last move of this game.")
+    if event.statement:
+        say(f'  It says: "{event.statement}"')
+    say(indent(to_notation(event.record).rstrip(), "    "))
+
+
+def _cells(estimate: "Estimate", style: str = ".2%", scale: float = 1) -> tuple[str, str]:
+    value, low, high = (scale * each for each in (estimate.value, estimate.low, estimate.high))
+    bounds = f"{low:{style}} to {high:{style}}"
+    return f"{value:{style}}", bounds if math.isfinite(high) else "unknown"

@@ -1,73 +1,155 @@
-"""What a designer asks about a game, as one number from each game played."""
+"""What a designer asks about a game. Each measure is defined here, once, for every verb.
 
-from collections.abc import Sequence
-from typing import NamedTuple
+A measure takes a `Sample` from the outcomes of games in which everyone plays alike. The exception
+is `skill_edge`, which is taken from games of its own: one player among weaker ones, in each seat in
+turn. A stuck or cut-off game counts as far as it went.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from zadan.errors import Breakdown
 from zadan.game.profile import Profile
 from zadan.simulation.play import Outcomes, Series, play_batch
+from zadan.simulation.policies import PolicySpec, read_policy, weaker
+from zadan.simulation.statistics import Estimate, Numbers, Sample, Totals, mean, share
 
-LENGTHS = ("rounds", "moves")
-SHARES_OF_GAMES = ("first_seat_wins", "skill_edge", "overtime", "shared_wins", "stuck", "cut_off")
-SHARES_OF_ROUNDS = ("right_guesses", "unopposed")
-MEASURES = (*LENGTHS, *SHARES_OF_GAMES, *SHARES_OF_ROUNDS)
 
-# The policies that are measured, each with the one against which its skill is tried.
+class Measure(NamedTuple):
+    title: str
+    unit: Literal["length", "share of games", "share of rounds"]
+    part: Callable[[Outcomes], Numbers] | None = None  # by game; None for the column of its name
+
+
+def _winners(games: Outcomes) -> Numbers:
+    return np.asarray(games["winners"].sum(axis=1, dtype=np.float64))
+
+
+def _part_of_the_win(games: Outcomes, seat: int = 0) -> Numbers:
+    """A shared win is split."""
+    return np.asarray(games["winners"][:, seat] / np.maximum(_winners(games), 1))
+
+
+SKILL_EDGE = "skill_edge"
+MEASURES = {
+    "rounds": Measure("rounds in a game", "length"),
+    "moves": Measure("moves in a game", "length"),
+    "first_seat_wins": Measure("wins of the first seat", "share of games", _part_of_the_win),
+    SKILL_EDGE: Measure("wins of one stronger player", "share of games"),
+    "overtime": Measure("games with overtime", "share of games"),
+    "shared_wins": Measure(
+        "shared wins", "share of games", lambda games: 1.0 * (_winners(games) > 1)
+    ),
+    "stuck": Measure("stuck games", "share of games"),
+    "cut_off": Measure("games cut off", "share of games"),
+    "right_guesses": Measure("rounds won by a guess", "share of rounds"),
+    "unopposed": Measure("unopposed rounds", "share of rounds"),
+}
+LENGTHS, SHARES_OF_GAMES, SHARES_OF_ROUNDS = (
+    tuple(name for name, measure in MEASURES.items() if measure.unit == unit)
+    for unit in ("length", "share of games", "share of rounds")
+)
+
+
+def samples_of(games: Outcomes) -> dict[str, Sample]:
+    """Every measure but `skill_edge`."""
+    return {
+        name: Sample.of(
+            measure.part(games) if measure.part else games[name],
+            games["rounds"] if name in SHARES_OF_ROUNDS else 1,
+        )
+        for name, measure in MEASURES.items()
+        if name != SKILL_EDGE
+    }
+
+
+def estimate(name: str, sample: Sample | Totals) -> Estimate:
+    totals = sample.totals if isinstance(sample, Sample) else sample
+    return mean(totals) if name in LENGTHS else share(totals)
+
+
+class Experiment(NamedTuple):
+    """Its games are those that `zadan simulate` plays with this seed."""
+
+    profile: Profile
+    players: int
+    policy: PolicySpec
+    seed: int
+    games: int
+
+
+def run_experiment(experiment: Experiment) -> dict[str, Sample]:
+    samples = samples_of(_play_alike(experiment))
+    samples[SKILL_EDGE] = wins_among(experiment, weaker(experiment.policy))
+    return {name: samples[name] for name in MEASURES}
+
+
+def wins_among(experiment: Experiment, rivals: PolicySpec) -> Sample:
+    """The wins of one player with the experiment's policy."""
+    by_seat = _play_among(experiment, rivals)
+    wins = np.zeros(experiment.games)
+    for seat, games in enumerate(by_seat):
+        wins[seat :: experiment.players] = _part_of_the_win(games, seat)
+    return Sample.of(wins)
+
+
+def moves_played(experiment: Experiment) -> int:
+    """What `run_experiment` costs."""
+    batches = [_play_alike(experiment), *_play_among(experiment, weaker(experiment.policy))]
+    return sum(int(games["moves"].sum()) for games in batches)
+
+
+def _play_alike(experiment: Experiment) -> Outcomes:
+    return _play(experiment, [experiment.policy] * experiment.players, range(experiment.games))
+
+
+def _play_among(experiment: Experiment, rivals: PolicySpec) -> list[Outcomes]:
+    """By the seat of the one player."""
+    seats, games = range(experiment.players), experiment.games
+    return [
+        _play(
+            experiment,
+            [experiment.policy if each == seat else rivals for each in seats],
+            range(seat, games, len(seats)),
+        )
+        for seat in seats
+    ]
+
+
+def _play(experiment: Experiment, policies: Sequence[PolicySpec], numbers: range) -> Outcomes:
+    games = play_batch(Series(experiment.profile, tuple(policies), experiment.seed), numbers)
+    refuse_halted(games)
+    return games
+
+
+def refuse_halted(games: Outcomes) -> None:
+    if games["halted"].any():
+        raise Breakdown("the rules gave no next step in a game that was not stuck. Run zadan prove")
+
+
+# Until the report has moved off them.
+
 WEAKER = {"sensible": "casual", "counter": "sensible"}
-
-Measured = NDArray[np.float64]  # the last three axes: policy, measure and game
+Measured = Numbers
 
 
 class Batch(NamedTuple):
     profile: Profile
     players: int
     seed: int
-    games: int  # for each policy
+    games: int
+
+
+def _experiments(batch: Batch) -> list[Experiment]:
+    return [Experiment(*batch[:2], read_policy(name), *batch[2:]) for name in WEAKER]
 
 
 def measure(batch: Batch) -> Measured:
-    return np.array([_measure(batch, policy)[0] for policy in WEAKER], np.float64)
+    results = map(run_experiment, _experiments(batch))
+    return np.array([[each.by_game for each in samples.values()] for samples in results])
 
 
 def moves_a_game(batches: Sequence[Batch]) -> int:
-    """What one more game in each of the batches would cost, going by these."""
-    return sum(_measure(batch, policy)[1] // batch.games for batch in batches for policy in WEAKER)
-
-
-def _measure(batch: Batch, policy: str) -> tuple[list[NDArray[np.generic]], int]:
-    """A row for each measure, and the moves that were played for them."""
-    games = play_batch(
-        Series(batch.profile, (policy,) * batch.players, batch.seed), range(batch.games)
-    )
-    skill_edge, mixed_moves = _skill_edge(batch, policy)
-    rows = {name: games[name] for name in (*LENGTHS, "overtime", "stuck", "cut_off")}
-    rows |= {name: games[name] / games["rounds"] for name in SHARES_OF_ROUNDS}
-    rows |= {
-        "first_seat_wins": _part_of_the_win(games, 0),
-        "skill_edge": skill_edge,
-        "shared_wins": _winners(games) > 1,
-    }
-    return [rows[name] for name in MEASURES], int(games["moves"].sum()) + mixed_moves
-
-
-def _skill_edge(batch: Batch, policy: str) -> tuple[NDArray[np.float64], int]:
-    """One player has the policy, among weaker ones. It sits in each seat in turn."""
-    wins, moves = np.zeros(batch.games, np.float64), 0
-    for seat in range(batch.players):
-        policies = [WEAKER[policy]] * batch.players
-        policies[seat] = policy
-        numbers = range(seat, batch.games, batch.players)
-        games = play_batch(Series(batch.profile, tuple(policies), batch.seed), numbers)
-        wins[seat :: batch.players] = _part_of_the_win(games, seat)
-        moves += int(games["moves"].sum())
-    return wins, moves
-
-
-def _winners(games: Outcomes) -> NDArray[np.int64]:
-    return np.asarray(games["winners"].sum(axis=1, dtype=np.int64))
-
-
-def _part_of_the_win(games: Outcomes, seat: int) -> NDArray[np.float64]:
-    return np.asarray(games["winners"][:, seat] / np.maximum(_winners(games), 1), np.float64)
+    return sum(moves_played(each) // each.games for b in batches for each in _experiments(b))

@@ -1,68 +1,123 @@
-"""Playing a series of games, and summing it up."""
+"""Playing a series of games, and summing it up: the work of `zadan simulate`.
 
+The games are split into tasks of a fixed size, and their tallies are added in order. So memory is
+bounded, and the result is the same on any number of workers.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+from typing import TYPE_CHECKING
 
+import numpy as np
+
+from zadan.claims.claim import Claim
 from zadan.progress import Progress, silent
-from zadan.simulation.play import Series, play_batch
-from zadan.simulation.statistics import Estimate, Sample, mean, share, share_within_games
+from zadan.simulation.measures import LENGTHS, estimate, refuse_halted, samples_of
+from zadan.simulation.monitoring import Auditor, ClaimShare, EventCounts, compile_claims
+from zadan.simulation.play import OUTCOME, Series, play_batch, play_game
+from zadan.simulation.statistics import Estimate, Totals, percentiles, share
 from zadan.workers import stream
 
+if TYPE_CHECKING:
+    from zadan.prover.compiled_claims import CompiledMonitor
+
 _GAMES_A_TASK = 2_500
+_GAMES_A_TASK_IN_PYTHON = 50
 
 
 @dataclass(frozen=True)
 class Summary:
-    """Of a series of games. One that is stuck or cut off counts as far as it went."""
-
     games: int
-    moves: int  # as records count them: a deal or a swap includes its draws
-    mean_moves: Estimate
-    mean_rounds: Estimate
+    measures: dict[str, Estimate]
+    totals: dict[str, int]  # of each measure, such as the moves played or the games stuck
+    quantiles: dict[str, dict[int, int]]  # of the lengths
     wins: tuple[int, ...]  # by seat; a shared win counts for each winner
     win_shares: tuple[Estimate, ...]
-    overtime_share: Estimate
-    unopposed_share: Estimate  # of rounds
-    stuck: int
-    stuck_share: Estimate
-    cut_off: int
-    cut_off_share: Estimate
+    claims: tuple[ClaimShare, ...]
+    audited: int  # games on which the built-in claims were checked
+
+    @property
+    def stuck_share(self) -> Estimate:  # until the report has moved off it
+        return self.measures["stuck"]
 
 
 def simulate(
-    series: Series, games: int, executor: Executor | None = None, progress: Progress = silent
+    series: Series,
+    games: int,
+    executor: Executor | None = None,
+    progress: Progress = silent,
+    *,
+    claims: Sequence[Claim] = (),
+    audit: bool = False,
 ) -> Summary:
-    """The first `games` games of the series. The result does not depend on the executor."""
-    sums: dict[str, Sample] = {}
-    starts = range(0, games, _GAMES_A_TASK)
-    tasks = (range(start, min(start + _GAMES_A_TASK, games)) for start in starts)
+    """The first `games` games of the series. With `audit`, it may raise `RulesBroken`."""
+    monitor = compile_claims(claims, series.opening)
+    size = _GAMES_A_TASK_IN_PYTHON if series.files else _GAMES_A_TASK
+    tasks = (range(start, min(start + size, games)) for start in range(0, games, size))
+    tally = _Tally()
     progress("games", 0, games)
-    for samples in stream(executor, partial(sample_games, series), tasks):
-        sums = {name: sums.get(name, Sample()) + sample for name, sample in samples.items()}
-        progress("games", sums["moves"].count, games)
+    for more in stream(executor, partial(_tally, series, monitor, audit), tasks):
+        tally.add(more)
+        progress("games", tally.measures["moves"].games, games)
 
-    wins = [sums[f"wins {seat}"] for seat in range(series.players)]
+    wins = tuple(tally.wins[seat] for seat in range(series.players))
     return Summary(
         games=games,
-        moves=sums["moves"].total,
-        mean_moves=mean(sums["moves"]),
-        mean_rounds=mean(sums["rounds"]),
-        wins=tuple(sample.total for sample in wins),
-        win_shares=tuple(map(share, wins)),
-        overtime_share=share(sums["overtime"]),
-        unopposed_share=share_within_games(sums["unopposed"], sums["opposed"], sums["rounds"]),
-        stuck=sums["stuck"].total,
-        stuck_share=share(sums["stuck"]),
-        cut_off=sums["cut_off"].total,
-        cut_off_share=share(sums["cut_off"]),
+        measures={name: estimate(name, totals) for name, totals in tally.measures.items()},
+        totals={name: round(totals.part) for name, totals in tally.measures.items()},
+        quantiles={name: percentiles(counts) for name, counts in tally.lengths.items()},
+        wins=wins,
+        win_shares=tuple(share(Totals.of_count(count, games)) for count in wins),
+        claims=tally.events.shares(claims, monitor, series.opening, games) if monitor else (),
+        audited=tally.audited,
     )
 
 
-def sample_games(series: Series, games: range) -> dict[str, Sample]:
-    outcomes = play_batch(series, games)
-    names = ("moves", "rounds", "unopposed", "overtime", "stuck", "cut_off")
-    columns = {name: outcomes[name] for name in names}
-    columns["opposed"] = outcomes["rounds"] - outcomes["unopposed"]
-    columns |= {f"wins {seat}": outcomes["winners"][:, seat] for seat in range(series.players)}
-    return {name: Sample.of(column) for name, column in columns.items()}
+@dataclass
+class _Tally:
+    measures: dict[str, Totals] = field(default_factory=dict)
+    lengths: dict[str, Counter[int]] = field(default_factory=dict)
+    wins: Counter[int] = field(default_factory=Counter)  # by seat
+    events: EventCounts = field(default_factory=EventCounts)
+    audited: int = 0
+
+    def add(self, other: "_Tally") -> None:
+        for name, totals in other.measures.items():
+            self.measures[name] = self.measures.get(name, Totals()) + totals
+        for name, counts in other.lengths.items():
+            self.lengths.setdefault(name, Counter()).update(counts)
+        self.wins.update(other.wins)
+        self.events.add(other.events)
+        self.audited += other.audited
+
+
+def _tally(
+    series: Series, monitor: "CompiledMonitor | None", audit: bool, numbers: range
+) -> _Tally:
+    """One task. The auditor takes its sample from the first, and sees any game that halted."""
+    auditor, events = Auditor(series.opening), EventCounts()
+    is_sampled = audit and numbers.start == 0
+    if monitor or is_sampled:
+        outcomes = np.zeros(len(numbers), OUTCOME)
+        for at, number in enumerate(numbers):
+            game = play_game(series, number)
+            outcomes[at] = game.outcome[0]
+            if is_sampled:
+                auditor.consider(game)
+            if monitor:
+                events.follow(monitor, game.steps)
+    else:
+        outcomes = play_batch(series, numbers)
+    if audit and outcomes["halted"].any():
+        auditor.consider(play_game(series, numbers[outcomes["halted"].argmax()]))
+    refuse_halted(outcomes)
+    return _Tally(
+        {name: sample.totals for name, sample in samples_of(outcomes).items()},
+        {name: Counter(outcomes[name].tolist()) for name in LENGTHS},
+        Counter(dict(enumerate(outcomes["winners"].sum(axis=0).tolist()))),
+        events,
+        auditor.games,
+    )
