@@ -235,6 +235,11 @@ def pace(seconds: float) -> str:
     return f"Minutes are at {seconds:g} seconds a move{source}."
 
 
+def audited(games: int) -> str:
+    held = f"held in a sample of {counted(games, 'game')}"
+    return f"The built-in claims {held if games else 'were not checked'}."
+
+
 def _who(policies: Sequence[PolicySpec]) -> str:
     if len(set(policies)) == 1:
         return f"all {policies[0]}"
@@ -256,10 +261,7 @@ def _say_summary(series: "Series", summary: "Summary", seconds: float) -> None:
         ("seat", "policy", "wins", "share", "95% interval"),
         [(seat, who, f"{wins:,}", *_cells(share)) for seat, (who, wins, share) in enumerate(seats)],
     )
-    checked = f"held in a sample of {counted(summary.audited, 'game')}"
-    say(
-        f"\n{pace(seconds)} The built-in claims {checked if summary.audited else 'were not checked'}."
-    )
+    say(f"\n{pace(seconds)}\n{audited(summary.audited)}")
     if summary.claims:
         _say_claims(summary)
 

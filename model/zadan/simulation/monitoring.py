@@ -17,16 +17,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from zadan.claims.cards import CARD_TO_DRAW
+from zadan.claims.cards import the_deck_never_runs_dry
 from zadan.claims.claim import Claim
-from zadan.claims.history import Step
+from zadan.claims.history import Step, has_ended
 from zadan.claims.monitor import Monitor
 from zadan.claims.registry import EVERY_CLAIM
-from zadan.claims.turns import LEGAL_MOVE
+from zadan.claims.scoring import a_shared_top_score_never_ends_the_game
+from zadan.claims.turns import there_is_a_legal_move
 from zadan.errors import Breakdown
 from zadan.game.lines import Record, header_line, move_line
 from zadan.game.opening import Opening
-from zadan.rules.pieces import DRAW, STUCK
+from zadan.rules.pieces import DRAW
 from zadan.simulation.play import LoggedGame, Steps, moves_in
 from zadan.simulation.statistics import Estimate, Totals, share
 
@@ -59,12 +60,10 @@ class Auditor:
     def __init__(self, opening: Opening) -> None:
         self.games = 0  # that were checked
         self._opening, self._moves, self._cited = opening, 0, 0
-        # Some profiles can get stuck: by a reading, or with a house deck that runs dry. That is
-        # measured, so the claims that deny it are excused at that step, with those that rest on them.
-        denials = (LEGAL_MOVE, CARD_TO_DRAW) if opening.profile.deck else (LEGAL_MOVE,)
-        self._excused = {
-            claim.id for claim in EVERY_CLAIM if not {claim, *claim.rests_on}.isdisjoint(denials)
-        }
+        # These parts deny endings that some profiles allow, and that are measured.
+        endings = [there_is_a_legal_move, a_shared_top_score_never_ends_the_game]
+        endings += [the_deck_never_runs_dry] if opening.profile.deck else []
+        self._excused = {part.__name__ for part in endings}
 
     def consider(self, game: LoggedGame) -> None:
         """Check the game if it belongs in the sample. Raises `RulesBroken`."""
@@ -77,8 +76,8 @@ class Auditor:
             self._moves, self._cited = self._moves + outcome["moves"], cited
 
     def _breaches(self, monitor: Monitor) -> list[tuple[str, str]]:
-        excused = self._excused if monitor.state.phase == STUCK else ()
-        return [each for each in monitor.breaches.values() if each.claim not in excused]
+        excused = self._excused if has_ended(monitor.state) else ()
+        return [each for each in monitor.breaches.values() if each.part not in excused]
 
 
 def compile_claims(claims: Sequence[Claim], opening: Opening) -> "CompiledMonitor | None":
