@@ -46,6 +46,13 @@ class PolicyFile:
 
 PolicySpec = BuiltIn | PolicyFile
 
+# Who plays in the report: each temperament, with and without counting cards.
+PANEL_POLICIES = {
+    BuiltIn(name, spite): temperament
+    for name in ("sensible", "counter")
+    for temperament, spite in PANEL.items()
+}
+
 
 def weaker(policy: PolicySpec) -> BuiltIn:
     """The rivals against which a policy's skill is measured. `random` meets its equals."""
