@@ -6,7 +6,8 @@ from pathlib import Path
 import zadan.rules
 from zadan import catalog
 from zadan.catalog import CLAUSES, QUESTIONS
-from zadan.rules import clause
+from zadan.game import words
+from zadan.rules import clause, pieces
 
 
 def names_used_from(module):
@@ -37,3 +38,19 @@ def test_every_question_settles_a_clause_and_is_read_by_a_rule():
     for question in QUESTIONS.values():
         assert question.clause in CLAUSES
         assert question.field in read
+
+
+def test_each_card_move_and_phase_has_the_name_of_its_number():
+    assert len(words.CARDS) == len(words.CARDS_ZH) == len(pieces.STANDARD_DECK) == pieces.KINDS
+    for names in (words.CARDS, words.MOVES):
+        assert [getattr(pieces, name.upper()) for name in names] == list(range(len(names)))
+    assert len(words.MOVES) == len(words.MOVES_ZH) == pieces.DRAW
+    phases = [pieces.DEALING, pieces.PROPOSING, pieces.RESPONDING, pieces.OVER, pieces.STUCK]
+    assert [words.PHASES[each] for each in phases] == [
+        "deal",
+        "propose",
+        "respond",
+        "over",
+        "stuck",
+    ]
+    assert len(words.PHASES) == pieces.DRAWING

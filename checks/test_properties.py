@@ -2,10 +2,17 @@
 
 Random play reaches overtime about once in 500 games, so some rules of the machine steer: they pick
 the draws and the answers. A run fails unless it has been to each corner of the game.
+
+The games are seeded, and the same source plays the same games. So a run that broke no claim is
+kept, under a digest of zadan, this file, Hypothesis's version, the profile and the claims.
 """
 
+import json
 from collections import Counter
+from functools import partial
+from pathlib import Path
 
+import hypothesis
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -18,7 +25,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from zadan import IllegalMove, Misdeal, Move, Profile
+from zadan import IllegalMove, Misdeal, Move, Profile, cache
 from zadan.catalog import CLAUSES, QUESTIONS
 from zadan.claims.monitor import Monitor
 from zadan.claims.registry import EVERY_CLAIM
@@ -44,6 +51,7 @@ from zadan.search.players import (
     swapping,
 )
 
+SOURCE = Path(__file__).read_bytes()
 MOST_ROUNDS = 25
 OVERTIME = "overtime"
 CORNERS = {
@@ -127,7 +135,7 @@ class EggSmash(RuleBasedStateMachine):
         self.heed_the_monitor()
 
     def heed_the_monitor(self):
-        self.seen.update(self.monitor.witnessed)
+        self.seen.update(f"{id} {part.__name__}" for id, part in self.monitor.witnessed)
         if self.monitor.breaches:
             game = to_notation(record_of(self.table.opening, self.moves))
             raise Breached(game, *self.monitor.breaches.values())
@@ -219,8 +227,8 @@ class EggSmash(RuleBasedStateMachine):
             self.check_record()
 
 
-def run_machine(profiles, claims_under, corners, verdict, subject, scope):
-    """What the games met, if no claim broke and they reached every corner."""
+def run_machine(profiles, claims_under, verdict, scope):
+    """What the games met, if no claim broke."""
     seen = Counter()
     try:
         run_state_machine_as_test(
@@ -233,10 +241,21 @@ def run_machine(profiles, claims_under, corners, verdict, subject, scope):
             verdict(breach.claim, "Hypothesis", scope, "refuted")
         failure = f"{breach.claim} fails ({breach.part}) at the end of this game:\n{game}"
         raise pytest.fail.Exception(failure, pytrace=False) from None
+    return seen
+
+
+def sample(run, inputs, corners, verdict, subject, scope):
+    """What the games of `run` met, and the size of the sample. They must reach every corner."""
+    key = cache.key_of(SOURCE, hypothesis.__version__, inputs)
+    if kept := cache.load("samples", key):
+        seen = Counter(json.loads(kept))
+    else:
+        seen = run(verdict, scope)
+        cache.store("samples", key, json.dumps(seen).encode())
     if missed := [corner for corner in (*corners, "illegal moves") if not seen[corner]]:
         verdict(subject, "Hypothesis", scope, "unknown")
         raise NoVerdict(f"the games never reached: {', '.join(missed)}")
-    return seen
+    return seen, f"{seen['moves']:,} sampled moves" + " (from the cache)" * bool(kept)
 
 
 def test_claims_hold_in_games_under_the_profile(claims, profile, verdict):
@@ -246,14 +265,15 @@ def test_claims_hold_in_games_under_the_profile(claims, profile, verdict):
         corners = [corner for corner in corners if corner != OVERTIME]
     subject = "all claims" if claims is EVERY_CLAIM else claims[0].id
     scope = f"2-10 players, {describe(profile)}"
-    seen = run_machine(st.just(profile), lambda _: claims, corners, verdict, subject, scope)
+    run = partial(run_machine, st.just(profile), lambda _: claims)
+    seen, size = sample(run, (profile, claims), corners, verdict, subject, scope)
 
     wanted = [(claim.id, part) for claim in claims for part in claim.sometimes]
-    if unseen := [part.__name__ for id, part in wanted if not seen[id, part]]:
-        result = f"unknown: {', '.join(unseen)} not seen in {seen['moves']:,} sampled moves"
+    if unseen := [part.__name__ for id, part in wanted if not seen[f"{id} {part.__name__}"]]:
+        result = f"unknown: {', '.join(unseen)} not seen in {size}"
         verdict(subject, "Hypothesis", scope, result)
         pytest.skip(f"{result}. Sampling cannot rule that out, so test_proofs.py decides")
-    verdict(subject, "Hypothesis", scope, f"held in {seen['moves']:,} sampled moves")
+    verdict(subject, "Hypothesis", scope, f"held in {size}")
 
 
 def test_claims_hold_in_games_under_any_profile(verdict):
@@ -262,5 +282,6 @@ def test_claims_hold_in_games_under_any_profile(verdict):
         return [claim for claim in EVERY_CLAIM if BROKEN_ON_PURPOSE.get(claim.id) not in readings]
 
     subject, scope = "claims no reading breaks", "2-10 players, sampled profiles"
-    seen = run_machine(any_profile, claims_under, CORNERS, verdict, subject, scope)
-    verdict(subject, "Hypothesis", scope, f"held in {seen['moves']:,} sampled moves")
+    run = partial(run_machine, any_profile, claims_under)
+    _, size = sample(run, EVERY_CLAIM, CORNERS, verdict, subject, scope)
+    verdict(subject, "Hypothesis", scope, f"held in {size}")

@@ -1,5 +1,6 @@
 """What every verb has in common."""
 
+import json
 import os
 import re
 import shlex
@@ -122,3 +123,31 @@ def test_ctrl_c_in_a_finaliser_is_not_lost(zadan, tmp_path):
         "for _ in range(3000): time.sleep(0.01)\n"
     )
     assert zadan("prove", "--claims", tmp_path / "claims.py").returncode == 130
+
+
+@pytest.mark.parametrize(
+    ("house", "tables"),
+    [
+        (["target=7", "guess_reward = 3", "target=5"], {"target": 5, "guess-reward": 3}),
+        (["deck=duck:4,彩蛋:2"], {"deck": {"duck": 4, "rainbow": 2}}),
+        (["deck={ duck = 4, rainbow = 2 }"], {"deck": {"duck": 4, "rainbow": 2}}),
+    ],
+)
+def test_a_house_rule_needs_no_file(zadan, house, tables):
+    done = zadan("rulebook", "--json", *(f"--house={each}" for each in house))
+    assert json.loads(done.stdout)["profile"] == {"house": tables}
+
+
+@pytest.mark.parametrize(
+    ("house", "cause"),
+    [
+        ("target", "NAME=VALUE"),
+        ("targte=7", '"target"'),
+        ("target=seven", "whole number"),
+        ("guess-reward=6", "1 to 5"),
+        ("deck=duck:4,duck:2", "each kind of card once"),
+    ],
+)
+def test_a_bad_house_rule_is_refused(zadan, house, cause):
+    done = zadan("rulebook", "--house", house)
+    assert done.returncode == 2 and cause in done.stderr

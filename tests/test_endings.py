@@ -102,7 +102,9 @@ def slim(*words, **options):
 def test_in_a_slim_install_a_verb_says_what_to_install(tmp_path, words):
     done = slim(*words.split(), cwd=tmp_path)
     assert done.returncode == 2
-    assert done.stderr.endswith("pip install loky networkx numba numpy psutil scipy z3-solver\n")
+    assert done.stderr.endswith(
+        "pip install cloudpickle loky networkx numba numpy psutil scipy z3-solver\n"
+    )
 
 
 def test_the_advice_and_the_docs_name_the_real_dependencies():

@@ -14,15 +14,11 @@ _BYTES_A_JOB = 400 * 2**20
 _OWN_CGROUPS, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
-def usable_cores() -> int:
-    from loky import cpu_count
-
-    return int(cpu_count())
-
-
 def default_jobs() -> int:
     """One process for each core, if there is memory for so many."""
-    return max(1, min(usable_cores(), usable_memory() // _BYTES_A_JOB))
+    from loky import cpu_count
+
+    return max(1, min(int(cpu_count()), usable_memory() // _BYTES_A_JOB))
 
 
 def usable_memory() -> int:

@@ -1,4 +1,8 @@
-"""Standard output, standard error and the exit status."""
+"""How a verb talks to the terminal: results, warnings, progress and the exit status.
+
+Results go to standard output and all else to standard error, in UTF-8 and with users' control
+characters made harmless. A stream that is closed or full never changes a verdict.
+"""
 
 import io
 import json
@@ -13,43 +17,6 @@ from typing import Any
 
 from zadan.progress import Progress, listening
 from zadan.text.spelling import printable
-
-# Standard streams that cannot change a verdict, whether they are closed, full or in any locale.
-
-
-class _BestEffort(io.FileIO):
-    """Progress and warnings are not worth a run."""
-
-    def write(self, content: Any, /) -> int:
-        try:
-            return super().write(content) or len(content)
-        except OSError:
-            return len(content)
-
-
-def prepare_streams() -> None:
-    """UTF-8 in every locale. A stream that the caller has closed is the null device."""
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:
-            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
-    if not sys.stderr.isatty() and sys.stderr is sys.__stderr__:
-        file = io.BufferedWriter(_BestEffort(2, "w", closefd=False))
-        sys.stderr = io.TextIOWrapper(file, "utf-8", line_buffering=True)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-
-
-def settle_streams() -> None:
-    """If Python's own last flush failed, it would change the exit status."""
-    for stream in (sys.stdout, sys.stderr):
-        try:
-            stream.flush()
-        except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
-# Standard output, standard error and the exit status.
 
 _SECONDS_BETWEEN_LINES = 3
 
@@ -110,9 +77,9 @@ def show_progress() -> Iterator[Progress]:
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeElapsedColumn(),
-        console=Console(stderr=True),
+        console=Console(stderr=True, soft_wrap=True),
         transient=True,
-        redirect_stdout=False,
+        redirect_stdout=sys.stdout.isatty(),  # or the bars would erase what is printed meanwhile
     )
     known: dict[str, progress.TaskID] = {}
 
@@ -135,3 +102,35 @@ def _progress_lines() -> Progress:
             warn(f"{task}: {done:,}" + (f" of {total:,}" if total else ""))
 
     return update
+
+
+class _BestEffort(io.FileIO):
+    """Progress and warnings are not worth a run."""
+
+    def write(self, content: Any, /) -> int:
+        try:
+            return super().write(content) or len(content)
+        except OSError:
+            return len(content)
+
+
+def prepare_streams() -> None:
+    """UTF-8 in every locale. A stream that the caller has closed is the null device."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+    if not sys.stderr.isatty() and sys.stderr is sys.__stderr__:
+        file = io.BufferedWriter(_BestEffort(2, "w", closefd=False))
+        sys.stderr = io.TextIOWrapper(file, "utf-8", line_buffering=True)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def settle_streams() -> None:
+    """If Python's own last flush failed, it would change the exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -18,9 +18,9 @@ SLIM = {
     name: name
     for name in ("chardet", "click", "jinja2", "openpyxl", "platformdirs", "rich", "urllib3")
 }
-PLAIN = {name: name for name in ("loky", "networkx", "numba", "numpy", "psutil", "scipy")} | {
-    "z3": "z3-solver"
-}
+PLAIN = {
+    name: name for name in ("cloudpickle", "loky", "networkx", "numba", "numpy", "psutil", "scipy")
+} | {"z3": "z3-solver"}
 CHECKS = {name: name for name in ("hypothesis", "pytest")}
 
 

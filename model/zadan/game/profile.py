@@ -1,4 +1,9 @@
-"""A profile: one reading of each open question, and the house rules."""
+"""A profile: one reading of each open question, and the house rules.
+
+The questions come from `spec/questions.toml` and the house rules from the table in `rules.house`,
+so nothing here names one. A `Profile` checks its values when it is made, and `to_rules` turns it
+into the numbers that the rules read.
+"""
 
 import re
 from collections.abc import Mapping
@@ -14,8 +19,6 @@ from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS
 from zadan.rules.state import Rules
 from zadan.text.spelling import fold, spelled
 from zadan.text.values import table_of, whole_number
-
-# The table in `rules.house`, for the tools: reading a house rule's value, and saying it.
 
 HouseValue = int | Mapping[str, int]
 
@@ -72,9 +75,6 @@ _HINTS = get_type_hints(HouseRules, include_extras=True)
 HOUSE_RULES = {
     rule.id: rule for rule in (HouseRule(name, get_args(hint)[1]) for name, hint in _HINTS.items())
 }
-
-
-# A profile: one reading of each open question, and the house rules.
 
 
 @dataclass(frozen=True)

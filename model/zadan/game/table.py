@@ -1,4 +1,9 @@
-"""A game in progress, move by move. The tools play on a `Table`; users get a `Game`."""
+"""A game in progress, move by move. The tools play on a `Table`; users get a `Game`.
+
+The rules take steps, and a record lists moves: a deal or a swap is one step, and one more for each
+card drawn. `advance` plays a whole move, with cards from a list or from a `Dealer`. When the rules
+refuse it they name a clause, which `spec/refusals.toml` puts into words.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
@@ -17,69 +22,6 @@ from zadan.rules.legal import refusal
 from zadan.rules.pieces import DRAW, DRAWING, MOST_SEATS, NOBODY, STUCK
 from zadan.rules.round import take_step
 from zadan.rules.state import Rules, State
-
-# Why a move or its draws are refused, in words. The rules have already said which clause.
-
-Error = TypeVar("Error", bound=RuleError)
-
-_CHINESE = dict(zip(CARDS + MOVES, CARDS_ZH + MOVES_ZH, strict=True))
-
-
-def illegal_move(state: State, move: Move, forbidden_by: int) -> IllegalMove:
-    why = CLAUSE_IDS[forbidden_by]
-    if move.seat is not None and not 0 <= move.seat < len(state.scores):
-        why = "no-such-seat"
-    elif forbidden_by == clause.SWAP_ONCE and not state.swapped[move.seat or 0]:
-        why = "another-has-swapped"
-    elif forbidden_by == clause.GAME_OVER and state.phase == STUCK:
-        why = "stuck"
-    seats = {"mover": move.seat, "holder": state.hammer, "in_turn": state.turn}
-    keys = "nobody-can" if move.seat is None else "cannot", why
-    values = {"choice": choice_of(move), "last": len(state.scores) - 1}
-    return _error(IllegalMove, forbidden_by, keys, seats, values)
-
-
-def misdeal(state: State, why: str, move: Move, **values: Any) -> Misdeal:
-    """Blames the rule that is most likely to have been missed."""
-    suspects = (clause.RESHUFFLE, clause.UNLUCKY_EGG)
-    number = next((suspect for suspect in suspects if suspect in state.cited), clause.DRAW)
-    return _error(Misdeal, number, (why,), {"in_turn": state.turn}, values | {"move": str(move)})
-
-
-def _error(
-    kind: type[Error],
-    number: int,
-    keys: Sequence[str],
-    seats: dict[str, Any],
-    values: dict[str, Any],
-) -> Error:
-    reason = partial(_in_words, keys, seats, values)
-    error = kind(reason("en", None), CLAUSE_IDS[number])
-    error.reason = reason
-    return error
-
-
-def _in_words(
-    keys: Sequence[str],
-    seats: dict[str, Any],
-    values: dict[str, Any],
-    language: str,
-    names: Sequence[str] | None,
-) -> str:
-    texts = load("refusals")
-    words = {
-        key: _translated(value) if language == "zh" else value for key, value in values.items()
-    }
-    for key, seat in seats.items():
-        words[key] = dict(enumerate(names or ())).get(seat) or texts["seat"][language].format(seat)
-    return "".join(texts.get(key, texts["other"])[language].format_map(words) for key in keys)
-
-
-def _translated(value: Any) -> str:
-    return "".join(_CHINESE.get(word, word) for word in str(value).split())
-
-
-# A game in progress, move by move. The tools play on a `Table`; users get a `Game`.
 
 _MOST_DRAWS = 4 * MOST_SEATS  # in one move. Only broken rules come near it.
 
@@ -204,3 +146,63 @@ def advance(
     if not callable(draws) and len(draws) > len(drawn):
         raise misdeal(state, "too-many-draws", move, needed=len(drawn), given=len(draws))
     return drawn
+
+
+Error = TypeVar("Error", bound=RuleError)
+
+_CHINESE = dict(zip(CARDS + MOVES, CARDS_ZH + MOVES_ZH, strict=True))
+
+
+def illegal_move(state: State, move: Move, forbidden_by: int) -> IllegalMove:
+    why = CLAUSE_IDS[forbidden_by]
+    if move.seat is not None and not 0 <= move.seat < len(state.scores):
+        why = "no-such-seat"
+    elif forbidden_by == clause.SWAP_ONCE and not state.swapped[move.seat or 0]:
+        why = "another-has-swapped"
+    elif forbidden_by == clause.GAME_OVER and state.phase == STUCK:
+        why = "stuck"
+    seats = {"mover": move.seat, "holder": state.hammer, "in_turn": state.turn}
+    keys = "nobody-can" if move.seat is None else "cannot", why
+    values = {"choice": choice_of(move), "last": len(state.scores) - 1}
+    return _error(IllegalMove, forbidden_by, keys, seats, values)
+
+
+def misdeal(state: State, why: str, move: Move, **values: Any) -> Misdeal:
+    """Blames the rule that is most likely to have been missed."""
+    suspects = (clause.RESHUFFLE, clause.UNLUCKY_EGG)
+    number = next((suspect for suspect in suspects if suspect in state.cited), clause.DRAW)
+    return _error(Misdeal, number, (why,), {"in_turn": state.turn}, values | {"move": str(move)})
+
+
+def _error(
+    kind: type[Error],
+    number: int,
+    keys: Sequence[str],
+    seats: dict[str, Any],
+    values: dict[str, Any],
+) -> Error:
+    reason = partial(_in_words, keys, seats, values)
+    error = kind(reason("en", None), CLAUSE_IDS[number])
+    error.reason = reason
+    return error
+
+
+def _in_words(
+    keys: Sequence[str],
+    seats: dict[str, Any],
+    values: dict[str, Any],
+    language: str,
+    names: Sequence[str] | None,
+) -> str:
+    texts = load("refusals")
+    words = {
+        key: _translated(value) if language == "zh" else value for key, value in values.items()
+    }
+    for key, seat in seats.items():
+        words[key] = dict(enumerate(names or ())).get(seat) or texts["seat"][language].format(seat)
+    words["it"] = words.get("mover") if names else "it"
+    return "".join(texts.get(key, texts["other"])[language].format_map(words) for key in keys)
+
+
+def _translated(value: Any) -> str:
+    return "".join(_CHINESE.get(word, word) for word in str(value).split())

@@ -1,4 +1,7 @@
-"""A state, and a seat's view of it, as plain JSON values."""
+"""A state, and a seat's view of it, as plain JSON values.
+
+The rules decide what is legal and what is hidden. This module only gives their numbers names.
+"""
 
 from collections.abc import Sequence
 from functools import cache

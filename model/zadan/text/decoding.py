@@ -8,7 +8,7 @@ there on decoding is strict, so a file that mixes encodings is refused and never
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -86,8 +86,12 @@ def _encoding_of(block: bytes) -> str:
 
 def read_lines(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
     """Each line with its number, and without its line end."""
+    return lines_of(read_text(stream, name), name)
+
+
+def lines_of(blocks: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
     number, unfinished = 1, ""
-    for text in read_text(stream, name):
+    for text in blocks:
         first, *rest = text.split("\n")
         if len(unfinished) + len(first) > limits.LINE_LENGTH:
             message = f"the line is over {limits.LINE_LENGTH:,} characters long. Split it"
