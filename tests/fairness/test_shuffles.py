@@ -159,7 +159,7 @@ def test_the_words_give_the_figures():
 def test_cards_after_an_unnoted_one_are_left_out_and_that_is_said():
     audit, table = ShuffleAudit(), Table(Opening(2))
     watch = audit.watch(table.opening)
-    watch.lose_track()
+    watch.see(table.copy().play(Move("deal"), ["duck", "duck"])._replace(draws=("duck", "?")))
     watch.see(table.play(Move("deal"), ["duck", "duck"]))
     assert audit.verdict().draws == 0 and "unnoted card: 1" in audit.verdict().lines()[-1]
 
