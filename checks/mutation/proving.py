@@ -15,7 +15,6 @@ from typing import Literal, NamedTuple
 
 from checks.mutation.mutants import Mutant
 from zadan.catalog import QUESTIONS
-from zadan.claims.cards import CARD_COUNTS
 from zadan.claims.claim import Claim
 from zadan.claims.invariants import LEMMAS
 from zadan.claims.liveness import WINNING_PLAN
@@ -24,28 +23,20 @@ from zadan.game.move import Move
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.table import stacked_dealer
-from zadan.prover.conjuncts import BOUNDS, conjectures_of, parts_of
+from zadan.prover.conjuncts import BOUNDS, conjectures_of, conjuncts_of
 from zadan.prover.counterexamples import Counterexample
 from zadan.prover.game_search import GameSearch, confirmed
 from zadan.prover.induction import (
-    CaseText,
     Induction,
     InductionFailure,
     ProofContext,
-    Query,
-    answer,
-    is_given_up,
-    open_goals,
-    readings_in,
 )
 from zadan.prover.observing import Disproof
 from zadan.prover.prove import first_refuted
 from zadan.prover.results import FoundGame
 from zadan.prover.scope import Readings, Scope, includes
 from zadan.prover.settling import MOST_MOVES
-from zadan.prover.system import CASES, START, Case, Cases
 from zadan.search.traces import DeadEnd, Draft, Playthrough, replay
-from zadan.symbolic.solvers import SolverChoice
 
 _DRY = {"chicken": 1, "rainbow": 1, "unlucky": 1}
 # The cheapest first.
@@ -74,10 +65,9 @@ class Baseline:
     def __init__(self, scope: Scope) -> None:
         [self.players], self.scope = scope.players, scope
         lemmas = [lemma for lemma in LEMMAS if lemma != WINNING_PLAN]  # slow, and refutes nothing
-        self.parts = [BOUNDS, *parts_of((*lemmas, *EVERY_CLAIM))]
-        context = ProofContext(scope)
-        self.exceptions = Induction(context, self.parts).run().exceptions(self.players)
-        self.cases = context.cases(self.players)
+        self.parts = [BOUNDS, *conjuncts_of((*lemmas, *EVERY_CLAIM))]
+        induction = Induction(ProofContext(scope), self.parts).run()
+        self.expected, self.exceptions = induction.failures, induction.exceptions(self.players)
 
     def proved_under(self, readings: Readings) -> list[Claim]:
         """Some readings break a claim with no help from a mutant."""
@@ -85,43 +75,10 @@ class Baseline:
         broken = {part.claim for part, each in excepted if includes(each, readings)}
         return [claim for claim in EVERY_CLAIM if claim not in broken]
 
-    def failures(
-        self, cases: Sequence[str] = CASES, blaming: bool = False
-    ) -> Iterator[InductionFailure]:
-        """Of the rules that are loaded now, under readings for which the part was proved before.
-
-        Each has all the solver's readings or, more slowly, only those that are to blame.
-        """
-        now = Cases(self.scope, self.players)
-        for name in sorted(cases, key=lambda name: now.event(name) == self.cases.event(name)):
-            yield from self._solve(now.case(name, self.parts), blaming)
-
-    def _solve(self, case: Case, blaming: bool) -> Iterator[InductionFailure]:
-        old, exceptions = self.cases.case(case.name, self.parts), self.exceptions
-        goals = [part for part in open_goals(case) if not is_given_up(part, exceptions)]
-        if case.given is old.given:
-            changed = [part for part in goals if case.goals[part] is not old.goals[part]]
-            # The counts of cards are stepping stones for the goals after them.
-            stones = [part for part in goals if part.claim == CARD_COUNTS] if changed else []
-            goals = [part for part in goals if part in changed or part in stones]
-        if not goals:
-            return
-        text, by_name = CaseText(case, goals), {part.name: part for part in goals}
-        premises, sums = (text.premises(exceptions, sums) for sums in (False, True))
-        formulas, counting = text.goals(exceptions), text.counting_goals
-        usual = self.scope.profile.readings
-        preferred = {question: usual[question] for question in self.scope.open_questions if blaming}
-        query = Query(
-            text.definitions, premises, sums, formulas, counting, preferred, SolverChoice(), False
-        )
-        for gap in answer(query).gaps:
-            part = by_name[gap.goal]
-            readings = readings_in(gap.values or {}, self.scope.open_questions)
-            if blaming:  # a search must not stray to a reading that breaks the claim by itself
-                excepted = (x for x in self.parts if x.claim == part.claim)
-                kept = {q: usual[q] for x in excepted for each in exceptions[x] for q in each}
-                readings = kept | dict(gap.readings)
-            yield InductionFailure(part, readings, self.players, case.name, gap.values)
+    def failures(self) -> Iterator[InductionFailure]:
+        """Of the rules that are loaded now, under readings for which the part was proved before."""
+        induction = Induction(ProofContext(self.scope), self.parts, expected=self.expected)
+        return induction.failures_as_found()
 
 
 class _Unshrunk(GameSearch):
@@ -143,14 +100,14 @@ def verdict_on_the_loaded_rules(baselines: Sequence[Baseline]) -> Verdict:
         return Verdict("proved")
     baseline, failure = failed[-1]
     if not _can_deal():  # then the only game is the one with no moves
-        claim = _refuted(baselines[0], baselines[0].failures(cases=[START]), [], _MOVES)
+        claim = _refuted(baselines[0], baselines[0].failures(), [], _MOVES)
     elif outcome := first_refuted(
         Scope((baseline.players,), baseline.scope.profile.with_readings(failure.readings)),
         baseline.proved_under(failure.readings),
     ):
         claim = outcome.id
     else:
-        tries = (_refuted(x, x.failures(blaming=True), [], MOST_MOVES) for x in dict(failed))
+        tries = (_refuted(x, x.failures(), [], MOST_MOVES) for x in dict(failed))
         claim = next(filter(None, tries), None)
     return Verdict("refuted", claim) if claim else Verdict("unproved", failed[0][1].part.claim.id)
 

@@ -2,15 +2,19 @@
 
 An entry is named by a digest of all that it depends on, and starts with a digest of itself. So a
 stale entry is never asked for, and a damaged one is never handed out.
+
+Large entries, such as machine code, are a file each (`load`, `store`). The solver's answers are
+many and small, so they are rows of one SQLite file (`load_rows`, `store_rows`).
 """
 
 import hashlib
 import os
 import pkgutil
 import re
+import sqlite3
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache, partial
@@ -23,7 +27,7 @@ from zadan.catalog import SPEC
 from zadan.errors import InputError
 from zadan.output import open_output
 
-# Digests of code and data, which are the same in every process that has loaded the same.
+# Keys: digests of code and data, the same in every process that has loaded the same.
 
 _PACKAGE = Path(__file__).parent
 
@@ -141,12 +145,6 @@ def _is_own(value: Any) -> bool:
     return module.partition(".")[0] not in {*sys.stdlib_module_names, "numba", "numpy", "llvmlite"}
 
 
-# Results that are dear to make and are kept between runs. Losing one only costs time.
-
-ENTRIES_KEPT = 48  # of each kind
-_SEAL_BYTES = hashlib.sha256().digest_size
-
-
 def key_of(*inputs: object) -> str:
     """For a result that depends on these, and on any of zadan's source or spec."""
     rules = [
@@ -156,12 +154,18 @@ def key_of(*inputs: object) -> str:
     return value_digest(source_digest(), rules, *inputs)
 
 
+# Entries.
+
+ENTRIES_KEPT = 48  # of each kind
+_MOST_BYTES_OF_ROWS = 64 * 2**20  # past that they are all dropped
+_SEAL_BYTES = hashlib.sha256().digest_size
+
+
 def load(kind: str, key: str) -> bytes | None:
     """What `store` was given, or None."""
     with suppress(OSError):
         entry = home() / kind / key
-        sealed = entry.read_bytes()
-        if sealed[:_SEAL_BYTES] == _seal(key, content := sealed[_SEAL_BYTES:]):
+        if (content := _unsealed(key, entry.read_bytes())) is not None:
             with suppress(OSError):
                 os.utime(entry)
             return content
@@ -173,10 +177,47 @@ def store(kind: str, key: str, content: bytes, kept: int = ENTRIES_KEPT) -> None
     with suppress(OSError, InputError):
         folder = home() / kind
         with open_output(folder / key) as file:
-            file.buffer.write(_seal(key, content) + content)
+            file.buffer.write(_sealed(key, content))
         ours = [entry for entry in folder.iterdir() if re.fullmatch("[0-9a-f]{64}", entry.name)]
         for entry in sorted(ours, key=lambda entry: -entry.stat().st_mtime)[kept:]:
             entry.unlink()
+
+
+def load_rows(keys: Iterable[str]) -> dict[str, bytes]:
+    """What `store_rows` was given for each of these keys, if it is still there."""
+    found = {}
+    with suppress(OSError, sqlite3.Error), _rows() as rows:
+        for key in keys:
+            query = "SELECT CAST(sealed AS BLOB) FROM entries WHERE key = ?"
+            for [sealed] in rows.execute(query, [key]):
+                if (content := _unsealed(key, sealed or b"")) is not None:
+                    found[key] = content
+    return found
+
+
+def store_rows(entries: Mapping[str, bytes]) -> None:
+    """Never fails."""
+    sealed = [(key, _sealed(key, content)) for key, content in entries.items()]
+    with suppress(OSError, sqlite3.Error), _rows() as rows, rows:
+        rows.executemany("REPLACE INTO entries VALUES (?, ?)", sealed)
+
+
+@contextmanager
+def _rows() -> Iterator[sqlite3.Connection]:
+    """A connection for each use, so that threads and forked processes share none."""
+    file = home() / "obligations.sqlite"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    if file.exists() and file.stat().st_size > _MOST_BYTES_OF_ROWS:
+        file.unlink()
+    try:
+        with closing(sqlite3.connect(file)) as rows:
+            rows.execute("PRAGMA synchronous = OFF")
+            rows.execute("CREATE TABLE IF NOT EXISTS entries (key PRIMARY KEY, sealed)")
+            yield rows
+    except sqlite3.DatabaseError as error:
+        if not isinstance(error, sqlite3.OperationalError):  # damaged, and not merely busy or full
+            file.unlink()
+        raise
 
 
 def home() -> Path:
@@ -193,5 +234,10 @@ def home() -> Path:
     return folder
 
 
-def _seal(key: str, content: bytes) -> bytes:
-    return hashlib.sha256(key.encode() + content).digest()
+def _sealed(key: str, content: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + content).digest() + content
+
+
+def _unsealed(key: str, sealed: bytes) -> bytes | None:
+    content = sealed[_SEAL_BYTES:]
+    return content if sealed == _sealed(key, content) else None

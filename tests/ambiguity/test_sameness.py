@@ -9,8 +9,9 @@ from zadan.ambiguity.decisions import Decision, Pair
 from zadan.ambiguity.questions import Change, causes_of_sameness, changes_to
 from zadan.ambiguity.witnesses import WitnessSearch
 from zadan.catalog import QUESTIONS
+from zadan.claims.invariants import there_is_no_overtime
 from zadan.game.profile import RECOMMENDED, Profile
-from zadan.prover.equivalence import prove_same, there_is_no_overtime
+from zadan.prover.equivalence import prove_same
 from zadan.prover.scope import Scope
 
 PLAYERS = 5

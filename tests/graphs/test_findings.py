@@ -2,11 +2,11 @@
 
 import pytest
 
-from zadan.game.profile import RECOMMENDED, Profile, to_rules
+from zadan.game.profile import RECOMMENDED, Profile
 from zadan.game.profile_file import load_overrides
 from zadan.graphs.analyses import find_deadlock, find_scoreless_loops, find_unwinnable
 from zadan.graphs.exploration import explore
-from zadan.graphs.facts import largest_swing
+from zadan.graphs.facts import facts_about
 from zadan.graphs.results import Arrow, Limits, Stop, Unreachable
 from zadan.graphs.traces import walk_to
 from zadan.layout import clone
@@ -76,7 +76,7 @@ def test_every_reading_allows_the_reductions_and_only_two_have_a_fault(number, m
 def test_the_largest_swing_follows_the_house_rules(reward, penalty, swing):
     """A penalty may be paid in the very step in which another seat's egg hatches."""
     profile = Profile(target=6, guess_reward=reward, guess_penalty=penalty)
-    assert largest_swing(to_rules(profile, 2)) == swing
+    assert facts_about(2, profile).largest_swing == swing
 
 
 @pytest.mark.parametrize("name", ["recommended", "as_printed"])

@@ -9,7 +9,6 @@ from zadan.catalog import QUESTIONS
 from zadan.errors import InputError
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
-from zadan.graphs import facts
 from zadan.graphs.exploration import explore
 from zadan.graphs.reductions import wanted_space
 from zadan.graphs.results import Limits, Reduction
@@ -123,12 +122,12 @@ def test_a_deck_that_may_run_dry_keeps_its_pile():
 @pytest.mark.parametrize(("eggs", "is_proved"), [(4, True), (3, False)])
 def test_the_proof_that_the_pile_may_be_forgotten_needs_two_eggs_a_seat(eggs, is_proved):
     space = Space(2, Profile(deck={"chicken": eggs, "unlucky": 1}))
-    assert facts.rules_allow(Reduction.PILE, space) == is_proved
+    assert space.rules_allow(Reduction.PILE) == is_proved
 
 
 def test_the_unlucky_egg_is_proved_to_wait_for_three_players_too():
     """Without this, the largest graph that can be searched would not show that a win is left."""
-    assert facts.unlucky_egg_can_wait(Space(3, Profile()).rules)
+    assert Space(3, Profile()).facts.unlucky_egg_can_wait
 
 
 @pytest.mark.parametrize("number", range(3))

@@ -14,9 +14,9 @@ from zadan.claims.invariants import LEMMAS
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.game.profile import Profile, to_rules
 from zadan.layout import blank, clone, fields_of
-from zadan.prover.conjuncts import parts_of
+from zadan.prover.conjuncts import conjuncts_of
 from zadan.prover.scope import Scope
-from zadan.prover.system import CASES, Cases
+from zadan.prover.system import CASES, TransitionSystem, bears_on
 from zadan.rules.legal import refusal
 from zadan.rules.pieces import DRAW, KINDS, STANDARD_DECK
 from zadan.rules.round import take_step
@@ -26,7 +26,7 @@ from zadan.symbolic.memory import Struct, filled
 from zadan.symbolic.smtlib import Writer
 from zadan.symbolic.terms import Term, as_function, equal, is_bool, substitute, variable
 
-PARTS = parts_of((*EVERY_CLAIM, *LEMMAS))
+PARTS = conjuncts_of((*EVERY_CLAIM, *LEMMAS))
 
 
 class Evaluator:
@@ -256,17 +256,18 @@ def test_deeply_nested_loops_can_be_written():
         return True
 
     writer = Writer()
-    writer.define_goal("goal", Executor({}).run(no_pair, variable("a", int), variable("b", int)))
+    goal = writer.formula(Executor({}).run(no_pair, variable("a", int), variable("b", int)))
     solver = z3.SimpleSolver()
-    solver.from_string(writer.take_text() + "(assert goal)(assert (<= 0 a b 39))")
+    solver.from_string(writer.take_text() + f"(assert {goal})(assert (<= 0 a b 39))")
     assert solver.check() == z3.unsat
 
 
 def test_the_evident_facts_are_true_whatever_the_variables_are():
-    cases = Cases(Scope((2,), open_questions=tuple(QUESTIONS)), 2)
+    cases = TransitionSystem(Scope((2,), open_questions=tuple(QUESTIONS)), 2)
     writer, facts = Writer(), set()
-    for case in (cases.case(name, PARTS) for name in CASES):
-        formulas = [each for each in case.goals.values() if isinstance(each, Term)]
+    for name in CASES:
+        goals = (cases.goal(part, name) for part in PARTS if bears_on(name, part))
+        formulas = [each for each in goals if isinstance(each, Term)]
         assert all(map(is_bool, formulas))
         facts |= {writer.evident_facts(formula) for formula in formulas}
     solver = z3.SimpleSolver()

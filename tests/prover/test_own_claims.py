@@ -13,7 +13,7 @@ from zadan.game.opening import Opening
 from zadan.layout import clone
 from zadan.prover import settling
 from zadan.prover.claim_file import load_claims
-from zadan.prover.conjuncts import Part
+from zadan.prover.conjuncts import Conjunct
 from zadan.prover.inference import Strengthening
 from zadan.prover.prove import prove
 from zadan.prover.scope import Scope
@@ -138,7 +138,7 @@ def test_reachability_has_a_game_or_a_proof_for_each_item(proof):
 
 def test_a_false_inferred_invariant_proves_nothing(monkeypatch):
     def lie(base, conjecture):
-        return Strengthening(Part(conjecture.parts[0].claim, lie, "lie", "always", {2: False}))
+        return Strengthening(Conjunct(conjecture.parts[0].claim, lie, "lie", "always", {2: False}))
 
     monkeypatch.setattr(settling, "strengthen", lie)
     monkeypatch.setattr(settling, "MOST_MOVES", 100)

@@ -53,9 +53,9 @@ def reads_the_egg_of_nobody(game, rules, history):
     return game.eggs[game.turn] < 99
 
 
-def the_opener_is_a_seat(game, rules, history):
+def no_card_is_owed(game, rules, history):
     """True, but it needs the same of the other phases, which no lemma states."""
-    return game.phase != RESPONDING or game.opener < rules.players
+    return game.phase != RESPONDING or game.cards_owed == 0
 
 
 def no_egg_is_redrawn(before, step, after, rules, history):
@@ -70,7 +70,7 @@ OWN = (
     Claim("narrow", always=(this_very_position_never_comes,)),
     Claim("one-reading", each_step=(the_opener_never_swaps,)),
     Claim("stray", always=(reads_the_egg_of_nobody,)),
-    Claim("not-inductive", always=(the_opener_is_a_seat,)),
+    Claim("not-inductive", always=(no_card_is_owed,)),
     Claim("true", each_step=(no_egg_is_redrawn,)),
 )
 
@@ -210,7 +210,7 @@ def test_every_claim_and_limit_is_put_in_plain_words():
 def test_a_game_is_not_blamed_on_a_reading_that_it_does_not_need():
     def fails_for_two_causes(game, rules, history):
         """False under one reading, and true but not inductive under another."""
-        if rules.payout == reading.SMASHED and not the_opener_is_a_seat(game, rules, history):
+        if rules.payout == reading.SMASHED and not no_card_is_owed(game, rules, history):
             return False
         return rules.tie != reading.SHARED_WIN or game.scores[0] == 0
 

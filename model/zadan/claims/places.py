@@ -22,7 +22,7 @@ _AT_A_SEAT = [f"game.{x.name}[seat]" for x in _FIELDS if x.holds == "card" and x
 _SINGLE = [f"game.{x.name}" for x in _FIELDS if x.holds == "card" and not x.indexed_by]
 
 
-def _written_out(name: str, parameters: str, joint: str, terms: Iterable[str]) -> Any:
+def written_out(name: str, parameters: str, joint: str, terms: Iterable[str]) -> Any:
     """A function that returns the terms, joined. The prover finds its source in `linecache`."""
     file, source = f"<{name}>", f"def {name}({parameters}):\n    return {joint.join(terms)}\n"
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
@@ -35,16 +35,16 @@ def _ones(places: Iterable[str]) -> list[str]:
     return [f"(1 if {place} == kind else 0)" for place in places]
 
 
-cards_at_seat: Callable[[State, int, int], int] = _written_out(
+cards_at_seat: Callable[[State, int, int], int] = written_out(
     "cards_at_seat", "game, seat, kind", " + ", _ones(_AT_A_SEAT)
 )
-cards_at_no_seat: Callable[[State, int], int] = _written_out(
+cards_at_no_seat: Callable[[State, int], int] = written_out(
     "cards_at_no_seat", "game, kind", " + ", [*_HEAPS, *_ones(_SINGLE)]
 )
-is_overdrawn: Callable[[State, int], bool] = _written_out(
+is_overdrawn: Callable[[State, int], bool] = written_out(
     "is_overdrawn", "game, kind", " or ", (f"{heap} < 0" for heap in _HEAPS)
 )
-holds_only_cards: Callable[[State, int], bool] = _written_out(
+holds_only_cards: Callable[[State, int], bool] = written_out(
     "holds_only_cards",
     "game, seat",
     " and ",

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from zadan import limits
+from zadan.claims.history import forget_round, has_ended
 from zadan.compiled.jit import jitable
 from zadan.graphs.encoding import CELLS, Slot, cells_of
 from zadan.rules.finish import target
-from zadan.rules.pieces import KINDS, MOST_SEATS, NOBODY
+from zadan.rules.pieces import DEALING, KINDS, MOST_SEATS, NOBODY
 from zadan.rules.state import Rules, State
 
 _LIST = np.dtype([("length", np.int64), ("cells", np.uint16, (CELLS,))], align=True)
@@ -53,6 +54,20 @@ def abstract(node: Any, rules: Rules, plan: Any) -> None:
         turn_table(node, rules, plan)
     if plan.renames_eggs:
         rename_eggs(node, plan)
+
+
+def is_between_rounds(game: State) -> bool:
+    return game.phase == DEALING or has_ended(game)
+
+
+jitable(is_between_rounds)  # not as a decorator, which the symbolic executor refuses
+
+
+@jitable
+def forget_last_round(node: Any, rules: Rules) -> None:
+    """The next deal would wipe that part of the history anyway."""
+    if is_between_rounds(node.game):
+        forget_round(node.history, rules)
 
 
 @jitable

@@ -16,7 +16,6 @@ from zadan.compiled.jit import kernel
 from zadan.errors import InputError
 from zadan.game.table import Table, cited_clauses
 from zadan.game.words import CARDS, PHASES
-from zadan.graphs import facts
 from zadan.graphs.bfs import Graph
 from zadan.graphs.distances import BARRED, FAR, ByLabel, count_moves, distances
 from zadan.graphs.encoding import (
@@ -133,7 +132,7 @@ def _players_can_force_a_win(graph: Graph, won: Array, live: Array) -> bool:
         return True
     else:  # it can lie at the bottom of the next pile, if the eggs above it are enough for a win
         is_forced = most(_count_lucky_draws) <= spare_eggs(graph.space.rules)
-    return is_forced and facts.unlucky_egg_can_wait(graph.space.rules)
+    return is_forced and graph.space.facts.unlucky_egg_can_wait
 
 
 def _unlucky_draws_change_nothing(graph: Graph) -> bool:
@@ -274,6 +273,9 @@ def _scoreless_options(graph: Graph, walk: Walk, way_back: Array) -> Iterator[tu
 # What the graph never has: phases, moves, clauses and outcomes. And the phase diagram.
 
 
+_PHASE_SET = np.min_scalar_type(1 << len(PHASES))  # a draw has a bit too
+
+
 def members(mask: int, names: Sequence[str] = CLAUSE_IDS) -> tuple[str, ...]:
     return tuple(name for number, name in enumerate(names) if mask >> number & 1)
 
@@ -287,7 +289,7 @@ def skipped_clauses(graph: Graph) -> tuple[str, ...]:
     """Those that the graph lacks, perhaps only because its pile never runs out."""
     if graph.space.exact_pile or graph.stopped_by:
         return ()
-    hidden = sum(1 << number for number in facts.clauses_about_the_pile(graph.space.rules))
+    hidden = sum(1 << number for number in graph.space.facts.clauses_about_the_pile)
     return members(hidden & ~_clauses_at_work(graph))
 
 
@@ -329,13 +331,13 @@ def _renamings(space: Space, move: str) -> Iterable[str]:
 
 def find_arrows(graph: Graph) -> tuple[Arrow, ...]:
     # By state, a bit for each phase in which it can be once the draws that it waits for are made.
-    settles_in = np.uint8(1) << graph.phases
-    seen = np.zeros((DRAWING + 1, max(LABELS) + 1), np.uint8)
+    settles_in = _PHASE_SET.type(1) << graph.phases
+    seen = np.zeros((len(PHASES) + 1, max(LABELS) + 1), _PHASE_SET)
     while _settle(graph.ends, graph.targets, graph.labels, graph.phases, settles_in, seen):
         pass
     arrows = {
         Arrow(PHASES[source], _arrow_name(label), name)
-        for source, label in np.argwhere(seen[:DRAWING]).tolist()
+        for source, label in np.argwhere(seen).tolist()
         for name in members(int(seen[source, label]), PHASES)
     }
     return tuple(sorted(arrows, key=lambda x: (PHASES.index(x.source), PHASES.index(x.target), x)))

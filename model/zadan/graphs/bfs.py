@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from zadan.graphs.encoding import Array, Keys
+from zadan.graphs.encoding import LABEL, Array, Keys
 from zadan.graphs.results import Limits, Stop
 from zadan.graphs.space import Edges, Space
 from zadan.graphs.state_set import MISSING, MOST_STATES, TABLE_BYTES_A_KEY, Column, StateSet
@@ -130,7 +130,7 @@ def search(
     keeps_edges: bool = True,
 ) -> Graph:
     states, tally = StateSet(space.words), space.tally_of_starts()
-    ends, targets, labels = Column(np.uint32), Column(np.uint32), Column(np.uint8)
+    ends, targets, labels = Column(np.uint32), Column(np.uint32), Column(LABEL)
     dead_ends, breaches = Column(np.int32), Column(BREACH)
     states.add(space.starts())
     space.expand(states.keys)  # a first run compiles here, which takes memory

@@ -16,15 +16,16 @@ from zadan.claims.claim import Claim, Condition
 from zadan.claims.monitor import Monitor
 from zadan.errors import InputError
 from zadan.game.opening import Opening
-from zadan.graphs import facts
 from zadan.graphs.analyses import find_breach, follow, walk_to_breach
 from zadan.graphs.bfs import Graph, search
 from zadan.graphs.encoding import Array, Keys
-from zadan.graphs.facts import unknown_game as game
+from zadan.graphs.facts import about_state, about_step, citations_read
 from zadan.graphs.reductions import vouched_for
 from zadan.graphs.results import Conclusion, Limits, RealGame, Reduction, Stop
 from zadan.graphs.space import Edges, Space
 from zadan.progress import Progress
+from zadan.prover.scope import Scope
+from zadan.prover.system import BEFORE, FROM_ZERO, STEP, TransitionSystem, notes_of
 from zadan.rules.finish import target
 from zadan.rules.state import State
 from zadan.symbolic.terms import Term, Value, and_, is_bool, not_, subterms
@@ -77,8 +78,8 @@ _MOST_OPENINGS = 20_000
 _WIDENINGS = (1, 2, 4, 8)
 # Where the records of the terms are in a trace.
 _RECORDS = {
-    "game": ("before", "game"),
-    "after": ("after", "game"),
+    "before": ("before", "game"),
+    "game": ("after", "game"),
     "history": ("after", "history"),
     "step": ("step",),
 }
@@ -113,7 +114,7 @@ class ClaimSpace(Space):
     @cached_property
     def ceilings(self) -> dict[str, int]:
         is_asked = self.claim.notes and Reduction.NOTES in self.reductions
-        return facts.note_ceilings(self.rules, self.claim) if is_asked else {}
+        return self.facts.note_ceilings(self.claim) if is_asked else {}
 
     @property
     def may_be_endless(self) -> bool:
@@ -125,7 +126,7 @@ class ClaimSpace(Space):
         return super().words + len(self._terms[0])
 
     def keys_of(self, states: Sequence[State]) -> Keys:
-        cited = [{f"game.cited.{number}" for number in state.cited} for state in states]
+        cited = [{f"before.cited.{number}" for number in state.cited} for state in states]
         memory = [np.array([key in each for each in cited], np.int64) for key in self._terms[0]]
         return self._with_memory(super().keys_of(states), memory)
 
@@ -159,15 +160,17 @@ class ClaimSpace(Space):
     @cached_property
     def _terms(self) -> tuple[dict[str, Value], list[Value]]:
         """After a step: the value of each variable that is remembered, and each bit of `broken`."""
-        notes, heap = game.notes_of(self.claim), game.unknown_state(self.rules)
-        for struct in (game.AFTER, game.STEP, *notes):
-            heap |= game.unknown(struct, self.players)
-        heap = game.with_notes_taken(self.claim, heap)
-        always, *sometimes = game.about_state(self.claim, heap, game.AFTER)
-        bits = [not_(and_(always, game.about_step(self.claim, heap))), *sometimes]
-        remembered = {place.key: heap[place.key] for struct in notes for place in struct.places()}
-        for number in game.citations_read([*bits, *remembered.values()]):
-            remembered[f"game.cited.{number}"] = heap["after.cited"][number]
+        system, claim = (
+            TransitionSystem(Scope((self.players,), self.profile), self.players),
+            self.claim,
+        )
+        heap = system.before(claim) | system.unknowns(BEFORE, STEP) | {FROM_ZERO: True}
+        heap = system.take_notes(heap, claim)
+        always, *never = about_state(system, claim, heap)
+        bits = [not_(each) for each in (and_(always, about_step(system, claim, heap)), *never)]
+        remembered = {at.key: heap[at.key] for notes in notes_of(claim) for at in notes.places()}
+        for number in citations_read([*bits, *remembered.values()], BEFORE.name):
+            remembered[f"before.cited.{number}"] = heap["game.cited"][number]
         return remembered, bits
 
     @cached_property
@@ -182,14 +185,14 @@ def space_for(claim: Claim, space: Space) -> ClaimSpace:
     own = ClaimSpace(space.players, space.profile, reductions, space.one_start, claim=claim)
 
     def is_blind_to(reduction: Reduction, tried: ClaimSpace) -> bool:
-        return not facts.unlike_claims(reduction, tried, [claim])
+        return not tried.claims_against(reduction, [claim])
 
     if own.one_start and not is_blind_to(Reduction.SEATS, own):
         own = replace(own.without(Reduction.SEATS), one_start=False)
     for reduction in (Reduction.PILE, Reduction.EGGS, Reduction.GUESSES):
         if reduction in own.reductions and not is_blind_to(reduction, own):
             own = own.without(reduction)
-    if "game.overtime" in facts.fixed_fields(own.rules):
+    if "game.overtime" in own.facts.fixed_fields:
         return own
     widened: Iterator[ClaimSpace] = (replace(own, widening=each) for each in _WIDENINGS)
     exact = own.without(Reduction.SCORES)

@@ -10,37 +10,32 @@ from zadan.claims.history import History
 from zadan.compiled.arrays import dtype_of
 from zadan.compiled.intrinsics import BLOCK, gather_bits, gathering, outside
 from zadan.compiled.jit import jitable, trailing_zeros
-from zadan.game.words import CARDS, MOVES
+from zadan.game.words import CARDS, MOVES, PHASES
 from zadan.layout import Field, fields_of
+from zadan.prover import system
 from zadan.rules.pieces import (
-    AGREE,
-    DEAL,
-    DRAW,
-    DRAWING,
-    GUESS,
     KINDS,
     NO_CARD,
     NOBODY,
-    PROPOSE,
-    SWAP,
     UNLUCKY,
 )
 from zadan.rules.state import Rules, State
 
-# An edge's label: its step and what came of it, in one byte.
+# An edge's label: its step, and what came of it.
 
 # Every step that might be tried. The rules say which are legal, and for which seat.
 STEPS = (
-    *((move, NO_CARD) for move in (DEAL, AGREE, SWAP)),
-    *((move, card) for move in (PROPOSE, GUESS, DRAW) for card in range(KINDS)),
+    *((move, NO_CARD) for move in range(len(system.STEPS)) if move not in system.WITH_CARD),
+    *((move, card) for move in system.WITH_CARD for card in range(KINDS)),
 )
 
-STEP_BITS = 31  # the step's place in `STEPS`
-RIGHT_GUESS = 32
-CHANGES_SCORE = 64
-OUT_OF_BOUNDS = 128  # no key can hold the result, so the edge is left pointing at its source
+STEP_BITS = (1 << len(STEPS).bit_length()) - 1  # the step's place in `STEPS`
+RIGHT_GUESS = STEP_BITS + 1
+CHANGES_SCORE = 2 * RIGHT_GUESS
+OUT_OF_BOUNDS = 4 * RIGHT_GUESS  # no key can hold the result, so the edge points at its source
 
-LABELS = [label for label in range(256) if label & STEP_BITS < len(STEPS)]
+LABEL = np.min_scalar_type(OUT_OF_BOUNDS)
+LABELS = [label for label in range(2 * OUT_OF_BOUNDS) if label & STEP_BITS < len(STEPS)]
 
 
 def step_of(label: int) -> tuple[int, int]:
@@ -49,7 +44,7 @@ def step_of(label: int) -> tuple[int, int]:
 
 
 def move_name(label: int) -> str:
-    return (*MOVES, "draw")[step_of(label)[0]]
+    return system.STEPS[step_of(label)[0]]
 
 
 def step_name(label: int) -> str:
@@ -223,9 +218,6 @@ def pack(packing: Any, word: Any, node: Any, blocks: int) -> int:
 
 # What the search takes the fields of a state to be. Each is then checked, or proved.
 
-# The cards that matter only because they will be drawn some day.
-PILE_FIELDS = ("pile", "used", "used_unseen", "face_down", "revealed", "unlucky")
-
 
 def range_of(field: Field, index: int, rules: Rules) -> tuple[int, int]:
     """The least and the most that a cell is given room for. Scores need more."""
@@ -234,7 +226,8 @@ def range_of(field: Field, index: int, rules: Rules) -> tuple[int, int]:
     if field.holds is None:
         return 0, rules.deck[index] if field.indexed_by == "kind" else rules.players
     named = {"seat": (NOBODY, rules.players - 1), "card": (NO_CARD, KINDS - 1)}
-    return named.get(field.holds, (0, DRAWING))  # a phase or a move
+    named |= {"phase": (0, len(PHASES)), "move": (0, len(MOVES))}  # the one more is a draw
+    return named[field.holds]
 
 
 def spare_eggs(rules: Rules) -> int:
@@ -242,4 +235,4 @@ def spare_eggs(rules: Rules) -> int:
 
     If this is not negative, a seat that must draw, and so wears none, always finds an egg.
     """
-    return sum(rules.deck[:UNLUCKY]) - 2 * rules.players
+    return sum(rules.deck) - rules.deck[UNLUCKY] - 2 * rules.players

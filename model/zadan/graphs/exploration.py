@@ -9,7 +9,6 @@ from zadan.claims.claim import Claim
 from zadan.claims.registry import CLAIMS
 from zadan.errors import InputError
 from zadan.game.profile import RECOMMENDED, Profile
-from zadan.graphs import facts
 from zadan.graphs.analyses import (
     find_arrows,
     find_breach,
@@ -132,14 +131,13 @@ def _unsettled_claims(
     """The built-in claims that read a forgotten pile, and those that need a search of their own."""
     space = graph.space
     holding = [claim for claim in space.claims if found[claim.id].verdict == Verdict.PROVED]
-    unlike = {x: facts.unlike_claims(x, space, holding) for x in relied_on(graph) if holding}
+    unlike = {x: space.claims_against(x, holding) for x in relied_on(graph) if holding}
     skipped = [
         claim
         for claim in CLAIMS
-        if not space.exact_pile
-        and (claim.counts_cards or claim.id in unlike.get(Reduction.PILE, ()))
+        if not space.exact_pile and (claim.counts_cards or claim in unlike.get(Reduction.PILE, ()))
     ]
-    settled = {*found} - {claim for claims in unlike.values() for claim in claims}
+    settled = {*found} - {claim.id for claims in unlike.values() for claim in claims}
     return skipped, [claim for claim in CLAIMS if claim not in skipped and claim.id not in settled]
 
 

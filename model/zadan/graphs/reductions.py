@@ -10,7 +10,6 @@ from typing import get_args
 
 from zadan.errors import InputError
 from zadan.game.profile import Profile, to_rules
-from zadan.graphs import facts
 from zadan.graphs.bfs import Graph
 from zadan.graphs.encoding import spare_eggs
 from zadan.graphs.results import PileChoice, Reduction, Stop
@@ -45,7 +44,7 @@ def wanted_space(players: int, profile: Profile, pile: PileChoice, symmetry: boo
 def allowed(space: Space) -> Space:
     """Without those symmetries, and that likeness of wrong guesses, that the rules may not have."""
     wanted = space.reductions & {Reduction.EGGS, Reduction.GUESSES} | {Reduction.SEATS}
-    failed = [each for each in sorted(wanted) if not facts.rules_allow(each, space.small_table)]
+    failed = [each for each in sorted(wanted) if not space.small_table.rules_allow(each)]
     return replace(space.without(*failed), one_start=Reduction.SEATS not in failed)
 
 
@@ -63,5 +62,5 @@ def vouched_for(graph: Graph) -> tuple[Graph, tuple[Reduction, ...]]:
     if graph.stopped_by:
         return graph, ()
     needed = [*relied_on(graph), *[Reduction.HISTORY] * graph.space.audits, Reduction.INDICES]
-    unproved = tuple(each for each in needed if not facts.rules_allow(each, graph.space))
+    unproved = tuple(each for each in needed if not graph.space.rules_allow(each))
     return replace(graph, stopped_by=Stop.UNPROVED) if unproved else graph, unproved

@@ -13,21 +13,24 @@ from zadan.claims.registry import CLAIMS
 from zadan.compiled.arrays import fill
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile, to_rules
-from zadan.graphs import facts, successors
+from zadan.graphs import relations, successors
+from zadan.graphs.abstraction import plan_lists
 from zadan.graphs.encoding import (
+    LABEL,
     NODE,
     PARTS,
-    PILE_FIELDS,
     Array,
     Keys,
     Slot,
     cells_of,
     lay_out,
+    plan_packing,
     range_of,
     read_slots,
 )
+from zadan.graphs.facts import Facts, facts_about
 from zadan.graphs.results import Reduction
-from zadan.graphs.workspace import TRACE, copy_of, setting_for, tally_of
+from zadan.graphs.workspace import SETTING, TRACE, copy_of, tally_of
 from zadan.layout import Field, blank, fields_of
 from zadan.rules.finish import target
 from zadan.rules.pieces import KINDS, is_ordinary
@@ -82,6 +85,37 @@ class Space:
     def rules(self) -> Rules:
         return to_rules(self.profile, self.players)
 
+    @cached_property
+    def facts(self) -> Facts:
+        return facts_about(self.players, self.profile)
+
+    def _relations(self, reduction: Reduction) -> list[relations.Relation]:
+        """What the rules and the claims must respect, if the reduction is to hide nothing."""
+        match reduction:
+            case Reduction.SEATS:
+                return [relations.rotation(self.players)]
+            case Reduction.EGGS:
+                return [*relations.egg_renamings(self.families)]
+            case Reduction.GUESSES:
+                return [relations.OtherWrongGuess()]
+            case Reduction.PILE:
+                return [relations.FullPile(self.facts.pile_fields)]
+            case Reduction.SCORES:
+                return [relations.OtherGaps(target(self.rules), self.wide_gap, self.swing)]
+            case Reduction.HISTORY:
+                return [relations.LastRoundForgotten()]
+        raise ValueError(f"{reduction} makes no two states of the game one")
+
+    def rules_allow(self, reduction: Reduction) -> bool:
+        """Whether they are proved to treat alike all the states that the reduction makes one."""
+        if reduction == Reduction.INDICES:
+            return self.facts.keeps_in_bounds
+        return self.facts.rules_respect(self._relations(reduction))
+
+    def claims_against(self, reduction: Reduction, claims: Sequence[Claim]) -> list[Claim]:
+        """Those that may tell such states apart."""
+        return self.facts.claims_against(self._relations(reduction), claims)
+
     @property
     def small_table(self) -> Self:
         """The same game for a few players. What is proved there is a good guess here."""
@@ -116,7 +150,7 @@ class Space:
 
     @cached_property
     def swing(self) -> int:
-        return facts.largest_swing(self.small_table.rules)
+        return self.small_table.facts.largest_swing
 
     @property
     def wide_gap(self) -> int:
@@ -166,7 +200,7 @@ class Space:
             by_state = [np.empty(len(keys), np.int64) for _ in range(3)]
             by_edge: list[Array] = [
                 np.empty((room, words), np.int64),
-                np.empty(room, np.uint8),
+                np.empty(room, LABEL),
                 np.empty(room * self.audits, np.int64),
                 np.empty(room * traced, TRACE),
             ]
@@ -183,15 +217,16 @@ class Space:
         return values if slots[0].field.indexed_by else values[:, 0]
 
     def _kept(self) -> Iterator[tuple[str, Field]]:
+        forgotten = () if self.exact_pile else self.facts.pile_fields
         for field in fields_of(State):
-            if not field.is_log and (self.exact_pile or field.name not in PILE_FIELDS):
+            if not field.is_log and f"game.{field.name}" not in forgotten:
                 yield "game", field
         if self.audits:
             yield from (("history", field) for field in fields_of(History))
 
     def _ranges(self, part: str, field: Field) -> list[tuple[int, int]]:
         """Nothing rests on these: a step that leaves one makes the search incomplete."""
-        indices, fixed = range(field.length(self.players)), facts.fixed_fields(self.rules)
+        indices, fixed = range(field.length(self.players)), self.facts.fixed_fields
         if f"{part}.{field.name}" in fixed:
             values = self._first_node["cells"][0, cells_of(part, field.name)].tolist()
             return [(values[index], values[index]) for index in indices]
@@ -224,4 +259,18 @@ class Space:
 
     @cached_property
     def _setting(self) -> Array:
-        return setting_for(self, self._first_node)
+        """All that the compiled code is told of this space."""
+        settings = np.zeros(1, SETTING)
+        setting, plan = settings[0], settings[0]["plan"]
+        fill(setting["rules"], self.rules)
+        # What a key leaves out stays as at the start: so a forgotten pile is the whole deck.
+        settings["before"]["cells"] = self._first_node["cells"]
+        plan_packing(setting["packing"], self.slots, setting["before"])
+        plan_lists(plan, self.slots)
+        plan["turns_table"] = Reduction.SEATS in self.reductions
+        plan["renames_eggs"], plan["family"] = self.renames_eggs, self.families
+        plan["wide_gap"], plan["swing"] = self.wide_gap, self.swing
+        setting["joins_guesses"] = Reduction.GUESSES in self.reductions
+        setting["checks_arrivals"] = self.checks_arrivals
+        setting["claims"] = sum(1 << CLAIMS.index(claim) for claim in self.claims)
+        return settings

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from zadan.claims.claim import Condition
-from zadan.claims.history import forget_round, has_ended, is_right_guess, is_wrong_guess, observe
+from zadan.claims.history import is_right_guess, is_wrong_guess, observe
 from zadan.claims.reachability import OUTCOMES
 from zadan.claims.registry import CLAIMS
 from zadan.compiled.intrinsics import BLOCK, copy_block, outside
 from zadan.compiled.jit import admit, assuming, jitable, kernel, trailing_zeros
-from zadan.graphs.abstraction import abstract, space_scores
+from zadan.graphs.abstraction import abstract, forget_last_round, is_between_rounds, space_scores
 from zadan.graphs.encoding import (
     BLOCKS,
     CHANGES_SCORE,
@@ -30,7 +30,6 @@ from zadan.rules.legal import refusal
 from zadan.rules.pieces import (
     AGREE,
     DEAL,
-    DEALING,
     DRAW,
     GUESS,
     KINDS,
@@ -136,14 +135,6 @@ _broken_by_step = _joined("old, step, new, rules, history", (claim.each_step for
 other_outcomes = _joined("game, rules, history", ([outcome] for outcome in OUTCOMES.values()))
 
 
-def is_between_rounds(game: State) -> bool:
-    """The history of the last round is then forgotten, as the next deal would wipe it anyway."""
-    return game.phase == DEALING or has_ended(game)
-
-
-jitable(is_between_rounds)  # not as a decorator, which the symbolic executor refuses
-
-
 @jitable
 def flags_of(before: State, step: Any, after: State, rules: Rules) -> int:
     flags = RIGHT_GUESS if is_right_guess(before, step) else 0
@@ -174,12 +165,6 @@ def broken_in(node: Any, rules: Rules, asked: int) -> int:
     if not is_between_rounds(node.game):
         broken |= _broken_with_history(node.game, rules, node.history, asked)
     return broken
-
-
-@jitable
-def forget_last_round(node: Any, rules: Rules) -> None:
-    if is_between_rounds(node.game):
-        forget_round(node.history, rules)
 
 
 # The successor function: unpack a state, let the rules take each legal step, abstract and pack.

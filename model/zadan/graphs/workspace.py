@@ -1,19 +1,14 @@
 """The record on which the compiled code works: what it is told of a space, and what it notes."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from zadan.claims.history import Step
-from zadan.claims.registry import CLAIMS
-from zadan.compiled.arrays import aligned_zeros, dtype_of, fill
-from zadan.graphs.abstraction import PLAN, plan_lists
-from zadan.graphs.encoding import BLOCKS, NODE, PACKING, Array, plan_packing
-from zadan.graphs.results import Reduction
+from zadan.compiled.arrays import aligned_zeros, dtype_of
+from zadan.graphs.abstraction import PLAN
+from zadan.graphs.encoding import BLOCKS, NODE, PACKING, Array
 from zadan.rules.state import Rules
-
-if TYPE_CHECKING:
-    from zadan.graphs.space import Space
 
 _STEP = dtype_of(Step, np.int64)
 # One step in full, before any abstraction.
@@ -47,23 +42,6 @@ def add_tallies(total: Any, more: Any) -> None:
     ours, theirs, counts = total.view(np.int64), more.view(np.int64), len(_COUNTS)
     ours[:counts] += theirs[:counts]
     ours[counts:] |= theirs[counts:]
-
-
-def setting_for(space: "Space", first_node: Array) -> Array:
-    settings = np.zeros(1, SETTING)
-    setting, plan = settings[0], settings[0]["plan"]
-    fill(setting["rules"], space.rules)
-    # What a key leaves out stays as at the start: so a forgotten pile is the whole deck.
-    settings["before"]["cells"] = first_node["cells"]
-    plan_packing(setting["packing"], space.slots, setting["before"])
-    plan_lists(plan, space.slots)
-    plan["turns_table"] = Reduction.SEATS in space.reductions
-    plan["renames_eggs"], plan["family"] = space.renames_eggs, space.families
-    plan["wide_gap"], plan["swing"] = space.wide_gap, space.swing
-    setting["joins_guesses"] = Reduction.GUESSES in space.reductions
-    setting["checks_arrivals"] = space.checks_arrivals
-    setting["claims"] = sum(1 << CLAIMS.index(claim) for claim in space.claims)
-    return settings
 
 
 def copy_of(settings: Array) -> Array:

@@ -11,9 +11,9 @@ from zadan.claims.claim import EXAMPLE, Claim, on_each_claim
 from zadan.claims.invariants import LEMMAS
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.errors import InputError
-from zadan.prover.conjuncts import BOUNDS, parts_of
+from zadan.prover.conjuncts import BOUNDS, conjuncts_of
 from zadan.prover.scope import Scope
-from zadan.prover.system import BEFORE, STEP, Cases
+from zadan.prover.system import BEFORE, STEP, TransitionSystem
 from zadan.rules.pieces import FEWEST_SEATS
 from zadan.text.decoding import read_small_file
 from zadan.text.spelling import quote
@@ -43,9 +43,9 @@ def load_claims(*files: str) -> tuple[Claim, ...]:
 
 def _check_the_subset(claim: Claim) -> None:
     """So that every tool refuses the same code, with its line. The step is left open."""
-    cases = Cases(Scope((FEWEST_SEATS,)), FEWEST_SEATS)
+    cases = TransitionSystem(Scope((FEWEST_SEATS,)), FEWEST_SEATS)
     heap = cases.take_notes(cases.before(claim) | cases.unknowns(BEFORE, STEP), claim)
-    for part in parts_of([claim]):
+    for part in conjuncts_of([claim]):
         cases.holds(part, heap)
 
 

@@ -1,24 +1,29 @@
-"""Claims, cut into the pieces that are proved and refuted one at a time."""
+"""Claims, cut into the pieces that are proved and refuted one at a time.
+
+A claim is the conjunction of its parts, each of which is a Python function. The induction works on
+`Conjunct`s, so that one which fails takes no other with it. The search for games works on
+`Conjecture`s, each of which one game can disprove.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-from zadan.claims.claim import Claim
+from zadan.claims.claim import Claim, Condition
 from zadan.symbolic.terms import Value
 
-PartKind = Literal["always", "each_step", "sometimes"]
-_KINDS: tuple[PartKind, ...] = ("always", "each_step", "sometimes")
+Kind = Literal["always", "each_step", "sometimes"]
+_KINDS: tuple[Kind, ...] = ("always", "each_step", "sometimes")
 
 
 @dataclass(frozen=True)
-class Part:
-    """One function of a claim. What is put to the solver of a `sometimes` is that it never is."""
+class Conjunct:
+    """One part of a claim. What is put to the solver of a `sometimes` is that it never is."""
 
     claim: Claim
     function: Callable[..., Any]
     name: str  # in SMT-LIB
-    kind: PartKind
+    kind: Kind
     # For an invariant that was inferred, and has no source: its formula, by number of players.
     formulas: Mapping[int, Value] | None = field(default=None, compare=False)
 
@@ -32,34 +37,39 @@ class Part:
 
 
 def _the_rules_index_in_bounds() -> None:
-    """The rules never index an array out of bounds, where Python would wrap round or fail."""
+    """The rules index no array out of bounds, and allow no move or card that is not listed."""
 
 
-BOUNDS = Part(
+BOUNDS = Conjunct(
     Claim("indices-in-bounds"), _the_rules_index_in_bounds, "indices-in-bounds.1", "each_step"
 )
 
 
-def parts_of(claims: Iterable[Claim]) -> list[Part]:
+def conjuncts_of(claims: Iterable[Claim]) -> list[Conjunct]:
     parts = []
     for claim in claims:
         listed = [(kind, function) for kind in _KINDS for function in getattr(claim, kind)]
         for number, (kind, function) in enumerate(listed, 1):
-            parts.append(Part(claim, function, f"{claim.id}.{number}", kind))
+            parts.append(Conjunct(claim, function, f"{claim.id}.{number}", kind))
     return parts
+
+
+def as_invariants(*conditions: Condition) -> list[Conjunct]:
+    """Each as a claim of its own."""
+    return conjuncts_of(Claim(each.__name__, always=(each,)) for each in dict.fromkeys(conditions))
 
 
 class Conjecture(NamedTuple):
     """What one game can disprove: that a claim always holds, or that a `sometimes` never does."""
 
     claim: Claim  # with these parts alone
-    parts: tuple[Part, ...]
+    parts: tuple[Conjunct, ...]
 
 
 def conjectures_of(claims: Iterable[Claim]) -> list[Conjecture]:
     found = []
     for claim in claims:
-        parts = parts_of([claim])
+        parts = conjuncts_of([claim])
         if safety := tuple(part for part in parts if part.kind != "sometimes"):
             found.append(Conjecture(replace(claim, sometimes=()), safety))
         for part in parts[len(safety) :]:

@@ -1,4 +1,8 @@
-"""Reading a solver's counterexample to induction."""
+"""Reading a solver's counterexample to induction.
+
+The `TransitionSystem` is built again with the solver's values in place of its variables. Every term
+then folds to a constant, which gives the state and the step, and shows any index out of bounds.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -18,7 +22,7 @@ from zadan.prover.system import (
     STEPS,
     WITH_CARD,
     WITHOUT_SEAT,
-    Cases,
+    TransitionSystem,
     notes_of,
 )
 from zadan.rules.pieces import AGREE, NO_CARD, NOBODY
@@ -32,9 +36,9 @@ class Counterexample:
     def __init__(self, scope: Scope, failure: InductionFailure) -> None:
         self.scope, self.failure, self.values = scope, failure, failure.values or {}
         self.readings = readings_in(self.values, scope.open_questions)
-        self._cases = Cases(scope, failure.players, self._value)
+        self._system = TransitionSystem(scope, failure.players, self._value)
         claim, is_start = failure.part.claim, failure.case == START
-        self._heap = self._cases.after(START, claim) if is_start else self._cases.before(claim)
+        self._heap = self._system.after(START, claim) if is_start else self._system.before(claim)
 
     @property
     def profile(self) -> Profile:
@@ -54,8 +58,8 @@ class Counterexample:
     def stray_index(self) -> str | None:
         """`file:line` of an index that is out of bounds here, found by running on these values."""
         if self.failure.part.formulas is None:
-            self._cases.goal(self.failure.part, self.failure.case)
-        return next(iter(self._cases.strays), None)
+            self._system.goal(self.failure.part, self.failure.case)
+        return next(iter(self._system.strays), None)
 
     def shown(self) -> dict[str, Any]:
         """As JSON values, with names for cards and phases."""

@@ -20,7 +20,7 @@ from zadan.prover.measures import PHASES, Vocabulary, lead
 from zadan.prover.observing import Disproof, Observer, Row
 from zadan.prover.results import FoundGame
 from zadan.prover.scope import Readings
-from zadan.prover.system import Cases
+from zadan.prover.system import TransitionSystem
 from zadan.prover.unrolling import unrolled_game
 from zadan.rules.finish import target
 from zadan.rules.pieces import DRAW, GUESS, KINDS, PROPOSE
@@ -51,7 +51,7 @@ class Guide(Observer):
         return Bearings((self.state.phase, *row[1 : self._end]), row[0], row[self._end :])
 
 
-def guide_for(cases: Cases, conjecture: Conjecture) -> Callable[[Opening], Guide]:
+def guide_for(cases: TransitionSystem, conjecture: Conjecture) -> Callable[[Opening], Guide]:
     """Its first feature is the top score, on which the end of a game turns."""
     vocabulary = Vocabulary(cases, conjecture)
     conditions = [term for name, term in vocabulary.conditions.items() if name not in PHASES]
@@ -192,7 +192,7 @@ class GameSearch:
         tables = [counts[0], counts[-1], counts[0], counts[min(1, len(counts) - 1)]]
         for players in tables:
             if players not in self._climbers:
-                guide = guide_for(Cases(self.hint.scope, players), self.conjecture)
+                guide = guide_for(TransitionSystem(self.hint.scope, players), self.conjecture)
                 opening = partial(self._any_opening, players)
                 self._climbers[players] = Climber(guide, opening, self._finder.random)
             if found := self._climbers[players].search(moves // len(tables)):

@@ -1,241 +1,59 @@
-"""Finding the largest part of the claims that is inductive.
+"""Proof by induction on the length of a game, with Houdini's loop to find what is inductive.
 
-All parts are assumed before a step and must be shown after it. One that cannot be shown is no
-longer assumed, under the readings to blame, and the rest are shown again without it. When no
-assumed part fails any more, what is left has been proved from nothing but itself and its base.
+The obligations are those of the `TransitionSystem`: each invariant holds at the start, and each
+conjunct holds after each kind of step from any state in which all the invariants hold. A conjunct
+that cannot be shown is no longer assumed, and the rest are shown again without it. When nothing
+that is assumed fails any more, what is left has been proved from nothing but itself and its base.
+
+A scope may leave questions open. A failed conjunct is then given up only under the readings to
+blame, its *exceptions*, and is still proved for every other profile.
+
+A failure is a counterexample to induction, from a state that no game need reach. It refutes
+nothing.
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from zadan.catalog import QUESTIONS, reading_number
 from zadan.claims.cards import CARD_COUNTS
 from zadan.output import MARK
 from zadan.progress import Progress, silent
-from zadan.prover.conjuncts import Part
+from zadan.prover.conjuncts import BOUNDS, Conjunct
+from zadan.prover.obligations import Goal, Obligations, Solver, decide, remembered
 from zadan.prover.scope import Readings, Scope, widest
-from zadan.prover.system import CASES, Case, Cases
-from zadan.symbolic.smtlib import Writer, is_long_sum
-from zadan.symbolic.solvers import LOGIC, Answer, Solver, SolverChoice, Values, assertions
-from zadan.workers import stream
+from zadan.prover.system import CASES, START, STEPS, TransitionSystem, bears_on, reading_of
+from zadan.symbolic.smtlib import LOGIC, Writer, assertions, is_long_sum
+from zadan.symbolic.solvers import Answer, SolverChoice, Values
+from zadan.symbolic.terms import Value, all_of, any_of, equal, not_
 
-# One case of the induction as text, and what a solver makes of it. This is a worker's task.
+F = TypeVar("F")
+
+# The readings under which a conjunct is neither assumed nor to be shown.
+Exceptions = Mapping[Conjunct, Sequence[Readings]]
 
 _MOST_EXCEPTIONS = 6  # for one goal. Past that it is given up under every reading.
+_FIRST_TRY = 8  # a goal gets this fraction of the effort in its batch, and then all of it alone
 
 
-@dataclass(frozen=True)
-class Query:
-    definitions: str
-    premises: tuple[str, ...]
-    sums: tuple[str, ...]  # premises that slow a solver down, and that few goals need
-    goals: Mapping[str, str]
-    counting_goals: frozenset[str]  # those that are known to need the long sums
-    open_readings: Readings  # each open question, with the reading that a counterexample prefers
-    solver: SolverChoice
-    checks_premises: bool
+def houdini(counterexamples: Callable[[], Iterable[F]], weaken: Callable[[F], bool]) -> Iterator[F]:
+    """Weaken some candidates by each counterexample to them, until they are inductive.
 
-
-@dataclass(frozen=True)
-class Gap:
-    """Under these readings the goal does not follow. With no `values`, the solver gave up."""
-
-    goal: str
-    readings: Readings
-    values: Values | None
-
-
-@dataclass(frozen=True)
-class Reply:
-    premises: Answer  # whether they can all be true
-    gaps: tuple[Gap, ...]
-
-
-def agreeing(readings: Readings) -> str:
-    """The formula that says that the rules have these readings."""
-    tests = [
-        f"(= rules.{QUESTIONS[question].field} {reading_number(question, reading)})"
-        for question, reading in readings.items()
-    ]
-    return f"(and {' '.join(tests)})" if tests[1:] else "".join(tests) or "true"
-
-
-def answer(query: Query) -> Reply:
-    """Each goal is tried without the long sums, and again with them if it does not follow."""
-    if not query.goals and not query.checks_premises:
-        return Reply("unknown", ())
-    solver = query.solver.open()
-    solver.add(query.definitions + assertions(query.premises))
-    first = {
-        name: "sat" if name in query.counting_goals else _check(solver, f"(not {goal})")
-        for name, goal in query.goals.items()
-    }
-    gaps = [Gap(name, {}, None) for name, found in first.items() if found == "unknown"]
-    if "sat" not in first.values() and not query.checks_premises:
-        return Reply("unknown", tuple(gaps))
-
-    solver = query.solver.open()  # a fresh one is quicker
-    solver.add(query.definitions + assertions(query.premises + query.sums))
-    premises = solver.check() if query.checks_premises else "unknown"
-    for name, goal in query.goals.items():
-        if first[name] == "sat":
-            found = list(_gaps(solver, name, goal, query.open_readings))
-            gaps += found
-            if not found:
-                solver.add(assertions([goal]))  # it follows, so the goals after it may use it
-    return Reply(premises, tuple(gaps))
-
-
-def _check(solver: Solver, *formulas: str) -> Answer:
-    solver.push()
-    solver.add(assertions(formulas))
-    found = solver.check()
-    solver.pop()
-    return found
-
-
-def _gaps(solver: Solver, name: str, goal: str, preferred: Readings) -> Iterator[Gap]:
-    """Sets of readings, such that the goal follows under all others."""
-    solver.push()
-    solver.add(assertions([f"(not {goal})"]))
-    for attempt in range(_MOST_EXCEPTIONS + 1):
-        found = solver.check()
-        if found == "unknown":
-            yield Gap(name, {}, None)
-        if found != "sat":
-            break
-        values = _plainest_counterexample(solver, preferred)
-        readings = (
-            _readings_to_blame(solver, values, preferred) if attempt < _MOST_EXCEPTIONS else {}
-        )
-        yield Gap(name, readings, values)
-        solver.add(assertions([f"(not {agreeing(readings)})"]))
-        if not readings:
-            break
-    solver.pop()
-
-
-def _plainest_counterexample(solver: Solver, preferred: Readings) -> Values:
-    """One that keeps as many of the preferred readings as it can."""
-    values = solver.values()
-    kept: dict[str, str] = {}
-    for question, reading in preferred.items():
-        if readings_in(values, preferred)[question] != reading:
-            solver.push()
-            solver.add(assertions([agreeing(kept | {question: reading})]))
-            if solver.check() == "sat":
-                values = solver.values()
-            solver.pop()
-        kept[question] = readings_in(values, preferred)[question]
-    return values
-
-
-def _readings_to_blame(solver: Solver, values: Values, preferred: Readings) -> Readings:
-    """The counterexample's readings for which some other reading would leave none.
-
-    Blaming too few is sound: it only excepts more profiles from the proof.
+    `counterexamples` assumes the candidates as they stand. `weaken` says whether it changed one
+    that is assumed, which calls for another pass. Each counterexample is yielded once it has been
+    used.
     """
-    found = readings_in(values, preferred)
-    return {
-        question: reading
-        for question, reading in found.items()
-        if reading != preferred[question]
-        or any(
-            _check(solver, agreeing(found | {question: other})) == "unsat"
-            for other in QUESTIONS[question].reading_ids
-            if other != reading
-        )
-    }
-
-
-def readings_in(values: Values, questions: Iterable[str]) -> dict[str, str]:
-    asked = [QUESTIONS[question] for question in questions]
-    return {each.id: each.reading_ids[values.get(f"rules.{each.field}", 0)] for each in asked}
-
-
-# A case as SMT-LIB, once it is known under which readings each part is in doubt.
-
-# The readings under which a part is neither assumed nor to be shown.
-Exceptions = Mapping[Part, Sequence[Readings]]
-
-
-def is_given_up(part: Part, exceptions: Exceptions) -> bool:
-    return not all(exceptions.get(part, ()))
-
-
-def open_goals(case: Case) -> list[Part]:
-    """Without those that are plainly true, or are premises."""
-    goals = case.goals.items()
-    return [
-        part for part, goal in goals if goal is not True and goal is not case.premises.get(part)
-    ]
-
-
-class CaseText:
-    """The definitions of a case, for these of its goals."""
-
-    def __init__(self, case: Case, goals: Sequence[Part]) -> None:
-        self.players, self.name = case.players, case.name
-        self._premises, self._goals = list(case.premises), goals
-        self._sums = {
-            part
-            for part in (*case.premises, *goals)
-            if part.claim == CARD_COUNTS or is_long_sum(case.premises.get(part, True))
-        }
-        self.counting_goals = frozenset(part.name for part in goals if part in self._sums)
-        self.writer = Writer()
-        self.writer.define_premise("given", case.given)
-        for part, formula in case.premises.items():
-            self.writer.define_premise(f"before.{part.name}", formula)
-        for part in goals:
-            self.writer.define_goal(f"goal.{part.name}", case.goals[part])
-        self.definitions = self.writer.take_text() + assertions(["given"])
-
-    def premises(self, exceptions: Exceptions, sums: bool) -> tuple[str, ...]:
-        parts = [part for part in self._premises if (part in self._sums) == sums]
-        return tuple(_formulas("before", parts, exceptions).values())
-
-    def goals(self, exceptions: Exceptions) -> dict[str, str]:
-        return _formulas("goal", self._goals, exceptions)
-
-
-def _formulas(prefix: str, parts: Iterable[Part], exceptions: Exceptions) -> dict[str, str]:
-    formulas = {}
-    for part in parts:
-        excepted, formula = exceptions.get(part, ()), f"{prefix}.{part.name}"
-        if all(excepted):
-            options = " ".join(map(agreeing, excepted))
-            formulas[part.name] = f"(or {options} {formula})" if excepted else formula
-    return formulas
-
-
-def standalone(case: Case, claim: str, exceptions: Exceptions) -> str:
-    """One claim's obligation as a whole file, which is `unsat` if it holds.
-
-    A part that was given up under every reading is put back here, so that its failure can be seen.
-    """
-    parts = [part for part in case.goals if part.claim.id == claim]
-    given_up = [part for part in parts if is_given_up(part, exceptions)]
-    exceptions = {part: sets for part, sets in exceptions.items() if part not in given_up}
-    text = CaseText(case, parts)
-    premises = text.premises(exceptions, False) + text.premises(exceptions, True)
-    goals = " ".join(text.goals(exceptions).values())
-    legend = "".join(
-        f"; {part.name}: {'never ' * (part.kind == 'sometimes')}{part.function.__name__!a}\n"
-        for part in parts
-    )
-    return (
-        f"; {claim}, {case.players} players, case {case.name}. unsat means that it holds.\n"
-        f"; {MARK}\n{legend}"
-        f"(set-logic {LOGIC})\n(set-info :status {'unknown' if given_up else 'unsat'})\n"
-        f"{text.definitions}{assertions([*premises, f'(not (and true {goals}))'])}(check-sat)\n"
-    )
-
-
-# Finding the largest part of the claims that is inductive.
+    is_weakened = True
+    while is_weakened:
+        is_weakened = False
+        for counterexample in counterexamples():
+            is_weakened |= weaken(counterexample)
+            yield counterexample
 
 
 @dataclass(frozen=True)
@@ -246,60 +64,106 @@ class ProofContext:
     executor: Executor | None = None
     solver: SolverChoice = field(default_factory=SolverChoice)
     progress: Progress = silent
-    _cases: dict[int, Cases] = field(default_factory=dict)
+    _systems: dict[int, TransitionSystem] = field(default_factory=dict)
 
-    def cases(self, players: int) -> Cases:
-        if players not in self._cases:
-            self._cases[players] = Cases(self.scope, players)
-        return self._cases[players]
+    def system(self, players: int) -> TransitionSystem:
+        if players not in self._systems:
+            self._systems[players] = TransitionSystem(self.scope, players)
+        return self._systems[players]
 
 
 @dataclass(frozen=True)
 class InductionFailure:
-    """A part that did not follow. `values` is the counterexample, unless the solver gave up."""
+    """A conjunct that did not follow. `values` is the counterexample, unless the solver gave up."""
 
-    part: Part
+    part: Conjunct
     readings: Readings
     players: int
     case: str
     values: Values | None
 
 
+class Assumptions(NamedTuple):
+    light: list[Value]
+    sums: list[Value]  # the counts of the cards, which slow a solver down
+
+
+class _Case(NamedTuple):
+    players: int
+    name: str
+    goals: dict[Conjunct, Value]
+    assumptions: Assumptions
+
+
 class Induction:
-    """Whatever the `base` has proved is assumed. The base never leans on these parts in return."""
+    """Whatever the `base` has proved is assumed. The base never leans on these parts in return.
+
+    The `expected` failures are taken as found already. Without `explains`, a failure has no values
+    and blames no reading, which is quicker.
+    """
 
     def __init__(
-        self, context: ProofContext, parts: Sequence[Part], base: "Induction | None" = None
+        self,
+        context: ProofContext,
+        parts: Sequence[Conjunct],
+        base: "Induction | None" = None,
+        *,
+        expected: Sequence[InductionFailure] = (),
+        explains: bool = True,
     ) -> None:
         self.context, self.parts, self.base = context, parts, base
-        # Whether the premises of each case can be true, by number of players and case.
+        self._expected, self._explains = expected, explains
+        # Whether the premises of each case can be true, by number of players and case. If they
+        # cannot, the case proves nothing.
         self.premises: dict[tuple[int, str], Answer] = {}
         # By number of players. Each starts with the failures found at smaller tables.
         self._failures: dict[int, list[InductionFailure]] = {}
-        self._checked, self._to_check = 0, len(context.scope.players) * len(CASES)
+        self._checked = self._to_check = 0
 
     def run(self) -> "Induction":
-        deque(self.failures_as_found(), maxlen=0)
+        """To the end. If no code has changed since the last time, no formula is even built."""
+
+        def renamed(name: Callable[[Any], Any], found: Mapping[int, list[InductionFailure]]) -> Any:
+            return {n: [replace(x, part=name(x.part)) for x in each] for n, each in found.items()}
+
+        def outcome() -> Any:
+            deque(self.failures_as_found(), maxlen=0)
+            return renamed(
+                self.parts.index, self._failures
+            ), self.premises  # functions may not pickle
+
+        scope, base = self.context.scope, self.base
+        assumed = [base.exceptions(players) for players in scope.players] if base else None
+        inputs = ("induction", scope, self.parts, assumed, self._expected, self._explains)
+        failures, self.premises = remembered(inputs, outcome, self.context.solver)
+        self._failures = renamed(self.parts.__getitem__, failures)
         return self
 
     def failures_as_found(self) -> Iterator[InductionFailure]:
         """Small tables go first, since a failure is found and explained there most cheaply."""
         players = sorted(self.context.scope.players)
-        for wave in (players[:1], players[1:2], players[:1:-1]):
-            inherited = self.failures
-            self._failures |= {count: list(inherited) for count in wave}
-            yield from self._settle(text for count in wave for text in self._texts(count))
+        self._to_check = len(players) * len(CASES)
+        for tables in (players[:1], players[1:2], players[:1:-1]):
+            inherited = self.failures or self._expected
+            self._failures |= {count: list(inherited) for count in tables}
+            unsettled = list(tables)
+            yield from houdini(partial(self._pass, unsettled), partial(self._weaken, unsettled))
 
     def portable(self) -> "Induction":
         """What has been proved, for a worker to build on."""
         sent = copy(self)
         sent.context = ProofContext(self.context.scope, solver=self.context.solver)
+        sent.base = self.base and self.base.portable()
         return sent
+
+    # What has been proved.
 
     @property
     def failures(self) -> list[InductionFailure]:
-        every = [each for count in sorted(self._failures) for each in self._failures[count]]
-        return list({id(failure): failure for failure in every}.values())
+        found: list[InductionFailure] = []
+        for players in sorted(self._failures):
+            found += [each for each in self._failures[players] if each not in found]
+        return found
 
     def exceptions(self, players: int) -> Exceptions:
         """For a table outside the scope, they are a guess: those of the smallest inside it."""
@@ -310,68 +174,228 @@ class Induction:
         }
         return {**(self.base.exceptions(players) if self.base else {}), **own}
 
-    def proved(self, players: int) -> list[Part]:
+    def proved(self, players: int) -> list[Conjunct]:
         """What a later proof may assume, with the `exceptions`."""
         exceptions = self.exceptions(players)
         useful = [part for part in exceptions if part.is_invariant or part.claim == CARD_COUNTS]
-        return [part for part in useful if not is_given_up(part, exceptions)]
+        return [part for part in useful if all(exceptions[part])]
 
-    def case(self, players: int, name: str, parts: Sequence[Part]) -> Case:
-        inherited = self.base.proved(players) if self.base else []
-        assumed = [part for part in inherited if part not in self.parts]
-        return self.context.cases(players).case(name, parts, assumed)
+    def assumptions(self, players: int, case: str, parts: Sequence[Conjunct] = ()) -> Assumptions:
+        """For a later proof of `parts`: what is proved, and that they hold before the step."""
+        exceptions = {**self.exceptions(players), **dict.fromkeys(parts, ())}
+        return self._assumptions(players, case, parts, self.proved(players), exceptions)
 
-    def _texts(self, players: int) -> Iterator[CaseText]:
-        exceptions = self.exceptions(players)
-        parts = [part for part in self.parts if not is_given_up(part, exceptions)]
-        for name in CASES:
-            case = self.case(players, name, parts) if parts else None
-            if case and (open_goals(case) or not self.base):
-                yield CaseText(case, open_goals(case))
-            else:
-                self._to_check -= 1
+    def smtlib(self, players: int, case: str, claim: str) -> str | None:
+        """One claim's obligation, if it has one, as a whole file that is `unsat` if it holds.
 
-    def _settle(self, texts: Iterable[CaseText]) -> Iterator[InductionFailure]:
-        """Texts are built here while the workers solve the earlier ones."""
-        by_name = {part.name: part for part in self.parts}
-        sent: list[CaseText] = []
-        weakened = set()
+        A part that was given up under every reading is put back, so that its failure can be seen.
+        """
+        parts = [part for part in self.parts if part.claim.id == claim and bears_on(case, part)]
+        if not parts:
+            return self.base and self.base.smtlib(players, case, claim)
+        exceptions, system = self.exceptions(players), self.context.system(players)
+        given_up: Exceptions = {part: () for part in parts if not all(exceptions[part])}
+        exceptions = {**exceptions, **given_up}
+        light, sums = self._case(players, case, exceptions, with_goals=False).assumptions
+        goals = (_unless(exceptions[part], system.goal(part, case)) for part in parts)
+        writer = Writer()
+        formulas = assertions(map(writer.formula, (*light, *sums, not_(all_of(goals)))))
+        legend = "".join(
+            f"; {part.name}: {'never ' * (part.kind == 'sometimes')}{part.function.__name__!a}\n"
+            for part in parts
+        )
+        return (
+            f"; {claim}, {players} players, case {case}. unsat means that it holds.\n"
+            f"; {MARK}\n{legend}"
+            f"(set-logic {LOGIC})\n(set-info :status {'unknown' if given_up else 'unsat'})\n"
+            f"{writer.take_text()}{formulas}(check-sat)\n"
+        )
 
-        def queries() -> Iterator[Query]:
-            for text in texts:
-                sent.append(text)
-                self._show_progress()
-                yield self._query(text, exceptions[text.players])
+    # Houdini's two halves.
 
+    def _pass(self, unsettled: list[int]) -> Iterator[InductionFailure]:
+        """Every case of these tables, which are then settled unless `_weaken` says otherwise."""
         # The same for each case of a pass, so that the number of workers changes nothing.
-        exceptions = {players: self.exceptions(players) for players in self._failures}
-        for number, reply in enumerate(stream(self.context.executor, answer, queries())):
-            players, name = sent[number].players, sent[number].name
+        exceptions = {players: self.exceptions(players) for players in unsettled}
+        unsettled.clear()
+        cases: deque[_Case] = deque()
+
+        def batches() -> Iterator[Obligations]:
+            for players, name in ((players, name) for players in exceptions for name in CASES):
+                self._show_progress()
+                cases.append(self._case(players, name, exceptions[players]))
+                yield self._obligations(cases[-1])
+
+        solver = self.context.solver
+        first_try = replace(solver, effort=solver.effort // _FIRST_TRY)
+        for answers in decide(batches(), first_try, self.context.executor):
+            case = cases.popleft()
+            if self._checks_premises:
+                self.premises[case.players, case.name] = answers.pop()
+            yield from self._failures_in(case, dict(zip(case.goals, answers, strict=True)))
             self._checked += 1
             self._show_progress()
-            self.premises[players, name] = reply.premises
-            for gap in reply.gaps:
-                part = by_name[gap.goal]
-                failure = InductionFailure(part, gap.readings, players, name, gap.values)
-                self._failures[players].append(failure)
-                weakened |= {players} if part.is_invariant else set()
-                yield failure
-        if again := [text for text in sent if text.players in weakened]:
-            self._to_check += len(again)
-            yield from self._settle(again)
 
-    def _query(self, text: CaseText, exceptions: Exceptions) -> Query:
-        scope = self.context.scope
-        return Query(
-            text.definitions,
-            text.premises(exceptions, sums=False),
-            text.premises(exceptions, sums=True),
-            text.goals(exceptions),
-            text.counting_goals,
-            {question: scope.profile.readings[question] for question in scope.open_questions},
-            self.context.solver,
-            checks_premises=self.base is None,
-        )
+    def _weaken(self, unsettled: list[int], failure: InductionFailure) -> bool:
+        self._failures[failure.players].append(failure)
+        if failure.part.is_invariant and failure.players not in unsettled:
+            unsettled.append(failure.players)
+            self._to_check += len(CASES)
+        return failure.part.is_invariant
 
     def _show_progress(self) -> None:
         self.context.progress("proving cases", self._checked, self._to_check)
+
+    # One case.
+
+    @property
+    def _checks_premises(self) -> bool:
+        return self.base is None and self._explains
+
+    def _case(
+        self, players: int, name: str, exceptions: Exceptions, with_goals: bool = True
+    ) -> _Case:
+        """Without the goals that are plainly true, or are premises."""
+        system = self.context.system(players)
+        parts = [part for part in self.parts if all(exceptions[part])]
+        goals = {}
+        for part in (each for each in parts if with_goals and bears_on(name, each)):
+            goal = system.goal(part, name)
+            is_premise = name != START and part.is_invariant and goal is system.premise(part)
+            if goal is not True and not is_premise:
+                goals[part] = _unless(exceptions[part], goal)
+        proved = self.base.proved(players) if self.base else []
+        return _Case(
+            players, name, goals, self._assumptions(players, name, parts, proved, exceptions)
+        )
+
+    def _assumptions(
+        self,
+        players: int,
+        case: str,
+        parts: Sequence[Conjunct],
+        proved: Sequence[Conjunct],
+        exceptions: Exceptions,
+    ) -> Assumptions:
+        """What is proved about steps is assumed of this very step."""
+        system = self.context.system(players)
+        proved = [part for part in proved if part not in parts and all(exceptions[part])]
+        invariants = [part for part in (*proved, *parts) if part.is_invariant and case != START]
+        formulas = {part: system.premise(part) for part in invariants}
+        if case in STEPS:
+            formulas |= {part: system.goal(part, case) for part in proved if not part.is_invariant}
+        found = Assumptions([system.event(case)[1]], [])
+        for part, formula in formulas.items():
+            kind = found.sums if _counts_cards(system, part) else found.light
+            kind.append(_unless(exceptions[part], formula))
+        return found
+
+    def _obligations(self, case: _Case) -> Obligations:
+        system = self.context.system(case.players)
+        goals = [
+            Goal(x, part.claim.id, _counts_cards(system, part)) for part, x in case.goals.items()
+        ]
+        if self._checks_premises:
+            goals.append(Goal(False, needs_sums=True))
+        return Obligations(goals, *case.assumptions)
+
+    def _failures_in(
+        self, case: _Case, answers: Mapping[Conjunct, Answer]
+    ) -> Iterator[InductionFailure]:
+        """A solver of its own finds the counterexamples, whatever the cache held of the batch."""
+        failed = [part for part, answer in answers.items() if answer != "unsat"]
+        if not failed or not self._explains:
+            yield from (InductionFailure(x, {}, case.players, case.name, None) for x in failed)
+            return
+        scope, system = self.context.scope, self.context.system(case.players)
+        counts = [part for part in answers if part not in failed and _counts_cards(system, part)]
+        light, sums = case.assumptions
+        solver = Solver(
+            *light, *sums, *map(case.goals.__getitem__, counts), choice=self.context.solver
+        )
+        preferred = {
+            question: scope.profile.readings[question] for question in scope.open_questions
+        }
+        for part in failed:
+            for readings, values in _exceptions_to(solver, case.goals[part], preferred):
+                yield InductionFailure(part, readings, case.players, case.name, values)
+
+
+def invariants_among(
+    context: ProofContext, candidates: Sequence[Conjunct]
+) -> list[Conjunct] | None:
+    """Those that are proved from one another, under every profile and at every table in scope.
+
+    None if they do not show that the rules keep in bounds, without which no term can be trusted.
+    """
+    induction = Induction(context, [BOUNDS, *candidates], explains=False).run()
+    failed = {failure.part for failure in induction.failures}
+    return None if BOUNDS in failed else [each for each in candidates if each not in failed]
+
+
+def _counts_cards(system: TransitionSystem, part: Conjunct) -> bool:
+    return part.claim == CARD_COUNTS or (part.is_invariant and is_long_sum(system.premise(part)))
+
+
+# The readings to blame for a failure.
+
+
+def readings_in(values: Values, questions: Iterable[str]) -> dict[str, str]:
+    asked = [QUESTIONS[question] for question in questions]
+    return {each.id: each.reading_ids[values.get(f"rules.{each.field}", 0)] for each in asked}
+
+
+def _agreeing(readings: Readings) -> list[Value]:
+    """That the rules have these readings."""
+    return [equal(reading_of(key), reading_number(key, each)) for key, each in readings.items()]
+
+
+def _unless(exceptions: Sequence[Readings], formula: Value) -> Value:
+    return any_of([*(all_of(_agreeing(each)) for each in exceptions), formula])
+
+
+def _exceptions_to(
+    solver: Solver, goal: Value, preferred: Readings
+) -> Iterator[tuple[Readings, Values | None]]:
+    """Sets of readings, each with a counterexample, such that the goal follows under all others."""
+    blamed: list[Readings] = []
+    while all(blamed):
+        breach = not_(_unless(blamed, goal))
+        answer, values, _ = solver.check(breach, model=True)
+        if answer == "unknown":
+            yield {}, None
+        if answer != "sat":
+            return
+        values = _plainest(solver, breach, values, preferred)
+        has_room = len(blamed) < _MOST_EXCEPTIONS
+        blamed.append(_to_blame(solver, breach, values, preferred) if has_room else {})
+        yield blamed[-1], values
+
+
+def _plainest(solver: Solver, breach: Value, values: Values, preferred: Readings) -> Values:
+    """A counterexample that keeps as many of the preferred readings as it can."""
+    kept: dict[str, str] = {}
+    for question, reading in preferred.items():
+        if readings_in(values, preferred)[question] != reading:
+            plainer = solver.check(breach, *_agreeing(kept | {question: reading}), model=True)
+            values = plainer.values if plainer.answer == "sat" else values
+        kept[question] = readings_in(values, preferred)[question]
+    return values
+
+
+def _to_blame(solver: Solver, breach: Value, values: Values, preferred: Readings) -> Readings:
+    """The counterexample's readings for which some other reading would leave none.
+
+    Blaming too few is sound: it only excepts more profiles from the proof.
+    """
+    found = readings_in(values, preferred)
+    return {
+        question: reading
+        for question, reading in found.items()
+        if reading != preferred[question]
+        or any(
+            solver.check(breach, *_agreeing(found | {question: other})).answer == "unsat"
+            for other in QUESTIONS[question].reading_ids
+            if other != reading
+        )
+    }

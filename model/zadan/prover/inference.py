@@ -7,36 +7,38 @@ candidates are weakened to admit those. If the conjecture outlasts this, it is i
 Nothing here is trusted: what it finds goes through the induction like any other claim.
 """
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
-from itertools import count, product
+from itertools import islice, product
 from random import Random
 
 from zadan.claims.claim import Claim
 from zadan.claims.history import Step
 from zadan.game.opening import Opening
-from zadan.prover.conjuncts import Conjecture, Part
+from zadan.prover.conjuncts import Conjecture, Conjunct
 from zadan.prover.counterexamples import Counterexample
-from zadan.prover.induction import CaseText, Induction, InductionFailure
+from zadan.prover.induction import Induction, InductionFailure, houdini
 from zadan.prover.measures import Measure, Vocabulary, choices_of_measures
+from zadan.prover.obligations import Solver
 from zadan.prover.observing import Recorder, Row
 from zadan.prover.scope import Scope
-from zadan.prover.system import DEALT, FROM_ZERO, HISTORY, START, STEPS, notes_of
+from zadan.prover.system import DEALT, FROM_ZERO, HISTORY, START, STEPS, bears_on, notes_of
 from zadan.prover.templates import Candidate, Templates
 from zadan.rules.pieces import DRAW, DRAWING, KINDS, NOBODY
 from zadan.search.finder import play_on, random_opening
 from zadan.search.players import Wanderer
 from zadan.search.traces import DeadEnd, Draft, Playthrough
-from zadan.symbolic.solvers import Z3, Answer, assertions
-from zadan.symbolic.terms import Value, all_of, not_
+from zadan.symbolic.solvers import Answer, Values
+from zadan.symbolic.terms import Value, all_of, any_of, not_
 
 # One case of the induction, kept open while candidate invariants come and go.
 
 _EFFORT_A_CHECK = 20_000_000  # for one check, in Z3's own units
 
-Statement = Part | Candidate
+Statement = Conjunct | Candidate
 
 
 class CaseSolver:
@@ -50,54 +52,39 @@ class CaseSolver:
         terms: Mapping[str, Value],
         name: str,
     ) -> None:
-        cases, claim = base.context.cases(players), conjecture.claim
-        assumed = [part for part in base.proved(players) if part not in conjecture.parts]
-        self._case = cases.case(name, conjecture.parts, assumed)
-        self._text, self.z3 = CaseText(self._case, ()), Z3(_EFFORT_A_CHECK)
-        exceptions = base.exceptions(players)
-        exceptions = {part: exceptions[part] for part in assumed}
-        self._sums = self._text.premises(exceptions, sums=True)
-        self.z3.add(
-            self._text.definitions + assertions(self._text.premises(exceptions, sums=False))
-        )
-
-        self._switches: dict[Value, str] = {}
-        self._checks = count()
+        cases, claim = base.context.system(players), conjecture.claim
+        self._name, self._cases = name, cases
+        light, self._sums = base.assumptions(players, name, conjecture.parts)
         heap = cases.after(name, claim)
-        if claim.from_zero:
-            switch = self._switch(heap[FROM_ZERO])
-            self.z3.add(self._text.writer.take_text() + assertions([switch]))
+        self.z3 = Solver(*light, not claim.from_zero or heap[FROM_ZERO], effort=_EFFORT_A_CHECK)
+        self.values: Values = {}  # of the last check that failed
         after = cache(lambda name: cases.moved(terms[name], claim, heap))
         self._before = cache(lambda candidate: candidate.formula(terms.__getitem__))
         self._after = cache(lambda candidate: candidate.formula(after))
 
     def assume_sums(self) -> bool:
         """The counts of the cards slow every check down. False if they were assumed already."""
-        sums, self._sums = self._sums, ()
-        self.z3.add(assertions(sums))
+        sums, self._sums = self._sums, []
+        self.z3.assume(*sums)
         return bool(sums)
 
     def check(
         self, goals: Sequence[Statement], assumed: Sequence[Candidate]
     ) -> tuple[Answer, list[Candidate]]:
         """Whether any of the goals can fail. If not, assumptions that are enough."""
-        premises = {self._before(each): each for each in assumed if self._case.name != START}
+        premises = {self._before(each): each for each in assumed if self._name != START}
         formulas = [
-            self._case.goals.get(goal, True) if isinstance(goal, Part) else self._after(goal)
-            for goal in goals
+            self._goal(goal) if isinstance(goal, Conjunct) else self._after(goal) for goal in goals
         ]
         kept = [premises[each] for each in formulas if each in premises]
         failures = [not_(each) for each in formulas if each is not True and each not in premises]
         if not failures:
             return "unsat", kept
-        switches = {self._switch(formula): each for formula, each in premises.items()}
-        # Each failure has a switch of its own, so that what Z3 has learnt of it still applies.
-        fails, options = f"fails.{next(self._checks)}", " ".join(map(self._switch, failures))
-        either = f"(declare-fun {fails} () Bool)(assert (=> {fails} (or {options})))"
-        self.z3.add(self._text.writer.take_text() + either)
-        answer = self.z3.check([fails, *switches])
-        core = set(self.z3.core()) if answer == "unsat" else ()
-        return answer, [each for name, each in switches.items() if name in core or each in kept]
+        answer, self.values, core = self.z3.check(any_of(failures), *premises, model=True)
+        return answer, [each for term, each in premises.items() if term in core or each in kept]
+
+    def _goal(self, part: Conjunct) -> Value:
+        return not bears_on(self._name, part) or self._cases.goal(part, self._name)
 
     def fewest_more(
         self, goal: Statement, assumed: list[Candidate], others: list[Candidate]
@@ -115,12 +102,6 @@ class CaseSolver:
                 answer, core = self.check([goal], assumed + [x for x in more if x != spare])
                 more = [x for x in core if x not in assumed] if answer == "unsat" else more
         return more
-
-    def _switch(self, formula: Value) -> str:
-        if formula not in self._switches:
-            self._switches[formula] = f"switch.{len(self._switches)}"
-            self._text.writer.define_switch(self._switches[formula], formula)
-        return self._switches[formula]
 
 
 # States for candidate invariants to fit: of real games, and of games from a solver's state.
@@ -201,7 +182,7 @@ class Houdini:
 
     def __init__(self, base: Induction, conjecture: Conjecture, players: int) -> None:
         self.base, self.conjecture, self.players = base, conjecture, players
-        self.vocabulary = vocabulary = Vocabulary(base.context.cases(players), conjecture)
+        self.vocabulary = vocabulary = Vocabulary(base.context.system(players), conjecture)
         self._choices = choices_of_measures(vocabulary)
         self._measures = {each.name: each for choice in self._choices for each in choice}
         self.terms = vocabulary.conditions | {name: x.term for name, x in self._measures.items()}
@@ -247,28 +228,36 @@ class Houdini:
         return sum(self._solver(case).assume_sums() for case in STEPS) > 0
 
     def _work_done(self) -> int:
-        return self._earlier_work + sum(each.z3.work_done() for each in self._solvers.values())
+        return self._earlier_work + sum(each.z3.work for each in self._solvers.values())
 
     def _inductive(self, measures: Sequence[Measure]) -> list[Candidate] | None:
         templates = Templates(self.vocabulary, list(self.terms), measures, self.sampler.games())
         cases = list(_CASES)
         if any(each.needs_sums for each in measures):
             self._assume_sums()
-        for _ in range(_MOST_WEAKENINGS):
+        inductive: list[list[Candidate]] = []
+
+        def first_failure() -> list[InductionFailure]:
             candidates = templates.candidates()
-            failure = next(self._failures(cases, candidates), None)
-            if failure is None:
-                return candidates
+            failures = list(islice(self._failures(cases, candidates), 1))
+            inductive[:] = [] if failures else [candidates]
+            return failures
+
+        def weaken(failure: InductionFailure) -> bool:
+            """False if they cannot be, which ends the loop."""
             if failure.values is None or self._work_done() > _EFFORT:
-                return None
+                return False
+            cases.sort(key=failure.case.__ne__)
             rows = self.sampler.onward(Counterexample(self.base.context.scope, failure))
             if rows is not None:
                 templates.admit(rows)
             elif not self._assume_sums():
-                self._note_obstacle(candidates)
-                return None
-            cases.sort(key=failure.case.__ne__)
-        return None
+                self._note_obstacle(templates.candidates())
+                return False
+            return True
+
+        deque(islice(houdini(first_failure, weaken), _MOST_WEAKENINGS), maxlen=0)
+        return next(iter(inductive), None)
 
     def _failures(
         self, cases: Sequence[str], candidates: Sequence[Candidate]
@@ -280,14 +269,14 @@ class Houdini:
             solver = self._solver(case)
             answer, _ = solver.check(goals, candidates)
             if answer == "sat" or (answer == "unknown" and goals is candidates):
-                part = goals[0] if goals and isinstance(goals[0], Part) else parts[0]
-                values = solver.z3.values() if answer == "sat" else None
+                part = goals[0] if goals and isinstance(goals[0], Conjunct) else parts[0]
+                values = solver.values if answer == "sat" else None
                 yield InductionFailure(part, {}, self.players, case, values)
 
     def _note_obstacle(self, candidates: Sequence[Candidate]) -> None:
         for part, case in product(self.conjecture.parts, _CASES):
             if self._solver(case).check([part], candidates)[0] == "sat":
-                values = self._solver(case).z3.values()
+                values = self._solver(case).values
                 self.obstacle = InductionFailure(part, {}, self.players, case, values)
                 return
 
@@ -319,7 +308,7 @@ def the_inferred_invariants() -> None:
 class Strengthening:
     """It has a `part` to prove with the conjecture, unless it failed at some table."""
 
-    part: Part | None = None
+    part: Conjunct | None = None
     invariants: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by table, in words
     obstacle: InductionFailure | None = None
     disproof: Draft | None = None  # if a sample game happened on one
@@ -343,5 +332,5 @@ def strengthen(base: Induction, conjecture: Conjecture) -> Strengthening:
         result.invariants[players] = tuple(map(str, found))
     first = conjecture.parts[0]
     name = f"{first.name}.inferred"
-    result.part = Part(first.claim, the_inferred_invariants, name, "always", formulas)
+    result.part = Conjunct(first.claim, the_inferred_invariants, name, "always", formulas)
     return result

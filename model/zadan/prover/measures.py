@@ -12,7 +12,7 @@ from zadan.claims.history import is_in_a_round
 from zadan.game.words import PHASES as PHASE_NAMES
 from zadan.prover.conjuncts import Conjecture
 from zadan.prover.observing import Variables
-from zadan.prover.system import BEFORE, FROM_ZERO, GAME, HISTORY, STEP, Cases, notes_of
+from zadan.prover.system import BEFORE, FROM_ZERO, GAME, HISTORY, STEP, TransitionSystem, notes_of
 from zadan.rules.pieces import (
     DEALING,
     DRAWING,
@@ -154,7 +154,7 @@ _MOST_CONDITIONS = 3
 class Vocabulary:
     """Its terms are about `cases.before(claim)`. Only `claim_holds` is about a step as well."""
 
-    def __init__(self, cases: Cases, conjecture: Conjecture) -> None:
+    def __init__(self, cases: TransitionSystem, conjecture: Conjecture) -> None:
         claim, self.players = conjecture.claim, cases.players
         heap = self.heap = cases.before(claim) | cases.unknowns(BEFORE, STEP)
         heap[FROM_ZERO] = True
@@ -189,7 +189,9 @@ class Vocabulary:
                 seats |= named if len(named) < self.players else set()
         return sorted(seats)
 
-    def _in_other_phases(self, cases: Cases, conjecture: Conjecture) -> Iterator[Measure]:
+    def _in_other_phases(
+        self, cases: TransitionSystem, conjecture: Conjecture
+    ) -> Iterator[Measure]:
         """What a part says of one phase is often true already in those that lead to it."""
         for part in (each for each in conjecture.parts if each.is_invariant):
             phases = (DEALING, RESPONDING, OVER)
@@ -234,7 +236,7 @@ class Vocabulary:
             [each for each in aggregates if each.term not in known][:_MOST_NUMBERS],
         )
 
-    def _phases(self, cases: Cases) -> dict[str, Value]:
+    def _phases(self, cases: TransitionSystem) -> dict[str, Value]:
         in_a_round = cases.executor(self.heap).run(is_in_a_round, GAME)
         between, *stages = (
             equal(self.heap["game.phase"], phase)

@@ -10,10 +10,10 @@ from zadan.claims.invariants import LEMMAS
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.output import prepare_folder, write_into
 from zadan.progress import Progress, silent
-from zadan.prover.conjuncts import BOUNDS, Part, conjectures_of, parts_of, with_foundations
+from zadan.prover.conjuncts import BOUNDS, Conjunct, conjectures_of, conjuncts_of, with_foundations
 from zadan.prover.counterexamples import Counterexample
 from zadan.prover.game_search import GameSearch
-from zadan.prover.induction import Induction, ProofContext, standalone
+from zadan.prover.induction import Induction, ProofContext
 from zadan.prover.reach import reach
 from zadan.prover.results import Outcome, Proof
 from zadan.prover.scope import Scope
@@ -56,7 +56,7 @@ def prove(
         solver,
         claims=tuple(map(verdicts.outcome, claims)),
         lemmas=tuple(map(verdicts.outcome, helpers)),
-        obligations=len(scope.players) * _obligations([BOUNDS, *parts_of((*built_in, *own))]),
+        obligations=len(scope.players) * _obligations([BOUNDS, *conjuncts_of((*built_in, *own))]),
         impossible_steps=tuple(sorted(k for k, v in base.premises.items() if v == "unsat")),
         warnings=tuple(unreached_conditions(settlement.induction, own)),
         reachability=tuple(reach(base)) if reachability else None,
@@ -76,22 +76,15 @@ def first_refuted(scope: Scope, claims: Sequence[Claim] = EVERY_CLAIM) -> Outcom
     return next((Outcome(each.claim.id, tuple(found)) for each, found in games if found), None)
 
 
-def invariants_among(scope: Scope, claims: Sequence[Claim]) -> tuple[Claim, ...]:
-    """Those that are proved from one another, with no help from the built-in claims."""
-    failures = Induction(ProofContext(scope), [BOUNDS, *parts_of(claims)]).run().failures
-    failed = {failure.part.claim for failure in failures}
-    return () if BOUNDS.claim in failed else tuple(each for each in claims if each not in failed)
-
-
 def _built_in() -> list[Claim]:
     return with_foundations((*LEMMAS, *EVERY_CLAIM))
 
 
 def _base(context: ProofContext) -> Induction:
-    return Induction(context, [BOUNDS, *parts_of(_built_in())])
+    return Induction(context, [BOUNDS, *conjuncts_of(_built_in())])
 
 
-def _obligations(parts: Sequence[Part]) -> int:
+def _obligations(parts: Sequence[Conjunct]) -> int:
     return len({(part.claim.id, case) for part in parts for case in CASES if bears_on(case, part)})
 
 
@@ -100,12 +93,10 @@ def _write_obligations(base: Induction, own: Induction, folder: Path) -> None:
     counts = base.context.scope.players
     for done, players in enumerate(counts):
         base.context.progress("writing obligations", done, len(counts))
-        exceptions, texts = own.exceptions(players), {}
-        own_parts = [part for part in exceptions if part not in base.parts]
+        texts = {}
+        own_parts = [part for part in own.exceptions(players) if part not in base.parts]
         for name, (induction, parts) in product(CASES, [(base, base.parts), (own, own_parts)]):
-            case = induction.case(players, name, parts)
-            for claim in dict.fromkeys(part.claim.id for part in case.goals):
-                texts[f"{claim}.{players}-players.{name}.smt2"] = standalone(
-                    case, claim, exceptions
-                )
+            for claim in dict.fromkeys(part.claim.id for part in parts):
+                if text := induction.smtlib(players, name, claim):
+                    texts[f"{claim}.{players}-players.{name}.smt2"] = text
         write_into(folder, texts)

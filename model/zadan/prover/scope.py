@@ -23,6 +23,7 @@ class Scope:
     players: tuple[int, ...]
     profile: Profile = RECOMMENDED
     open_questions: tuple[str, ...] = ()
+    variants: tuple[Profile, ...] = ()  # other profiles, which an induction covers at one go
 
     @property
     def profiles(self) -> int:

@@ -7,13 +7,13 @@ from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.steps import play_steps
 from zadan.prover.conjuncts import Conjecture
+from zadan.prover.obligations import Solver
 from zadan.prover.scope import Scope
-from zadan.prover.system import START, STEPS, WITH_CARD, WITHOUT_SEAT, Cases, changing
+from zadan.prover.system import START, STEPS, WITH_CARD, WITHOUT_SEAT, TransitionSystem, changing
 from zadan.rules.pieces import KINDS, NO_CARD, NOBODY
 from zadan.search.traces import Draft, Intent
 from zadan.symbolic.memory import Heap, Struct
-from zadan.symbolic.smtlib import Writer
-from zadan.symbolic.solvers import Z3, Values, assertions
+from zadan.symbolic.solvers import Values
 from zadan.symbolic.terms import Value, all_of, equal, ite, not_, variable, within
 
 _STEPS_AFTER_THE_DEAL = 11  # enough for a round with three swaps, or for two short rounds
@@ -25,26 +25,21 @@ def unrolled_game(conjecture: Conjecture, profile: Profile, players: int) -> Dra
     """A game of the fewest steps that disproves it, if the solver finds one soon enough."""
     if players > _MOST_SEATS:
         return None
-    cases, claim = Cases(Scope((players,), profile), players), conjecture.claim
+    cases, claim = TransitionSystem(Scope((players,), profile), players), conjecture.claim
     heap, given = cases.after(START, claim), cases.event(START)[1]
-    writer, solver = Writer(), Z3(_EFFORT // 2)
+    solver = Solver(effort=_EFFORT // 2)
     for depth in range(1 + players + _STEPS_AFTER_THE_DEAL):
         step, is_a_step = _any_step(depth, players)
         heap, is_legal = cases.take(heap, *step)
         heap = cases.take_notes(heap, claim)
         holds = all_of(cases.holds(part, heap) for part in conjecture.parts)
         heap, is_next = _next_state(heap, changing(claim), depth)
-        writer.define_premise(f"step.{depth}", all_of([given, is_a_step, is_legal, is_next]))
-        writer.define_premise(f"breach.{depth}", not_(holds))
-        solver.add(writer.take_text() + assertions([f"step.{depth}"]))
-        solver.push()
-        solver.add(assertions([f"breach.{depth}"]))
-        found = solver.check()
-        if found == "sat":
-            return _played(profile, players, solver.values(), depth)
-        if found == "unknown" or solver.work_done() > _EFFORT:
+        solver.assume(given, is_a_step, is_legal, is_next)
+        found = solver.check(not_(holds), model=True)
+        if found.answer == "sat":
+            return _played(profile, players, found.values, depth)
+        if found.answer == "unknown" or solver.work > _EFFORT:
             break
-        solver.pop()
     return None
 
 

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from zadan.claims.claim import Claim
-from zadan.prover.conjuncts import parts_of
-from zadan.prover.induction import CaseText, Induction
+from zadan.prover.conjuncts import conjuncts_of
+from zadan.prover.induction import Induction
+from zadan.prover.obligations import Solver
 from zadan.prover.results import ClaimWarning
 from zadan.prover.system import FROM_ZERO, REQUEST, STEPS
 from zadan.symbolic.executor import Watcher
-from zadan.symbolic.solvers import Z3, assertions
 from zadan.symbolic.syntax import Source
 from zadan.symbolic.terms import Value, and_, or_
 
@@ -51,13 +51,13 @@ def _paths(
     induction: Induction, claims: Sequence[Claim], players: int, name: str
 ) -> dict[_Spot, Value]:
     """When each is reached: in any state, or else on a step of this kind."""
-    cases = induction.context.cases(players)
+    cases = induction.context.system(players)
     paths: dict[_Spot, Value] = {}
     for claim in claims:
         found: dict[_Spot, Value] = defaultdict(bool)
         watcher = _watcher(claim, found)
         heap = cases.before(claim) if name == REQUEST else cases.after(name, claim, watcher)
-        for part in parts_of([claim]):
+        for part in conjuncts_of([claim]):
             if part.is_invariant == (name == REQUEST):
                 cases.holds(part, heap, watcher)
         applies = heap[FROM_ZERO] if claim.from_zero else True
@@ -67,7 +67,7 @@ def _paths(
 
 def _watcher(claim: Claim, paths: dict[_Spot, Value]) -> Watcher:
     """It keeps to the claim's own files: a rule that a claim calls has other uses."""
-    functions = [claim.take_notes, *(part.function for part in parts_of([claim]))]
+    functions = [claim.take_notes, *(part.function for part in conjuncts_of([claim]))]
     files = {function.__code__.co_filename for function in functions if function}
     watched: dict[int, dict[ast.AST, _Spot]] = {}
 
@@ -109,12 +109,6 @@ def _possible(
     formulas = {spot: path for spot, path in paths.items() if not isinstance(path, bool)}
     if not formulas:
         return
-    case = induction.context.cases(players).case(name, (), induction.proved(players))
-    text, exceptions, solver = CaseText(case, ()), induction.exceptions(players), Z3(_EFFORT)
-    premises = text.premises(exceptions, sums=False) + text.premises(exceptions, sums=True)
-    solver.add(text.definitions + assertions(premises))
-    for number, (spot, path) in enumerate(formulas.items()):
-        text.writer.define_switch(f"path.{number}", path)
-        solver.add(text.writer.take_text())
-        if solver.check([f"path.{number}"]) != "unsat":
-            yield spot
+    light, sums = induction.assumptions(players, name)
+    solver = Solver(*light, *sums, effort=_EFFORT)
+    yield from (spot for spot, path in formulas.items() if solver.check(path).answer != "unsat")

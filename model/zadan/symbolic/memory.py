@@ -1,4 +1,10 @@
-"""Records and arrays whose cells hold terms."""
+"""The executor's memory: records and arrays whose cells hold terms.
+
+A `Struct` names a record, and a `Place` one of its fields. Neither holds a value. The values are in
+a *heap*, a dict from each place's key to a term or a tuple of terms. A heap is never changed once
+it is shared, so both sides of a branch can start from the same one, and `merged_heaps` joins them
+after.
+"""
 
 import dataclasses
 from collections.abc import Callable, Sequence
@@ -45,8 +51,7 @@ class Place:
         return scalar(value)
 
 
-# A term, or a tuple of terms, under each place's key. One is never changed once it is shared.
-# A log is a dict whose values are all True. Its tuple says which keys it has.
+# A log is a dict whose values are all True. Its tuple in a heap says which keys it has.
 Heap: TypeAlias = dict[str, Any]
 
 
@@ -81,8 +86,13 @@ def filled(record: Struct, size: int, cell: Callable[[str, type], Value]) -> Hea
 
 def cells_of(heap: Heap, record: Struct) -> list[Value]:
     """Every value of the record, field by field."""
-    held = [heap[place.key] for place in record.places()]
-    return [cell for each in held for cell in (each if type(each) is tuple else [each])]
+    return [cell for place in record.places() for cell in cells_at(heap, place.key)]
+
+
+def cells_at(heap: Heap, key: str) -> tuple[Value, ...]:
+    """Those of an array, or the one value of another field."""
+    held = heap[key]
+    return held if type(held) is tuple else (held,)
 
 
 def instance(heap: Heap, record: Struct) -> Any:

@@ -1,7 +1,7 @@
 """Z3 and cvc5 behind one small interface. Both read the same SMT-LIB text.
 
 A check gives up after so much work, in the solver's own units, so that it answers the same however
-fast the machine is.
+fast the machine is. A solver's library is loaded only when one is opened.
 """
 
 import re
@@ -9,29 +9,65 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
-from importlib import import_module
+from importlib.metadata import version
 from importlib.util import find_spec
 from math import ceil
 from typing import Any, Literal, Protocol
 
 from zadan.errors import InputError
-
-LOGIC = "QF_LIA"
+from zadan.symbolic.smtlib import LOGIC
 
 Answer = Literal["sat", "unsat", "unknown"]
 Values = dict[str, int]
 
+_DISTRIBUTIONS = {"z3": "z3-solver", "cvc5": "cvc5"}
 _VARIABLE = re.compile(r"^\(declare-const (\S+) (\w+)\)", re.MULTILINE)
 
 
-class Solver(Protocol):
+class Backend(Protocol):
     def add(self, text: str) -> None: ...
     def push(self) -> None: ...
     def pop(self) -> None: ...
-    def check(self) -> Answer: ...
+
+    def check(self, assumed: Iterable[str] = ()) -> Answer:
+        """With these boolean constants taken to be true."""
+
+    def core(self) -> list[str]:
+        """After `unsat`: those of the assumed constants that were enough for it."""
 
     def values(self) -> Values:
         """After `sat`. A variable that is left out may have any value."""
+
+    def work_done(self) -> int:
+        """By every check so far, in the units of `SolverChoice.effort`."""
+
+
+@dataclass(frozen=True)
+class SolverChoice:
+    """Which solver, and when each check gives up. Only `seconds` brings the clock in."""
+
+    name: str = "z3"
+    seconds: float | None = None
+    effort: int = 400_000_000  # in Z3's units
+
+    def __post_init__(self) -> None:
+        if self.name not in _DISTRIBUTIONS:
+            raise InputError(f"there is no solver {self.name}: use z3 or cvc5")
+        if self.name == "cvc5" and find_spec("cvc5") is None:
+            raise InputError("cvc5 is not installed. Run: pip install cvc5")
+
+    @property
+    def version(self) -> str:
+        return _version(self.name)
+
+    def open(self) -> Backend:
+        milliseconds = ceil(min(self.seconds * 1000, 2**31 - 1)) if self.seconds else None
+        return (Z3 if self.name == "z3" else _Cvc5)(self.effort, milliseconds)
+
+
+@cache
+def _version(name: str) -> str:
+    return version(_DISTRIBUTIONS[name])
 
 
 class Z3:
@@ -59,7 +95,6 @@ class Z3:
         self._solver.pop()
 
     def check(self, assumed: Iterable[str] = ()) -> Answer:
-        """With these switches on."""
         literals = list(map(self._literal, assumed))
         # Z3 would report Ctrl-C as a time-out. While it works in a thread, Python hears it.
         with ThreadPoolExecutor(1) as thread:
@@ -71,12 +106,7 @@ class Z3:
         return "sat" if answer == "sat" else "unsat" if answer == "unsat" else "unknown"
 
     def core(self) -> list[str]:
-        """After `unsat`: assumptions that are enough for it."""
         return [each.decl().name() for each in self._solver.unsat_core()]
-
-    def work_done(self) -> int:
-        statistics = self._solver.statistics()
-        return int(dict(statistics[n] for n in range(len(statistics))).get("rlimit count", 0))
 
     def values(self) -> Values:
         import z3
@@ -93,8 +123,14 @@ class Z3:
                 found[name] = int(text) if sort == "Int" else text == "true"
         return found
 
+    def work_done(self) -> int:
+        statistics = self._solver.statistics()
+        return int(dict(statistics[n] for n in range(len(statistics))).get("rlimit count", 0))
+
 
 class _Cvc5:
+    _UNIT = 5  # so many of Z3's
+
     def __init__(self, effort: int, milliseconds: int | None = None) -> None:
         import cvc5
 
@@ -104,9 +140,11 @@ class _Cvc5:
         self._solver.setOption("incremental", "true")
         self._solver.setOption("produce-models", "true")
         self._solver.setOption("simplification", "none")
-        self._solver.setOption("rlimit-per", str(effort // 5))  # its units are larger
+        self._solver.setOption("rlimit-per", str(effort // self._UNIT))
         self._solver.setOption("tlimit-per", str(milliseconds or 0))
         self._solver.setLogic(LOGIC)
+        self._variables: set[str] = set()
+        self._assumed: list[str] = []
 
     def add(self, text: str) -> None:
         import cvc5
@@ -116,6 +154,7 @@ class _Cvc5:
         while not (command := parser.nextCommand()).isNull():
             if complaint := command.invoke(self._solver, self._symbols):
                 raise RuntimeError(f"cvc5: {complaint}")
+        self._variables.update(name for name, _ in _VARIABLE.findall(text))
 
     def push(self) -> None:
         self._solver.push()
@@ -123,38 +162,23 @@ class _Cvc5:
     def pop(self) -> None:
         self._solver.pop()
 
-    def check(self) -> Answer:
-        answer = self._solver.checkSat()
+    def check(self, assumed: Iterable[str] = ()) -> Answer:
+        self._assumed = list(assumed)
+        declared = self._declared() if self._assumed else {}
+        answer = self._solver.checkSatAssuming(*(declared[name] for name in self._assumed))
         return "sat" if answer.isSat() else "unsat" if answer.isUnsat() else "unknown"
 
+    def core(self) -> list[str]:
+        """All of them: to keep track of a smaller one would slow every check down."""
+        return self._assumed
+
     def values(self) -> Values:
-        declared = self._symbols.getDeclaredTerms()
-        return {str(each): self._solver.getValue(each).toPythonObj() for each in declared}
+        variables = (pair for pair in self._declared().items() if pair[0] in self._variables)
+        return {name: self._solver.getValue(term).toPythonObj() for name, term in variables}
 
+    def work_done(self) -> int:
+        used = self._solver.getStatistics()["resource::resourceUnitsUsed"]
+        return int(used["value"]) * self._UNIT
 
-@dataclass(frozen=True)
-class SolverChoice:
-    """Which solver, and when each check gives up. Only `seconds` brings the clock in."""
-
-    name: str = "z3"
-    seconds: float | None = None
-    effort: int = 400_000_000
-
-    def __post_init__(self) -> None:
-        if self.name not in ("z3", "cvc5"):
-            raise InputError(f"there is no solver {self.name}: use z3 or cvc5")
-        import_module("z3")  # the search for invariants uses it with either
-        if find_spec(self.name) is None:
-            raise InputError("cvc5 is not installed. Run: pip install cvc5")
-
-    def open(self) -> Solver:
-        milliseconds = ceil(min(self.seconds * 1000, 2**31 - 1)) if self.seconds else None
-        return (Z3 if self.name == "z3" else _Cvc5)(self.effort, milliseconds)
-
-
-def assertions(formulas: Iterable[str]) -> str:
-    return "".join(f"(assert {formula})\n" for formula in formulas)
-
-
-def open_steady_solver(effort: int) -> Z3:
-    return Z3(effort)
+    def _declared(self) -> dict[str, Any]:
+        return {str(term): term for term in self._symbols.getDeclaredTerms()}

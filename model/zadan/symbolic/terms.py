@@ -7,11 +7,10 @@ is needed, and a number is true unless it is 0.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
+from hashlib import blake2b
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 from zlib import crc32
-
-# Terms over integers and booleans. A constant is a plain `int` or `bool`.
 
 
 class Term:
@@ -19,14 +18,20 @@ class Term:
 
     var (name), not (a), and (a, b), or (a, b), ite (condition, a, b), = and <= (term, constant),
     mod and div (term, constant), + (constant, (term, factor), ...), min and max (a, b, ...).
+
+    Its `repr` is a digest of all that it is made of, and is the same in every process.
     """
 
-    __slots__ = ("__weakref__", "args", "is_bool", "op")
+    __slots__ = ("__weakref__", "_digest", "args", "is_bool", "op")
 
     def __init__(self, op: str, is_bool: bool, args: tuple[Any, ...]) -> None:
         self.op = op
         self.is_bool = is_bool
         self.args = args
+        self._digest = blake2b(f"{op}{is_bool}{args}".encode(), digest_size=16).hexdigest()
+
+    def __repr__(self) -> str:
+        return f"<{self._digest}>"
 
 
 Value: TypeAlias = Term | int
@@ -75,6 +80,10 @@ def or_(a: Value, b: Value) -> Value:
     if a is True or b is True:
         return True
     return b if a is False or a is b else a if b is False else _term("or", True, a, b)
+
+
+def implies(a: Value, b: Value) -> Value:
+    return or_(not_(a), b)
 
 
 def all_of(values: Iterable[Value]) -> Value:
@@ -193,6 +202,10 @@ def equal(a: Value, b: Value) -> Value:
     if next(iter(factors.values())) < 0:
         constant, factors = _combined(b, a, -1)
     return _term("=", True, sum_of(0, factors), -constant)
+
+
+def all_equal(ours: Iterable[Value], theirs: Iterable[Value]) -> Value:
+    return all_of(equal(a, b) for a, b in zip(ours, theirs, strict=True) if a is not b)
 
 
 def at_most(a: Value, b: Value) -> Value:
