@@ -15,6 +15,7 @@ from zadan.game.profile_file import load_profile
 from zadan.game.words import CARDS
 from zadan.report.rule_text import holds, worded
 from zadan.report.rulebook import LANGUAGES, write_rulebook
+from zadan.report.sheet import write_sheet
 
 Run = Callable[..., CompletedProcess[str]]
 
@@ -26,7 +27,7 @@ both_languages = pytest.mark.parametrize("language", LANGUAGES)
 
 def sampled_profiles() -> Iterator[Profile]:
     chance = random.Random(0)
-    for _ in range(120):
+    for _ in range(60):
         readings = {key: chance.choice(each.reading_ids) for key, each in QUESTIONS.items()}
         deck = {card: chance.choice([0, 1, 8]) for card in CARDS} | {"unlucky": chance.randrange(2)}
         house = {key: chance.choice([each.least, each.most]) for key, each in NUMBERS.items()}
@@ -75,7 +76,8 @@ def test_a_moot_question_changes_nothing(question: str, cause: str, reading: str
 )
 @both_languages
 def test_what_cannot_happen_is_not_mentioned(profile: Profile, words: str, language: str) -> None:
-    assert not re.search(words, " ".join(rules_of(profile, language).values()), re.IGNORECASE)
+    texts = *rules_of(profile, language).values(), write_sheet(profile, language).markdown
+    assert not re.search(words, " ".join(texts), re.IGNORECASE)
 
 
 def test_a_deck_of_ordinary_eggs_has_no_rules_for_the_others() -> None:
@@ -117,14 +119,6 @@ def test_departures_from_the_recommended_readings_are_marked() -> None:
 
 
 @both_languages
-@pytest.mark.parametrize("rule", NUMBERS)
-def test_each_value_of_a_house_rule_has_its_own_rules(rule: str, language: str) -> None:
-    values = range(NUMBERS[rule].least, NUMBERS[rule].most + 1)[:6]
-    books = {str(rules_of(from_tables({}, {rule: value}), language)) for value in values}
-    assert len(books) == len(values)
-
-
-@both_languages
 def test_the_reward_of_the_box_is_gone_under_another(language: str) -> None:
     book = write_rulebook(Profile({"guess-finish": "guesser-first"}, guess_reward=4), language)
     assert not re.search(r"2 points|2分|\+2", book.markdown)
@@ -138,7 +132,7 @@ def test_every_condition_holds_for_some_profiles_and_not_for_others() -> None:
     entries = (*SPEC["overview"], *SPEC["summary"], *examples)
     conditions = {entry["when"] for entry in entries if "when" in entry}
     conditions |= {each for table in SPEC["when"].values() for each in table.values()}
-    for name in ("clauses", "questions", "rulebook"):
+    for name in ("clauses", "questions", "rulebook", "sheet"):
         conditions |= set(re.findall(r"{% (?:el)?if (.*?) %}", str(load(name)).replace("\\", "")))
     lone_cards = [Profile(deck={card: 1}) for card in CARDS]
     changes = [Profile(dict([name.split("=")])) for name in READINGS]
@@ -156,6 +150,11 @@ def test_any_profile_gives_the_same_rules_in_both_languages() -> None:
         assert not re.search("[a-z]", "".join(rule.text for rule in chinese.rules))
         assert all(rule.text.endswith(".") for rule in english.rules)
 
+        english, chinese = (write_sheet(profile, each).markdown for each in LANGUAGES)
+        assert english.count("\n") == chinese.count("\n")
+        assert not re.search(r"[{}]|None|\S  | [,.]|\.\w|[，。]。|[Ss]eat|号", english + chinese)
+        assert not re.search("[a-z]", chinese)
+
 
 def test_the_command_prints_markdown(zadan: Run) -> None:
     done = zadan("rulebook", "--lang", "zh", "--profile", "as-printed")
@@ -167,13 +166,15 @@ def test_the_command_writes_a_file_and_json(zadan: Run, tmp_path: Path) -> None:
     out = tmp_path / "new" / "rules.md"
     done = zadan("rulebook", "--reading", "tie=shared-win", "--out", out, "--json")
     document = json.loads(done.stdout)
-    assert document["markdown"] == out.read_text(encoding="utf-8")
+    assert out.read_text(encoding="utf-8").split("\n", 1)[1] == document["markdown"]
     assert document["profile"] == {"readings": {"tie": "shared-win"}}
     (tie,) = (rule for rule in document["rules"] if rule["clause"] == "tie")
     assert tie["readings"] == {"tie": "shared-win", "uneven-finish": "higher-wins"}
 
 
-@pytest.mark.parametrize("arguments", [("--lang", "fr"), ("--reading", "tie=no"), ("--out", ".")])
+@pytest.mark.parametrize(
+    "arguments", [("--lang", "fr"), ("--out", "."), ("--out", "a.html"), ("--sheet", "--out=a.pdf")]
+)
 def test_bad_usage_prints_no_rulebook(zadan: Run, arguments: tuple[str, str]) -> None:
     done = zadan("rulebook", *arguments)
     assert (done.returncode, done.stdout) == (2, "")

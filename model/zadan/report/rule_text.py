@@ -40,6 +40,10 @@ def clause_applies(clause: str, profile: Profile) -> bool:
     return any(asked) if asked else holds(load("rulebook")["when"]["clause"].get(clause), profile)
 
 
+def deck_of(profile: Profile) -> dict[str, int]:
+    return dict(_facts(profile)["deck"])
+
+
 def reading_of(question: str, reading: str) -> Reading:
     return next(each for each in QUESTIONS[question].readings if each.id == reading)
 
@@ -63,17 +67,21 @@ def _facts(profile: Profile) -> dict[str, Any]:
 
     unopposed = opening.state()
     smash_unopposed(unopposed, opening.rules)
-    swapping = list(_everyone_swapping(profile))
+    sizes = range(MOST_SEATS, FEWEST_SEATS - 1, -1)
+    rounds = ((players, list(_everyone_swapping(profile, players))) for players in sizes)
+    most_players, swapping = next((each for each in rounds if each[1][-1].phase != STUCK), (0, []))
     return facts | {
+        "comes_up": lambda question: comes_up(QUESTIONS[question], profile),
         "sticks_unopposed": unopposed.phase == STUCK,
-        "can_run_dry": swapping[-1].phase == STUCK,
-        "pile_can_stay_empty": not all(any(state.pile) for state in swapping),
+        "can_run_dry": most_players < MOST_SEATS,
+        "most_players": most_players,
+        "pile_can_stay_empty": most_players < MOST_SEATS or not all(any(s.pile) for s in swapping),
     }
 
 
-def _everyone_swapping(profile: Profile) -> Iterator[State]:
-    """The round that takes the most cards: a full table, at which whoever may swap does."""
-    table = Table(Opening(MOST_SEATS, profile))
+def _everyone_swapping(profile: Profile, players: int) -> Iterator[State]:
+    """The round that takes the most cards: whoever may swap does."""
+    table = Table(Opening(players, profile))
     while (moves := table.legal_moves()) and "round-end" not in cited_clauses(table.state):
         move = next((each for each in moves if each.kind == "swap"), moves[0])
         yield table.play(move, stacked_dealer(())).after
