@@ -22,6 +22,7 @@ VERBS = (
     "prove",
     "explore",
     "simulate",
+    "sweep",
     "conform",
     "serve",
     "vectors",

@@ -1,14 +1,13 @@
 """`zadan simulate`: play many games, and say how they went."""
 
 import math
-from collections.abc import Mapping, Sequence
-from textwrap import indent
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from zadan import limits
-from zadan.cli import options
+from zadan.cli import measuring, options
 from zadan.cli.console import Exit, counted, say, say_json, say_table, show_progress
 from zadan.game.profile import Profile, to_tables
 from zadan.game.profile_file import describe
@@ -16,13 +15,10 @@ from zadan.resources import default_jobs
 from zadan.simulation.policies import PolicySpec, read_policies, seat_policies
 
 if TYPE_CHECKING:
-    from zadan.simulation.monitoring import ClaimShare, Event, RulesBroken
+    from zadan.simulation.monitoring import ClaimShare
     from zadan.simulation.play import Series
     from zadan.simulation.statistics import Estimate
     from zadan.simulation.summary import Summary
-
-# The box says 30 minutes, and six `sensible` players make about 200 moves.
-SECONDS_PER_MOVE = 30 * 60 / 200
 
 # Fewer games than this are over before another process has started.
 _GAMES_A_PROCESS = 50_000
@@ -39,37 +35,12 @@ _OWN_KEYS = {
 }
 
 
-def _check_seconds(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
-    if not 0 < seconds <= 3_600:  # click's own range lets "nan" through
-        raise click.BadParameter("give more than 0 seconds, and at most 3,600.")
-    return seconds
-
-
-seconds_option = click.option(
-    "--seconds-per-move",
-    "seconds",
-    type=float,
-    default=SECONDS_PER_MOVE,
-    callback=_check_seconds,
-    metavar="SECONDS",
-    help=f"For lengths in minutes. The default, {SECONDS_PER_MOVE:g}, is the box's 30 minutes over"
-    " the 200 moves of a game of six sensible players.",
-)
-seed_option = click.option("--seed", type=int, default=0, show_default=True, metavar="N")
-audit_option = click.option(
-    "--check/--no-check",
-    "audit",
-    default=True,
-    help="Check the built-in claims on a sample of the games. It is on unless you turn it off.",
-)
-
-
 @click.command()
 @options.players_option
 @click.option(
     "--games", type=click.IntRange(1, 10**15), default=10_000, show_default=True, metavar="N"
 )
-@seed_option
+@measuring.seed_option
 @click.option(
     "--policy",
     "policy_lists",
@@ -86,7 +57,7 @@ audit_option = click.option(
     metavar="FILE.py",
     help="Say how often the events of these claims happen. May be repeated.",
 )
-@seconds_option
+@measuring.seconds_option
 @click.option(
     "--max-moves",
     type=click.IntRange(1, limits.GAME_LENGTH),
@@ -95,7 +66,7 @@ audit_option = click.option(
     metavar="N",
     help="Cut a game off after so many moves.",
 )
-@audit_option
+@measuring.audit_option
 @options.profile_options
 @options.jobs_option
 @options.cluster_option
@@ -145,53 +116,13 @@ def command(
         with open_executor(jobs, cluster) as executor, show_progress() as progress:
             summary = simulate(series, games, executor, progress, claims=claims, audit=audit)
     except RulesBroken as broken:
-        return say_broken(broken, as_json)
+        return measuring.say_broken(broken.breach, as_json)
     holds = not any(each.games for each in summary.claims if each.kind != "sometimes")
     if as_json:
         say_json({"ok": holds} | _document(series, summary, seconds))
     else:
         _say_summary(series, summary, seconds)
     return Exit.HOLDS if holds else Exit.FOUND
-
-
-def say_broken(broken: "RulesBroken", as_json: bool) -> Exit:
-    breach = broken.breach
-    if as_json:
-        found = {"id": breach.claim, "part": breach.part, "statement": breach.statement}
-        say_json({"ok": False, "breach": found | {"record": breach.record}})
-    else:
-        say(f"The rules break the claim {breach.claim}, so no figures are given.")
-        _say_event(breach, "is false")
-        say("\nRun zadan prove for more. If the change is meant, --no-check gives the figures.")
-    return Exit.FOUND
-
-
-# JSON
-
-
-def figures(
-    measures: Mapping[str, "Estimate"], quantiles: Mapping[str, Mapping[int, int]], seconds: float
-) -> dict[str, Any]:
-    """Each figure is a plain number. Its interval stands under the same key in `intervals`."""
-    by_length = {
-        **quantiles,
-        "minutes": {
-            percent: minutes(moves, seconds) for percent, moves in quantiles["moves"].items()
-        },
-    }
-    return {
-        "measures": {name: each.value for name, each in measures.items()},
-        "mean_minutes": minutes(measures["moves"].value, seconds),
-        "quantiles": {
-            name: {str(percent): value for percent, value in each.items()}
-            for name, each in by_length.items()
-        },
-        "intervals": {name: _bounds(each) for name, each in measures.items()},
-    }
-
-
-def minutes(moves: float, seconds: float) -> float:
-    return round(moves * seconds / 60, 3)
 
 
 def _document(series: "Series", summary: "Summary", seconds: float) -> dict[str, Any]:
@@ -208,36 +139,19 @@ def _document(series: "Series", summary: "Summary", seconds: float) -> dict[str,
         **{key: summary.measures[name].value for name, key in _OWN_KEYS.items()},
         "wins": summary.wins,
         "win_shares": [each.value for each in summary.win_shares],
-        **figures(summary.measures, summary.quantiles, seconds),
+        **measuring.figures(summary.measures, summary.quantiles, seconds),
         "claims": list(map(_claim_document, summary.claims)),
     }
     intervals = document["intervals"]
     intervals |= {key: intervals[name] for name, key in _OWN_KEYS.items()}
-    intervals["win_shares"] = list(map(_bounds, summary.win_shares))
+    intervals["win_shares"] = list(map(measuring.bounds, summary.win_shares))
     return document
 
 
 def _claim_document(found: "ClaimShare") -> dict[str, Any]:
     document = {"id": found.claim, "part": found.part, "kind": found.kind, "games": found.games}
-    document |= {"share": found.share.value, "interval": _bounds(found.share)}
+    document |= {"share": found.share.value, "interval": measuring.bounds(found.share)}
     return document | ({"record": found.shown.record} if found.shown else {})
-
-
-def _bounds(estimate: "Estimate") -> list[float] | None:
-    return [estimate.low, estimate.high] if math.isfinite(estimate.high) else None
-
-
-# Text
-
-
-def pace(seconds: float) -> str:
-    source = ", from the box's 30 minutes" if seconds == SECONDS_PER_MOVE else ""
-    return f"Minutes are at {seconds:g} seconds a move{source}."
-
-
-def audited(games: int) -> str:
-    held = f"held in a sample of {counted(games, 'game')}"
-    return f"The built-in claims {held if games else 'were not checked'}."
 
 
 def _who(policies: Sequence[PolicySpec]) -> str:
@@ -261,7 +175,8 @@ def _say_summary(series: "Series", summary: "Summary", seconds: float) -> None:
         ("seat", "policy", "wins", "share", "95% interval"),
         [(seat, who, f"{wins:,}", *_cells(share)) for seat, (who, wins, share) in enumerate(seats)],
     )
-    say(f"\n{pace(seconds)}\n{audited(summary.audited)}")
+    say()
+    measuring.say_premises(seconds, summary.audited)
     if summary.claims:
         _say_claims(summary)
 
@@ -325,16 +240,7 @@ def _say_claims(summary: "Summary") -> None:
     for each in summary.claims:
         if each.shown:
             say()
-            _say_event(each.shown, event(each))
-
-
-def _say_event(event: "Event", truth: str) -> None:
-    from zadan.records.notation import to_notation
-
-    say(f"{event.claim}: {event.part} {truth} at the last move of this game.")
-    if event.statement:
-        say(f'  It says: "{event.statement}"')
-    say(indent(to_notation(event.record).rstrip(), "    "))
+            measuring.say_event(each.shown, event(each))
 
 
 def _cells(estimate: "Estimate", style: str = ".2%", scale: float = 1) -> tuple[str, str]:
