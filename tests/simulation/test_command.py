@@ -66,6 +66,28 @@ def test_stuck_and_cut_off_games_are_counted_and_shown():
     assert f"games cut off at 12 moves ({found['cut_off']})" in text
 
 
+def test_the_first_line_says_who_played():
+    for policy, who in (
+        ("sensible:spite=3", "(all sensible:spite=3)"),
+        ("casual,random", "(casual, random)"),
+    ):
+        assert who in simulate("--players", 2, "--games", 5, "--policy", policy).splitlines()[0]
+
+
+def test_lengths_have_percentiles_and_minutes():
+    found = figures("--players", 3, "--games", 200, "--seconds-per-move", 30)
+    for name in ("rounds", "moves", "minutes"):
+        quantiles = found["quantiles"][name]
+        assert quantiles["10"] < quantiles["50"] < quantiles["90"]
+        assert quantiles["10"] < found[f"mean_{name}"] < quantiles["90"]
+    assert found["quantiles"]["minutes"]["50"] == found["quantiles"]["moves"]["50"] / 2
+
+
+def test_the_default_pace_gives_the_box_s_30_minutes():
+    found = figures("--players", 6, "--games", 1_000, "--policy", "sensible", "--no-check")
+    assert found["mean_minutes"] == pytest.approx(30, abs=1)
+
+
 def test_one_game_is_enough():
     assert figures("--players", 2, "--games", 1)["intervals"]["mean_rounds"] is None
     assert "unknown" in simulate("--players", 2, "--games", 1)
@@ -87,7 +109,7 @@ def test_policies_are_mixed_by_seat(policies):
         (["--policy", "sensibel"], 'did you mean "sensible"'),
         (["--policy", "random,counter"], "2 policies do not fit 3 players"),
         (["--policy", ""], "0 policies do not fit 3 players"),
-        (["--games", "0"], "--games"),
+        (["--seconds-per-move", "nan"], "more than 0 seconds"),
         (["--cluster", ""], "needs a scheduler's address"),
     ],
 )
