@@ -1,6 +1,6 @@
 """Moves a second on one core, compiled and interpreted, and the commands' times, cold.
 
-Run from the repository's root: python benchmarks/simulation.py
+Run from the repository's root: python benchmarks/simulation.py [speeds] [sweep] [report]
 """
 
 import os
@@ -36,13 +36,20 @@ from zadan.simulation.play import Series
 from zadan.simulation.policies import POLICIES
 from zadan.simulation.summary import simulate
 
-SECONDS = 1.5
+SECONDS = 1
+GRID = "target=7-10 guess-reward=1,2 swap-limit=all used-cards=face-up,face-down"
 CANDIDATES = [(DEAL, NO_CARD), (AGREE, NO_CARD), (SWAP, NO_CARD)]
 CANDIDATES += [(move, card) for move in (PROPOSE, GUESS) for card in range(KINDS)]
 
 
 def compiled(players, policy, seed):
-    return simulate(Series(RECOMMENDED, (policy,) * players, seed), 2_500).moves
+    return simulate(Series(RECOMMENDED, (policy,) * players, seed), 2_500).totals["moves"]
+
+
+def with_a_guest(players, seed):
+    """The example policy in one seat, among compiled ones."""
+    policies = ("examples/policies/remembers.py", *("sensible",) * (players - 1))
+    return simulate(Series(RECOMMENDED, policies, seed), 20).totals["moves"]
 
 
 def through_game(players, seed):
@@ -90,6 +97,9 @@ def print_speeds():
         cells = [f"{random / 1e6:.1f}M/s", *(f"{ratio:,.0f}" for ratio in ratios)]
         cells += [f"{speed / 1e6:.1f}M/s" for speed in others]
         print(f"| {players} | {' | '.join(cells)} |")
+    print(
+        f"\nWith one seat of 6 played from Python: {moves_a_second(with_a_guest, 6):,.0f} moves/s"
+    )
 
 
 def time_command(title, folder, *arguments):
@@ -105,11 +115,19 @@ def time_command(title, folder, *arguments):
     print(f"| {title} | {perf_counter() - start:.1f} | {used:.1f} |")
 
 
-def print_times():
+def print_sweep_times():
     print("| Job | Seconds | CPU seconds |\n|---|--:|--:|")
     with TemporaryDirectory() as folder:
         for start in ("first start, which compiles", "second start"):
             time_command(f"`zadan simulate`, {start}", folder, "simulate", "--players", "3")
+    with TemporaryDirectory() as folder:
+        for start in ("empty cache", "again"):
+            arguments = ("sweep", "--players", "6", "--policy", "counter", "--vary", *GRID.split())
+            time_command(f"`zadan sweep`, 32 variants at 6 players, {start}", folder, *arguments)
+
+
+def print_report_times():
+    print("| Job | Seconds | CPU seconds |\n|---|--:|--:|")
     with TemporaryDirectory() as folder:
         time_command("`zadan report`", folder, "report", "--out", folder)
     with TemporaryDirectory() as folder:
@@ -122,6 +140,7 @@ def print_times():
 
 
 if __name__ == "__main__":
-    print_speeds()
-    print()
-    print_times()
+    parts = {"speeds": print_speeds, "sweep": print_sweep_times, "report": print_report_times}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
+        print()

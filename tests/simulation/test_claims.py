@@ -96,19 +96,15 @@ def edited(zadan, tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("reward", "claims"),
-    [
-        (3, {"deck-conservation"}),
-        (4, {"legal-move", "turn-order"}),
-        (5, {"deal-order", "round-ends"}),
-    ],
+    ("reward", "last_moves"),
+    [(3, {"agree", "guess"}), (4, {"propose"}), (5, {"deal"})],
     ids=["cards vanish", "no move is legal", "the deal never ends"],
 )
-def test_broken_rules_give_a_game_and_no_figures(edited, reward, claims):
+def test_broken_rules_give_a_game_and_no_figures(edited, reward, last_moves):
     done = edited("simulate", "--house", f"guess-reward={reward}", "--json")
     found = json.loads(done.stdout)
     assert (done.returncode, set(found)) == (1, {"ok", "breach"})
-    assert found["breach"]["id"] in claims
+    assert found["breach"]["record"][-1]["move"] in last_moves
     assert found["breach"]["record"][0]["house"] == {"guess-reward": reward}
 
 
@@ -122,4 +118,4 @@ def test_without_the_check_there_are_figures_unless_the_rules_halt(edited):
     done = edited("simulate", "--house", "guess-reward=3", "--no-check", "--games", 10)
     assert done.returncode == 0 and "were not checked" in done.stdout
     done = edited("simulate", "--house", "guess-reward=4", "--no-check", "--games", 10)
-    assert (done.returncode, done.stdout) == (70, "") and "no next step" in done.stderr
+    assert (done.returncode, done.stdout) == (2, "") and "no next step" in done.stderr

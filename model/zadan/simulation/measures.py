@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from zadan.errors import Breakdown
+from zadan.errors import InputError
 from zadan.game.profile import Profile
 from zadan.simulation.play import Outcomes, Series, play_batch
 from zadan.simulation.policies import PolicySpec, read_policy, weaker
@@ -126,7 +126,7 @@ def _play(experiment: Experiment, policies: Sequence[PolicySpec], numbers: range
 
 def refuse_halted(games: Outcomes) -> None:
     if games["halted"].any():
-        raise Breakdown("the rules gave no next step in a game that was not stuck. Run zadan prove")
+        raise InputError("the rules give no next step in a game that is not stuck. Run zadan prove")
 
 
 # Until the report has moved off them.
