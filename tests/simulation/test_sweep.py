@@ -77,7 +77,7 @@ def test_a_dead_end_that_no_sample_meets_is_found_by_the_rules(monkeypatch):
 def test_the_table_marks_what_can_get_stuck(run):
     _, text = run("sweep", "--vary", "target=1,2", *GAMES, "--profile", "as-printed", "--no-check")
     assert "(sensible)" in text.splitlines()[0]
-    assert len(re.findall(r"^[12] .* yes$", text, re.MULTILINE)) == 2
+    assert len(re.findall(r"^[12] .* CAN GET STUCK$", text, re.MULTILINE)) == 2
 
 
 def test_the_csv_has_every_figure_and_no_formula(swept):
@@ -86,6 +86,7 @@ def test_the_csv_has_every_figure_and_no_formula(swept):
     assert {cells["policy"] for cells in table} == {"counter", f"./{BOT}"}
     for cells, row in zip(table, swept[0], strict=True):
         assert int(cells["target"]) == row["house"]["target"]
+        assert cells["unopposed_reading"] == row["readings"]["unopposed"]
         assert int(cells["moves_p90"]) == row["quantiles"]["moves"]["90"]
         assert float(cells["minutes"]) == row["mean_minutes"]
         for name, value in row["measures"].items():

@@ -35,11 +35,10 @@ seconds_option = click.option(
 )
 seed_option = click.option("--seed", type=int, default=0, show_default=True, metavar="N")
 audit_option = click.option(
-    "--no-check",
+    "--check/--no-check",
     "audit",
-    flag_value=False,
     default=True,
-    help="Give figures even for edited rules that break a built-in claim.",
+    help="--no-check gives figures even for edited rules that break a built-in claim.",
 )
 
 

@@ -28,6 +28,7 @@ _GAMES, _GAMES_IN_PYTHON = 5_000, 200
 _CSV = FileKind("a table from zadan sweep", r"\A[^\n]*\bplayers\W+policy\W+games\W+can_get_stuck\b")
 _CAN_GET_STUCK = {Verdict.REFUTED: True, Verdict.PROVED: False}
 _IN_WORDS = {True: "yes", False: "no", None: "unknown"}
+_MARKS = {True: "CAN GET STUCK", False: "none", None: "unknown"}
 
 
 @click.command()
@@ -170,7 +171,8 @@ def _as_csv(document: Document) -> str:
 
 
 def _csv_cells(row: Document) -> Iterator[tuple[str, object]]:
-    yield from row["varied"].items()
+    for name, value in row["varied"].items():  # `unopposed` is both a question and a measure
+        yield f"{name}_reading" if name in row["measures"] else name, value
     yield "players", row["players"]
     # A spreadsheet would take a file name that starts with one of these for a formula.
     yield "policy", ("./" if row["policy"][0] in "=+-@" else "") + row["policy"]
@@ -207,9 +209,9 @@ def _say_sweep(document: Document) -> None:
     say(f"\nThe skill edge is the share of wins of {pairs}.")
     say(f"95% intervals are within {margin('moves'):.1f} moves and {shares * 100:.1f} points.")
     if all(row["can_get_stuck"] is False for row in rows):
-        say("It is proved that no variant can get stuck.")
+        say("It is proved that no variant has a dead end.")
     else:
-        say('A variant that "can get stuck" has its game in --json. "no" is proved.')
+        say('A dead end of "none" is proved. --json has a game for each that was found.')
     measuring.say_premises(document["seconds_per_move"], document["checked_games"])
 
 
@@ -238,5 +240,5 @@ def _columns(document: Document) -> dict[str, Callable[[Document], object]]:
         columns["cut off"] = measure("cut_off")
     if any(row["can_get_stuck"] is not False for row in rows):
         columns["stuck"] = measure("stuck")
-        columns["can get stuck"] = lambda row: _IN_WORDS[row["can_get_stuck"]]
+        columns["dead end"] = lambda row: _MARKS[row["can_get_stuck"]]
     return columns
