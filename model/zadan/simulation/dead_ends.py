@@ -12,13 +12,15 @@ from typing import NamedTuple
 import numpy as np
 
 from zadan.claims.invariants import LEMMAS
+from zadan.claims.liveness import WIN_STAYS_REACHABLE
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.claims.turns import LEGAL_MOVE
 from zadan.game.lines import Record, record_of
 from zadan.game.profile import Profile, to_rules
 from zadan.game.table import Table
-from zadan.prover.conjuncts import with_foundations
-from zadan.prover.prove import invariants_among, prove
+from zadan.prover.conjuncts import BOUNDS, conjuncts_of, with_foundations
+from zadan.prover.induction import Induction, ProofContext
+from zadan.prover.prove import prove
 from zadan.prover.scope import Scope
 from zadan.rules.pieces import STUCK
 from zadan.simulation.play import Series, moves_in, play_batch, play_game
@@ -73,4 +75,11 @@ def _stuck_game(profile: Profile, players: int) -> Record | None:
 
 def _is_proved(profiles: Sequence[Profile], players: int) -> bool:
     scope = Scope((players,), profiles[0], variants=tuple(profiles[1:]))
-    return LEGAL_MOVE in invariants_among(scope, with_foundations((*LEMMAS, *EVERY_CLAIM)))
+    # The other claims are there to lean on. That one is slow, and is no help.
+    claims = with_foundations(
+        each for each in (*LEMMAS, *EVERY_CLAIM) if each != WIN_STAYS_REACHABLE
+    )
+    induction = Induction(ProofContext(scope), [BOUNDS, *conjuncts_of(claims)], explains=False)
+    return all(
+        each.part.claim not in (LEGAL_MOVE, BOUNDS.claim) for each in induction.run().failures
+    )
