@@ -1,17 +1,17 @@
 """The command, at tables so small that the claims are soon proved."""
 
 import json
-from functools import partial
+import re
 
 import pytest
 from click.testing import CliRunner
 
-from zadan import cache
 from zadan.ambiguity import comparison, decisions
 from zadan.cli.compare import command
 from zadan.game.profile import RECOMMENDED, Profile
 from zadan.game.profile_file import load_profile
 from zadan.records.replay import replay_record
+from zadan.simulation.policies import PANEL_POLICIES
 
 
 @pytest.fixture
@@ -28,9 +28,7 @@ def run(monkeypatch, tmp_path):
     return run
 
 
-def test_it_gives_a_witness_the_broken_claims_and_the_effects(
-    run, check_witness, tmp_path, monkeypatch
-):
+def test_it_gives_a_witness_the_broken_claims_and_the_effects(run, check_witness, tmp_path):
     done = run("recommended", "as-printed", "--json", "--html", "page.html")
     document = json.loads(done.stdout)
     assert (done.return_value, document["same"], document["proof"]) == (1, False, None)
@@ -42,15 +40,48 @@ def test_it_gives_a_witness_the_broken_claims_and_the_effects(
     assert replay_record(claims["legal-move"]["b"]["record"]).table.snapshot()["phase"] == "stuck"
 
     stuck = [each for each in document["effects"] if each["measure"] == "stuck"]
-    assert [(each["players"], each["a"]) for each in stuck] == [(2, 0), (2, 0)]
+    assert [(each["players"], each["a"]) for each in stuck] == [(2, 0)] * len(PANEL_POLICIES)
     assert all(each["interval"][0] > 0 for each in stuck)
     assert document["effect"]["low"] > document["placebo"]["high"]
-    assert "as-printed" in (tmp_path / "page.html").read_text(encoding="utf-8")
-    with monkeypatch.context() as patch:
-        patch.setattr(comparison, "prove", None)  # both proofs are kept
-        assert run("recommended", "as-printed", "--json").stdout == done.stdout
-    monkeypatch.setattr(cache, "key_of", partial(cache.key_of, str(tmp_path)))  # now neither is
+    assert "Every reading as printed" in (tmp_path / "page.html").read_text(encoding="utf-8")
     assert run("recommended", "as-printed", "--json", jobs=2).stdout == done.stdout
+
+
+def test_the_terminal_says_why_they_part_and_leads_with_what_a_table_would_notice(run):
+    said = run("recommended", "as-printed", "--house", "guess-penalty=1").stdout
+    assert "They already go otherwise at the first deal." in said
+    assert re.findall("They part because of (.*):", said) == ["unlucky-egg"]
+    assert re.findall(r"^- (.*?)\.", said, re.MULTILINE)[0] == "Games can get stuck"
+
+
+def test_a_house_rule_is_set_against_its_value_in_the_box(run):
+    said = run("recommended", "three.toml", "--policy", "sensible").stdout
+    assert re.search("guess-reward +2, as in the box +3", said)
+    assert "because of guess-reward:\n  A: 2, as in the box\n  B: 3\n" in said
+
+
+AGREEABLE = """
+class Policy:
+    def __init__(self, seat, random):
+        self.random = random
+
+    def choose(self, view):
+        return "agree" if "agree" in view["legal"] else self.random.choice(view["legal"])
+"""
+
+
+def test_a_temperament_and_a_user_s_policy_play(run, tmp_path):
+    (tmp_path / "mine.py").write_text(AGREEABLE)
+    policies = ["--policy", "sensible:spite=10", "--policy", "mine.py", "--games", "40"]
+    done = run("recommended", "three.toml", *policies, "--json", "--html", "page.html")
+    document = json.loads(done.stdout)
+    assert document["method"]["policies"] == ["sensible:spite=10", "mine.py"]
+    figures = {(each["policy"], each["measure"]): each for each in document["effects"]}
+    # Players who never guess cannot tell what a right guess pays. Their round is 3 moves.
+    rounds, moves = figures["mine.py", "rounds"], figures["mine.py", "moves"]
+    assert rounds["a"] == rounds["b"] == pytest.approx(moves["a"] / 3)
+    assert figures["sensible:spite=10", "rounds"]["interval"][1] < 0
+    assert "mine.py" in (tmp_path / "page.html").read_text(encoding="utf-8")
 
 
 def test_the_same_game_is_status_0(run):
@@ -84,6 +115,7 @@ def test_the_options_are_common_to_both_sides(run, monkeypatch):
         (["recommended", "missing.toml"], "missing.toml"),
         (["recommended", "mine.toml", "--html", "mine.toml"], "mine.toml"),
         (["recommended", "recommended", "--players", "11"], "no choice of 2 to 10 players"),
+        (["recommended", "as-printed", "--policy", "missing.py"], "missing.py"),
         (["recommended"], "Missing argument"),
     ],
 )

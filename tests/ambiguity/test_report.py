@@ -5,26 +5,49 @@ from itertools import combinations
 
 import jsonschema
 import pytest
+from click.testing import CliRunner
 
 from zadan.ambiguity import evidence, witnesses
-from zadan.catalog import SPEC
+from zadan.catalog import QUESTIONS, SPEC
+from zadan.cli.simulate import command as simulate
 from zadan.game.profile import Profile
 from zadan.progress import silent
-from zadan.report.document import document_of
+from zadan.report.document import report_document
 from zadan.report.files import report_files
 
 PROFILE = Profile({"tie": "shared-win"}, target=3, guess_reward=1)
 HOUSE = {"target": 3, "guess-reward": 1}
+EXTENT = evidence.Extent(proved=(3,), played=(5,), moves=2_000_000)
 
 
 @pytest.fixture(scope="module")
 def document(executor):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(evidence, "EVERY_TABLE", (3,))
-        patch.setattr(evidence, "REAL_TABLES", (5,))
-        patch.setattr(evidence, "_MOVES_IN_ALL", 2_000_000)
         patch.setattr(witnesses, "MOVES_TO_SHRINK", 0)
-        return document_of(evidence.gather(PROFILE, executor, silent), None)
+        return report_document(evidence.gather(PROFILE, EXTENT, executor, silent), None)
+
+
+def test_a_second_report_is_the_same_and_runs_no_tool(document, executor, monkeypatch):
+    def run_the_tools(*_):
+        raise LookupError
+
+    monkeypatch.setattr(evidence, "_gather", run_the_tools)
+    assert report_document(evidence.gather(PROFILE, EXTENT, executor, silent), None) == document
+    for other in ((Profile(), EXTENT), (PROFILE, EXTENT._replace(proved=(4,)))):
+        with pytest.raises(LookupError):
+            evidence.gather(*other, executor, silent)
+
+
+def test_its_figures_are_those_of_simulate(document):
+    policy, games = "counter:spite=3", document["method"]["games"]
+    options = ["--reading=tie=shared-win", "--house=target=3", "--house=guess-reward=1"]
+    options += ["--players=5", f"--games={games}", "--seed=0", f"--policy={policy}", "--jobs=1"]
+    simulated = json.loads(CliRunner().invoke(simulate, [*options, "--json"]).stdout)
+    ours = {
+        each["measure"]: each["value"] for each in document["baseline"] if each["policy"] == policy
+    }
+    assert ours["rounds"] == pytest.approx(simulated["mean_rounds"], abs=1e-6)
+    assert ours["moves"] == pytest.approx(simulated["moves"] / games, abs=1e-6)
 
 
 def test_it_fits_the_schema_and_renders(document):
@@ -57,7 +80,7 @@ def test_moot_questions_say_why_and_rank_last(document):
 
 def test_the_rank_goes_by_the_effect(document):
     questions = document["questions"]
-    assert [each["rank"] for each in questions] == list(range(1, 16))
+    assert [each["rank"] for each in questions] == list(range(1, len(QUESTIONS) + 1))
     effects = [each["effect"]["value"] for each in questions]
     assert effects == sorted(effects, reverse=True)
     assert effects[0] > document["placebo"]["high"]

@@ -41,7 +41,7 @@ def files(committed_text):
 def comparison(document):
     """What `zadan compare` says of the other payout, put together from the report."""
     (payout,) = (each for each in document["questions"] if each["id"] == "payout")
-    a = document["profile"] | {"name": "<b>mine</b>"}
+    a = document["profile"] | {"name": "recommended with payout=smashed"}
     a["readings"] = a["readings"] | {"payout": "smashed"}
     holds = {"verdict": "proved", "record": None}
     fails = {"verdict": "refuted", "record": document["answer"]["record"]}
@@ -53,6 +53,8 @@ def comparison(document):
         "same": False,
         "proof": None,
         "witness": payout["witnesses"][0]["record"],
+        "parting": {"because": ["payout"]},
+        "tournaments": {"a": document["tournament"], "b": document["tournament"]},
         "claims": [{"id": "legal-move", "a": holds, "b": fails}],
         "placebo": document["placebo"],
         "method": document["method"],

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from zadan.report.compare_page import compare_page
+from zadan.report.comparison import compare_page
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -171,6 +171,34 @@ def test_a_right_guess_cracks_every_other_egg_but_a_rainbow(visit, replay_html):
 
 def test_a_comparison_can_be_stepped_through(visit, comparison):
     page = visit(compare_page(comparison))
-    assert "<b>mine</b>" in page.inner_text(".sides")
+    why = page.inner_text("#why")
+    assert "Who scores when the eggs are smashed?" in why and "proposed kind gain nothing" in why
     assert steps_after(page, "#witness", "Home", "ArrowRight") == [0, 1]
     assert_legible(page, 375)
+
+
+def test_the_chinese_comparison_has_no_english(visit, comparison):
+    comparison["differences"].append({"kind": "house", "id": "deck", "a": None, "b": {"duck": 9}})
+    page = visit(compare_page(comparison), locale="zh-CN")
+    page.add_style_tag(content="pre, #methods p { display: none }")  # a record, and names to type
+    assert not re.findall(
+        "[A-Za-z]{2,}", re.sub("Home|End|zadan replay", "", page.inner_text("main"))
+    )
+    assert "倒霉蛋1张（同原规则）" in page.inner_text(".sides")
+
+
+LINES_OF_ROW_LABELS = """() => [...document.querySelectorAll(".figures [scope=row]")]
+.map((label) => {
+  const range = document.createRange();
+  range.selectNodeContents(label);
+  const tops = [...range.getClientRects()].map((box) => Math.round(box.top));
+  return [label.innerText.length, new Set(tops).size];
+})"""
+
+
+def test_row_labels_keep_several_characters_a_line_on_a_chinese_phone(visit, files, comparison):
+    for html in (files["report.html"], compare_page(comparison)):
+        page = visit(html, width=360, locale="zh-CN")
+        page.eval_on_selector_all("details", "all => all.forEach((each) => (each.open = true))")
+        labels = page.evaluate(LINES_OF_ROW_LABELS)
+        assert labels and all(lines <= -(-characters // 4) for characters, lines in labels)

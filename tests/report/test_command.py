@@ -16,7 +16,7 @@ NAMES = ["report.html", "report.json", "report.md"]
 @pytest.fixture
 def run(monkeypatch, document, tmp_path):
     monkeypatch.setattr(evidence, "gather", lambda *_: None)
-    monkeypatch.setattr(document_module, "document_of", lambda *_: document)
+    monkeypatch.setattr(document_module, "report_document", lambda *_: document)
     monkeypatch.chdir(tmp_path)
     return lambda *arguments: CliRunner().invoke(command, ["--jobs", "1", *arguments])
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from zadan.game.profile import RECOMMENDED, Profile
-from zadan.report.compare_page import compare_page
+from zadan.report.comparison import compare_page, effects_on_play
 from zadan.report.stories import story_of_witness
 
 
@@ -13,7 +13,13 @@ def english(page):
 
 def test_two_games_that_differ(comparison):
     text = english(compare_page(comparison))
-    for words in ("No.", "The smashed eggs score", "times as long", "placebo", "A game under B"):
+    for words in (
+        "No.",
+        "The smashed eggs score",
+        "times as many moves",
+        "Placebo",
+        "A game under B",
+    ):
         assert words in text
     assert "A game under A" not in text
 
@@ -24,17 +30,35 @@ def test_two_games_that_differ(comparison):
 )
 def test_a_proof_is_told_apart_from_unknown(comparison, same, said, unsaid):
     comparison |= {"same": same, "witness": None, "proof": {"players": [5, 6]}}
+    comparison["players"] = [5, 6] if same else [5, 6, 7]
     text = english(compare_page(comparison))
     assert said in text and unsaid not in text
 
 
 def test_a_house_rule_is_set_against_the_box(comparison):
+    comparison["players"] = [7, 8, 9]
     comparison["differences"] = [
+        {"kind": "house", "id": "target", "a": None, "b": 7},
         {"kind": "house", "id": "deck", "a": None, "b": {"duck": 9}},
         {"kind": "house", "id": "guess-penalty", "a": 0, "b": None},
     ]
     text = english(compare_page(comparison))
-    assert "Deck As in the box duck × 9 Guess penalty 0 1, as in the box" in text
+    assert "Target 10 for 7 to 8 players and 8 for 9 players, as in the box 7" in text
+    assert "rainbow × 5, rotten × 5, unlucky × 1, as in the box duck × 9" in text
+    assert "Guess penalty 0 1, as in the box" in text
+
+
+def test_a_change_that_both_have_is_said(comparison):
+    for side in "ab":
+        comparison[side] = comparison[side] | {"house": {"target": 7}}
+    assert "Both also have: Target: 7" in english(compare_page(comparison))
+
+
+def test_that_b_can_get_stuck_comes_first_however_rare_it_is(comparison):
+    assert all(change["measure"] != "stuck" for change in comparison["changes"])
+    assert effects_on_play(comparison)[0].gist.en == "Games can get stuck"
+    comparison["claims"][0]["a"] = comparison["claims"][0]["b"]
+    assert "stuck" not in effects_on_play(comparison)[0].gist.en
 
 
 def endings(moves, other):

@@ -3,49 +3,55 @@
 import pytest
 
 from zadan.report import prose
-from zadan.report.effect_words import effects_in_words
+from zadan.report.effect_words import best_temperaments, effects_of
+
+POLICIES = ("sensible", "counter:spite=10", "mine.py")
 
 
-def change(measure, sensible, counter, disagree=False):
+def change(measure, *means, disagree=False):
+    """A change of under 1 in 20 is too small to matter."""
     by_policy = [
-        {"policy": policy, "a": a, "b": b, "direction": (b > a) - (b < a)}
-        for policy, (a, b) in {"sensible": sensible, "counter": counter}.items()
+        {"policy": policy, "a": a, "b": b, "direction": (b > a * 1.05) - (b < a * 0.95)}
+        for policy, (a, b) in zip(POLICIES, means, strict=False)
     ]
     return {"measure": measure, "disagree": disagree, "by_policy": by_policy}
 
 
 def words(*changes):
-    return [text.en for text in effects_in_words(changes)]
+    return [effect.paragraph.en for effect in effects_of(changes)]
 
 
 @pytest.mark.parametrize(
-    ("measure", "sensible", "counter", "gist"),
+    ("measure", "means", "gist"),
     [
-        ("rounds", (10, 24), (5, 12), "Games take 2.4 times as long."),
-        ("rounds", (10, 24), (10, 20), "Games take 2.0 to 2.4 times as long."),
-        ("rounds", (20, 18), (10, 9), "Games are 10% shorter."),
-        ("moves", (200, 201), (200, 200), "Games take 0.5% more moves."),
-        ("skill_edge", (0.45, 0.32), (0.9, 0.8), "Skill pays less."),
-        ("stuck", (0, 0.3), (0, 0.2), "More games get stuck."),
-        ("overtime", (0.1, 0.2), (0.2, 0.1), "Overtime gets commoner or rarer."),
+        ("rounds", [(10, 24), (5, 12)], "Games take 2.4 times as many rounds."),
+        ("moves", [(10, 24), (10, 20)], "Games take 2.0 to 2.4 times as many moves."),
+        ("moves", [(200, 124), (100, 96)], "Games take 4% to 38% fewer moves."),
+        ("moves", [(200, 220), (200, 199)], "Games take up to 10% more moves."),
+        ("skill_edge", [(0.45, 0.32), (0.9, 0.8)], "Skill pays less."),
+        ("stuck", [(0, 0.3), (0, 0)], "Games can get stuck."),
+        ("stuck", [(0.1, 0.3), (0, 0.2)], "More games get stuck."),
+        ("overtime", [(0.1, 0.2), (0.2, 0.1)], "Overtime gets commoner or rarer."),
     ],
 )
-def test_the_gist(measure, sensible, counter, gist):
-    (sentence,) = words(change(measure, sensible, counter))
+def test_the_gist(measure, means, gist):
+    (sentence,) = words(change(measure, *means))
     assert sentence.startswith(gist)
 
 
-def test_where_policies_disagree_each_is_named():
-    assert words(change("stuck", (0, 0.04), (0, 0), disagree=True)) == [
-        "More games get stuck. The two kinds of player disagree on how much."
-        " Sensible players: 4.0% of games get stuck, up from 0%. Card counters: no clear change."
+def test_the_players_at_the_two_ends_of_the_range_are_named():
+    assert words(change("moves", (150, 120), (100, 98), (200, 120), disagree=True)) == [
+        "Games take 2% to 40% fewer moves. How much depends on who is playing."
+        " Players of “mine.py”: 120 moves a game, down from 200."
+        " Card counters (mean): 98.0 moves a game, against 100 before."
     ]
 
 
-def test_moves_are_mentioned_only_if_they_say_more_than_the_rounds():
-    rounds = change("rounds", (10, 20), (10, 20))
-    assert len(words(rounds, change("moves", (100, 205), (100, 195)))) == 1
-    assert len(words(rounds, change("moves", (100, 150), (100, 200)))) == 2
+def test_rounds_are_mentioned_only_if_they_say_more_than_the_moves():
+    moves = change("moves", (150, 100), (150, 100))
+    [only] = words(change("rounds", (15, 10), (15, 10.5)), moves)
+    assert only.startswith("Games take 33% fewer moves.")
+    assert len(words(moves, change("rounds", (15, 10), (15, 13)))) == 2
 
 
 def test_games_that_are_shorter_for_getting_stuck_say_so():
@@ -54,8 +60,25 @@ def test_games_that_are_shorter_for_getting_stuck_say_so():
 
 
 def test_a_small_change_is_not_rounded_away():
-    (sentence,) = words(change("first_seat_wins", (0.171, 0.174), (0.2, 0.2)))
-    assert "17.4% of games, up from 17.1%" in sentence
+    assert prose.told_apart(0.171, 0.174, are_shares=True) == ("17.1%", "17.4%")
+
+
+@pytest.mark.parametrize(
+    ("best", "said"),
+    [
+        (["mean", "mean sharp", "mean"], "It pays to be mean: no other"),
+        (["mild sharp mean"] * 3, "No temperament does clearly better"),
+        (["mean", "mild sharp", "mild"], "Among sharp players it pays to be mild or sharp."),
+    ],
+)
+def test_the_best_temperament_is_named_only_if_it_is_best_at_every_table(best, said):
+    temperaments = ("mild", "sharp", "mean")
+    matches = [
+        {"temperament": one, "among": among, "is_best": one in replies}
+        for one in temperaments
+        for among, replies in zip(temperaments, best, strict=True)
+    ]
+    assert said in " ".join(each.en for each in best_temperaments({"matches": matches}))
 
 
 @pytest.mark.parametrize(
@@ -68,10 +91,10 @@ def test_a_share_is_never_rounded_to_never_or_always(share, shown):
 
 def test_a_range_has_two_different_ends_or_is_one_figure():
     assert prose.span([0.988, 0.992], prose.percent).en == "99%"
-    assert prose.effect_range({"value": 0.99, "low": 0.989, "high": 0.991}).en == (
+    assert prose.effect_with_interval({"value": 0.99, "low": 0.989, "high": 0.991}).en == (
         "0.99 (0.98 to 1.00)"
     )
-    assert prose.effect_range({"value": 0, "low": 0, "high": 0}).en == "0.00"
+    assert prose.effect_with_interval({"value": 0, "low": 0, "high": 0}).en == "0.00"
 
 
 @pytest.mark.parametrize(

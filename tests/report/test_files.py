@@ -57,7 +57,7 @@ def test_the_answer_is_that_the_printed_game_gets_stuck(document, files):
     opening = files["report.md"].split("\n## ")[1]
     assert "gives the hammer to the last player who agreed" in opening
     assert "On the strictest reading" in opening
-    assert re.search(r"% of games with 5 players, and \S+% with 8", opening)
+    assert re.search(r"% of games with 5 players, and \S+% to \S+% with 8", opening)
     assert "2-player" not in opening and "2 players" not in opening
 
 
@@ -82,7 +82,7 @@ def test_questions_are_ranked_by_their_effect_beside_the_placebo(document, files
     sizes = [float(size) for _, size in rows]
     assert len(sizes) == len(QUESTIONS) and sizes == sorted(sizes, reverse=True)
     assert "(#payout)" in rows[0][0]
-    assert re.search(r"Games take (\d\.\d to )?2\.\d times as long", ranking)
+    assert re.search(r"Games take (\d\.\d to )?\d\.\d times as many moves", ranking)
 
 
 @pytest.mark.parametrize("name", ["report.html", "report.md"])
@@ -95,7 +95,7 @@ def test_no_clumsy_figures_and_no_unfilled_blanks(files, name):
 def test_each_share_of_stuck_games_says_under_which_rules(document, files):
     table = files["report.md"].split("| Share of games that get stuck")[1].split("\n\n")[0]
     rows = [row.split(" | ") for row in table.splitlines()[2:]]
-    assert [row[0] for row in rows[::2]] == [
+    assert [row[0] for row in rows[::6]] == [
         "| Every reading as printed",
         "| This profile, but with “The game is stuck”",
     ]
@@ -111,6 +111,32 @@ def test_outside_evidence_stands_beside_its_question_for_and_against(files):
     assert "For “One for each player”" in section(files["report.md"], "swap-limit")
     assert "](http" not in section(files["report.md"], "tie")
     assert "State the range at the top: 5 to 8 players" in files["report.md"]
+
+
+def test_the_question_of_used_cards_has_its_evidence_and_its_effect(files):
+    used = section(files["report.md"], "used-cards")
+    assert "For it:" in used and "Against it:" in used
+    assert "For “Swapped eggs stay face down”:** [An English translation]" in used
+    assert "**Skill pays less.** *How much depends on who is playing.* One card counter" in used
+
+
+def test_getting_stuck_is_not_said_to_make_unopposed_rounds_commoner(document):
+    [stuck] = (x for x in entry(document, "unopposed")["contrasts"] if x["reading"] == "stuck")
+    moved = [change["measure"] for change in stuck["changes"]]
+    assert moved[0] == "stuck" and "unopposed" not in moved
+
+
+def test_a_rank_that_depends_on_the_players_says_so(document):
+    for question in document["questions"]:
+        question["rank_depends_on_players"] = question["id"] == "tie"
+    entry(document, "tie")["rank_by_policy"] = {"sensible": 9, "counter": 2}
+    files = report_files(document)
+    for text in (files["report.md"], files["report.html"]):
+        assert re.findall(r"Its rank depends on who is playing: (.*?)\.", text) == ["2 to 9"]
+
+
+def test_the_committed_report_is_proved_for_every_table(document):
+    assert document["proofs"]["players"] == list(range(2, 11))
 
 
 def test_all_outside_evidence_is_shown(files):

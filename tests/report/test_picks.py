@@ -1,6 +1,7 @@
 """“Your table's rules”, in real Chromium."""
 
 import random
+import re
 
 import pytest
 
@@ -61,6 +62,32 @@ def test_the_address_keeps_the_picks_the_language_and_the_question(visit, files,
     page.click("#reset-profile")
     assert page.url.endswith("?lang=zh")
     assert saved_profile(page, tmp_path) == Profile()
+
+
+def test_a_link_to_a_question_keeps_a_language_that_came_from_the_browser(visit, files):
+    page = visit(files["report.html"], locale="zh-CN")
+    link = page.locator("#tie").get_by_role("link", name="本题链接")
+    copied = link.evaluate("link => link.href")
+    link.click()
+    assert page.url == copied
+    abroad = visit(files["report.html"], query=copied[copied.index("?") :], locale="en-GB")
+    assert abroad.get_attribute("html", "lang") == "zh"
+    assert 0 <= abroad.locator("#tie").bounding_box()["y"] < 200
+
+
+def test_the_picks_are_printed_alone_on_one_page(visit, files):
+    page = visit(files["report.html"], query="?tie=shared-win&unopposed=stuck")
+    page.evaluate("() => { window.print = () => (window.printed = true); }")
+    page.get_by_role("button", name="Print them for the box").click()
+    assert page.evaluate("window.printed")
+    assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="A4"))) == 1
+    page.emulate_media(media="print")
+    slip = page.inner_text("main")
+    assert slip.startswith("Your table's rules") and "can get stuck" in slip
+    assert QUESTIONS["tie"].readings[1].label.en in slip
+
+    page.keyboard.press("Control")  # as for Ctrl+P, which prints the whole report
+    assert page.is_visible("#ranking")
 
 
 def test_a_link_with_a_reading_that_does_not_exist_says_so(visit, files):

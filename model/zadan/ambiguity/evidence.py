@@ -1,18 +1,21 @@
-"""Running every tool that the report draws on, side by side."""
+"""All that the report rests on, gathered by running every tool on one profile.
 
+The prover checks the claims under every mix of readings. The graph search looks for dead ends. Each
+pair of readings is told apart by a game or proved the same, and each other reading is played by the
+panel, to see what it does. Nothing depends on the clock or on the number of workers, so the result
+is kept in the cache, under a digest of zadan's source. After an edit the prover's own cache still
+spares the obligations that did not change.
+"""
+
+import pickle
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from importlib.metadata import version
+from typing import NamedTuple
 
+from zadan import cache
 from zadan.ambiguity.decisions import Decision
-from zadan.ambiguity.effects import (
-    SEED,
-    Effects,
-    Samples,
-    affordable_games,
-    effects_of,
-    placebo_of,
-    sample,
-)
+from zadan.ambiguity.effects import Effects, effects_of
 from zadan.ambiguity.flows import Flow, StuckGame, flow_of, stuck_game
 from zadan.ambiguity.questions import (
     Change,
@@ -21,6 +24,8 @@ from zadan.ambiguity.questions import (
     changes_to,
     decide_questions,
 )
+from zadan.ambiguity.sampling import SEED, Design, affordable_games, sample
+from zadan.ambiguity.tournament import Tournament, hold_tournament
 from zadan.catalog import QUESTIONS
 from zadan.claims.cards import CARD_TO_DRAW
 from zadan.game.profile import RECOMMENDED, Profile, to_rules
@@ -33,18 +38,25 @@ from zadan.prover.prove import prove
 from zadan.prover.results import Proof
 from zadan.prover.scope import Scope, includes
 from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS
-from zadan.simulation.measures import WEAKER
 from zadan.simulation.play import Series
+from zadan.simulation.policies import PANEL_POLICIES
 from zadan.simulation.statistics import Estimate
 from zadan.simulation.summary import simulate
 
-REAL_TABLES = (5, 6, 7, 8)
-EVERY_TABLE = tuple(range(FEWEST_SEATS, MOST_SEATS + 1))
-
-_MOVES_IN_ALL = 110_000_000
 _MOST_STATES = 100_000  # of each graph. Only house rules come near it.
 _SMALL_DECK = 2 * MOST_SEATS
+# The stuck games and the tournament are few figures, and are quoted, so they get more games.
+_MORE_GAMES = 4
+_LIBRARIES = ("z3-solver", "numba", "numpy", "scipy")
 _SEARCHING = "searching every position"
+
+
+class Extent(NamedTuple):
+    """How much a report takes on."""
+
+    proved: tuple[int, ...] = tuple(range(FEWEST_SEATS, MOST_SEATS + 1))  # sizes of table
+    played: tuple[int, ...] = (5, 6, 7, 8)  # those that the game is sold for
+    moves: int = 70_000_000  # for the effects
 
 
 @dataclass(frozen=True)
@@ -62,9 +74,10 @@ class Evidence:
     printed: Profile
     decisions: dict[TwoReadings, Decision]
     causes: dict[TwoReadings, dict[str, str]]  # for each pair that is the same game
-    samples: Samples
-    placebo: Estimate
+    design: Design
     effects: dict[Change, Effects]
+    placebo: Effects  # of the profile against itself, with other random numbers
+    tournament: Tournament
     stuck_game: StuckGame | None  # as printed
     stuck_shares: tuple[StuckShares, ...]  # as printed
     flows: tuple[Flow, ...]
@@ -73,61 +86,13 @@ class Evidence:
     searches: tuple[Exploration, ...]
 
 
-def gather(profile: Profile, executor: Executor, progress: Progress) -> Evidence:
-    printed, recommended = (
-        replace(profile, readings=each.readings)
-        for each in (load_profile("as-printed"), RECOMMENDED)
-    )
-    changed = {change: change.to(profile) for change in changes_to(profile)}
-    sampled = [profile, *changed.values()]
-    scope = _scope_of_the_proofs(profile)
-
-    # The first two compile. Each is one task, so that one process does so while the others go on.
-    progress(_SEARCHING, 0, 1)
-    searches = executor.submit(_search, list(dict.fromkeys([printed, recommended, profile])))
-    affordable = executor.submit(affordable_games, sampled, REAL_TABLES, _MOVES_IN_ALL)
-    limits = executor.submit(refute_limits, scope)
-    stuck = executor.submit(stuck_game, printed, REAL_TABLES[0])
-    proof = prove(scope, executor=executor, progress=progress)
-    explorations, games = searches.result(), affordable.result()
-    progress(_SEARCHING, 1, 1)
-
-    flows = [
-        executor.submit(flow_of, each, REAL_TABLES, is_proved(proof, CARD_TO_DRAW.id, each))
-        for each in dict.fromkeys([printed, profile])
-    ]
-    shares = [executor.submit(_stuck_shares, printed, count, 4 * games) for count in REAL_TABLES]
-    decisions = decide_questions(profile, EVERY_TABLE, executor, progress)
-    causes = {
-        key: executor.submit(causes_of_sameness, key.question, decision)
-        for key, decision in decisions.items()
-        if decision.same
-    }
-    samples = sample(sampled, REAL_TABLES, games, executor, progress)
-    placebo = placebo_of(samples)
-    return Evidence(
-        profile,
-        printed,
-        decisions,
-        {key: each.result() for key, each in causes.items()},
-        samples,
-        placebo,
-        {key: effects_of(samples, profile, other, placebo) for key, other in changed.items()},
-        stuck.result(),
-        tuple(each.result() for each in shares),
-        tuple(each.result() for each in flows),
-        proof,
-        limits.result(),
-        explorations,
-    )
-
-
-def _scope_of_the_proofs(profile: Profile) -> Scope:
-    """Every mix of readings, but for a deck so small that blaming its dead ends takes minutes."""
-    # The tables for which the box has too few headbands take longest, and are left to `prove`.
-    tables = tuple(count for count in EVERY_TABLE if count <= max(REAL_TABLES))
-    is_small = sum(to_rules(profile, FEWEST_SEATS).deck) <= _SMALL_DECK
-    return Scope(tables, profile, () if is_small else tuple(QUESTIONS))
+def gather(profile: Profile, extent: Extent, executor: Executor, progress: Progress) -> Evidence:
+    key = cache.key_of(profile, extent, [version(each) for each in _LIBRARIES])
+    if (kept := cache.load("reports", key)) is None:
+        kept = pickle.dumps(_gather(profile, extent, executor, progress))
+        cache.store("reports", key, kept)
+    evidence: Evidence = pickle.loads(kept)
+    return evidence
 
 
 def is_proved(proof: Proof, claim: str, profile: Profile) -> bool:
@@ -142,6 +107,64 @@ def is_proved(proof: Proof, claim: str, profile: Profile) -> bool:
     )
 
 
+def _gather(profile: Profile, extent: Extent, executor: Executor, progress: Progress) -> Evidence:
+    printed, recommended = (
+        replace(profile, readings=each.readings)
+        for each in (load_profile("as-printed"), RECOMMENDED)
+    )
+    changed = {change: change.to(profile) for change in changes_to(profile)}
+    sampled, panel, tables = [profile, *changed.values()], tuple(PANEL_POLICIES), extent.played
+    scope = _scope_of_the_proofs(profile, extent.proved)
+
+    # The first two compile. Each is one task, so that one process does so while the others go on.
+    progress(_SEARCHING, 0, 1)
+    searches = executor.submit(_search, list(dict.fromkeys([printed, recommended, profile])))
+    affordable = executor.submit(affordable_games, sampled, panel, tables, extent.moves)
+    limits = executor.submit(refute_limits, scope)
+    stuck = executor.submit(stuck_game, printed, tables[0])
+    proof = prove(scope, executor=executor, progress=progress)
+    explorations, design = searches.result(), Design(panel, tables, affordable.result())
+    progress(_SEARCHING, 1, 1)
+
+    flows = [
+        executor.submit(flow_of, each, tables, is_proved(proof, CARD_TO_DRAW.id, each))
+        for each in dict.fromkeys([printed, profile])
+    ]
+    more_games = _MORE_GAMES * design.games
+    shares = [executor.submit(_stuck_shares, printed, count, more_games) for count in tables]
+    decisions = decide_questions(profile, extent.proved, executor, progress)
+    causes = {
+        key: executor.submit(causes_of_sameness, key.question, decision)
+        for key, decision in decisions.items()
+        if decision.same
+    }
+    tournament = hold_tournament(profile, tables, more_games, executor, progress)
+    samples = sample(sampled, design, executor, progress)
+    own = samples.by_profile[profile]
+    return Evidence(
+        profile,
+        printed,
+        decisions,
+        {key: each.result() for key, each in causes.items()},
+        design,
+        {key: effects_of(design, own, samples.by_profile[each]) for key, each in changed.items()},
+        effects_of(design, own, samples.placebo),
+        tournament,
+        stuck.result(),
+        tuple(each.result() for each in shares),
+        tuple(each.result() for each in flows),
+        proof,
+        limits.result(),
+        explorations,
+    )
+
+
+def _scope_of_the_proofs(profile: Profile, tables: tuple[int, ...]) -> Scope:
+    """Every mix of readings, but for a deck so small that blaming its dead ends takes minutes."""
+    is_small = sum(to_rules(profile, FEWEST_SEATS).deck) <= _SMALL_DECK
+    return Scope(tables, profile, () if is_small else tuple(QUESTIONS))
+
+
 def _search(profiles: list[Profile]) -> tuple[Exploration, ...]:
     return tuple(
         explore(FEWEST_SEATS, each, limits=Limits(_MOST_STATES), jobs=1) for each in profiles
@@ -149,6 +172,6 @@ def _search(profiles: list[Profile]) -> tuple[Exploration, ...]:
 
 
 def _stuck_shares(profile: Profile, players: int, games: int) -> StuckShares:
-    series = {policy: Series(profile, (policy,) * players, SEED) for policy in WEAKER}
-    shares = {policy: simulate(each, games).stuck_share for policy, each in series.items()}
+    series = {str(each): Series(profile, (each,) * players, SEED) for each in PANEL_POLICIES}
+    shares = {policy: simulate(each, games).measures["stuck"] for policy, each in series.items()}
     return StuckShares(players, games, shares)

@@ -1,4 +1,8 @@
-"""How play flows at a real table: each arrow from a game, and a proof that there is no other."""
+"""How play flows at a real table: the arrows of the phase diagram, and a game that gets stuck.
+
+Random games are played until none shows an arrow that has not been seen. The solver then lists
+every arrow that it cannot rule out, and the diagram is closed if those are the same.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

@@ -30,7 +30,8 @@ def command(
     """Write the report on what the rulebook leaves open.
 
     It tells each two readings apart by a game, or proves them the same. It ranks the questions by
-    what they do to play at 5 to 8 players, and says what is proved. It takes a minute or two.
+    what they do to play at 5 to 8 players, and says what is proved. It takes a minute or two,
+    and a few seconds if nothing has changed since the last time.
 
     \b
     Example:
@@ -41,8 +42,8 @@ def command(
     own_copy = None if rulebook is None else read_own_copy(rulebook)
     prepare_folder(out, "report.html", "report.md", "report.json")
 
-    from zadan.ambiguity.evidence import gather
-    from zadan.report.document import document_of
+    from zadan.ambiguity.evidence import Extent, gather
+    from zadan.report.document import report_document
     from zadan.report.files import report_files
     from zadan.report.own_copy import cautions
     from zadan.workers import open_executor
@@ -51,8 +52,8 @@ def command(
         warn(f"{rulebook}: warning: {caution.en}")
 
     with show_progress() as progress, open_executor(jobs) as executor:
-        evidence = gather(profile, executor, progress)
-    document = document_of(evidence, own_copy)
+        evidence = gather(profile, Extent(), executor, progress)
+    document = report_document(evidence, own_copy)
     files = write_into(out, report_files(document))
     if as_json:
         say_json(document)

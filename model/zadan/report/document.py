@@ -1,92 +1,137 @@
-"""The evidence as report.json. `spec/schemas/report.schema.json` describes each field."""
+"""What `ambiguity` found, as JSON: report.json, and what `zadan compare --json` prints.
+
+Every page is made from these documents alone. `spec/schemas/report.schema.json` describes the
+report's fields, and docs/compare.md lists the comparison's.
+"""
 
 import json
-from collections.abc import Iterator
 from dataclasses import asdict
 
 from zadan import limits
 from zadan.ambiguity.comparison import Comparison
 from zadan.ambiguity.decisions import Decision
-from zadan.ambiguity.effects import SEED, Samples, cells_of, mean_of
+from zadan.ambiguity.effects import Effects, EffectSize, Standing, standings
 from zadan.ambiguity.evidence import Evidence, is_proved
 from zadan.ambiguity.flows import Flow
 from zadan.ambiguity.questions import TwoReadings
-from zadan.ambiguity.witnesses import Witness
+from zadan.ambiguity.sampling import SEED, Design
+from zadan.ambiguity.witnesses import Witness, differing_rules
 from zadan.catalog import QUESTIONS, Question, load
 from zadan.claims.turns import LEGAL_MOVE
-from zadan.game.profile import HOUSE_RULES, RECOMMENDED, Profile, changed_readings, to_tables
+from zadan.game.profile import RECOMMENDED, Profile, changed_readings, to_tables
 from zadan.game.profile_file import describe
 from zadan.graphs.results import Exploration
 from zadan.output import MARK_KEY
 from zadan.prover.results import Outcome
 from zadan.report.outline import Document
 from zadan.report.prose import say
-from zadan.simulation.measures import WEAKER
+from zadan.simulation.policies import PANEL, weaker
 
-# A comparison as JSON, and the parts that report.json has too. docs/compare.md lists the keys.
+_VERSION = 1
+_MOST_HEADLINES = 4
 
-DOCUMENT_VERSION = 1
+
+def report_document(evidence: Evidence, own_copy: Document | None) -> Document:
+    questions = _ranked_questions(evidence)
+    return _as_stored(
+        {
+            **MARK_KEY,
+            "zadan": _VERSION,
+            "profile": _profile(evidence.profile),
+            "answer": _answer(evidence, questions),
+            **_placebo(evidence.placebo),
+            "method": _method(evidence.design),
+            "baseline": [
+                {"measure": x.measure, "players": x.players, "policy": x.policy, "value": x.a}
+                for x in evidence.placebo.figures
+            ],
+            "tournament": asdict(evidence.tournament),
+            "questions": questions,
+            "flows": list(map(_flow, evidence.flows)),
+            "proofs": _proofs(evidence),
+            "searches": list(map(_search, evidence.searches)),
+            "findings": [{"quote": None} | each for each in load("findings")["finding"]],
+            "rulebook": own_copy,
+        }
+    )
 
 
 def comparison_document(comparison: Comparison) -> Document:
     decision, (ours, theirs) = comparison.decision, comparison.proofs
-    a, b = map(profile_entry, decision.pair)
+    a, b = map(_profile, decision.pair)
     witness = decision.witness
-    return as_stored(
+    return _as_stored(
         {
-            "zadan": DOCUMENT_VERSION,
+            "zadan": _VERSION,
             "a": a,
             "b": b,
-            "differences": list(_differences(a, b)),
+            "differences": [_difference(name, a, b) for name in differing_rules(*decision.pair)],
             "players": decision.players,
             "same": decision.same,
-            "proof": None if witness else proof_entry(decision),
+            "proof": None if witness else _proof_of_sameness(decision),
             "witness": witness and witness.record,
             "parting": witness and _parting(witness),
             "claims": [
                 {"id": one.id, "a": _verdict(one), "b": _verdict(other)}
                 for one, other in zip(ours.claims, theirs.claims, strict=True)
             ],
-            "method": method_entry(comparison.samples),
-            "placebo": asdict(comparison.placebo),
-            **asdict(comparison.effects),
+            "method": _method(comparison.design),
+            **_placebo(comparison.placebo),
+            **_contrast(comparison.effects, comparison.placebo),
+            "tournaments": dict(zip("ab", map(asdict, comparison.tournaments), strict=False)),
         }
     )
 
 
-def as_stored(document: Document) -> Document:
+def _as_stored(document: Document) -> Document:
     """Through JSON, so that a page is made from exactly what the file holds."""
     return dict(json.loads(json.dumps(document)))
 
 
-def profile_entry(profile: Profile) -> Document:
+def _profile(profile: Profile) -> Document:
     house = to_tables(profile).get("house", {})
     return {"name": describe(profile), "readings": dict(profile.readings), "house": house}
 
 
-def proof_entry(decision: Decision) -> Document:
-    return {"players": decision.proved, "invariants": decision.invariants}
-
-
-def method_entry(samples: Samples) -> Document:
+def _method(design: Design) -> Document:
     return {
-        "players": samples.players,
-        "policies": list(WEAKER),
-        "weaker": WEAKER,
-        "games": samples.games,
+        "players": design.players,
+        "policies": list(map(str, design.policies)),
+        "weaker": {str(each): str(weaker(each)) for each in design.policies},
+        "temperaments": PANEL,
+        "games": design.games,
         "seed": SEED,
         "max_moves": limits.GAME_LENGTH,
     }
 
 
-def _differences(a: Document, b: Document) -> Iterator[Document]:
-    for kind, key, names in (
-        ("reading", "readings", a["readings"]),
-        ("house", "house", HOUSE_RULES),
-    ):
-        for name in names:
-            if a[key].get(name) != b[key].get(name):
-                yield {"kind": kind, "id": name, "a": a[key].get(name), "b": b[key].get(name)}
+def _size(key: str, size: EffectSize) -> Document:
+    by_policy = {policy: asdict(each) for policy, each in size.by_policy.items()}
+    return {key: asdict(size.overall), f"{key}_by_policy": by_policy}
+
+
+def _placebo(placebo: Effects) -> Document:
+    return _size("placebo", placebo.size)
+
+
+def _contrast(effects: Effects, placebo: Effects) -> Document:
+    return {
+        **_size("effect", effects.size),
+        "effect_range": effects.size.range,
+        "depends_on_players": effects.size.depends_on_players,
+        "beyond_placebo": effects.size.is_beyond(placebo.size),
+        "changes": list(map(asdict, effects.shifts)),
+        "effects": list(map(asdict, effects.figures)),
+    }
+
+
+def _proof_of_sameness(decision: Decision) -> Document:
+    return {"players": decision.proved, "invariants": decision.invariants}
+
+
+def _difference(name: str, a: Document, b: Document) -> Document:
+    kind, key = ("reading", "readings") if name in QUESTIONS else ("house", "house")
+    return {"kind": kind, "id": name, "a": a[key].get(name), "b": b[key].get(name)}
 
 
 def _parting(witness: Witness) -> Document:
@@ -102,30 +147,40 @@ def _verdict(outcome: Outcome) -> Document:
     return {"verdict": outcome.verdict, "record": record}
 
 
-# The `questions` of report.json.
-
-
-def ranked_questions(evidence: Evidence) -> list[Document]:
-    """By effect. Of equal ones a moot question is last, and the rest keep the rulebook's order."""
-    entries = [_question(evidence, question) for question in QUESTIONS.values()]
-    entries.sort(key=lambda entry: (-entry["effect"]["value"], entry["moot"]))
-    return [{"id": entry["id"], "rank": rank} | entry for rank, entry in enumerate(entries, 1)]
-
-
-def _question(evidence: Evidence, question: Question) -> Document:
-    own = evidence.profile.readings[question.id]
-    decisions = {
-        key: each for key, each in evidence.decisions.items() if key.question == question.id
+def _ranked_questions(evidence: Evidence) -> list[Document]:
+    """Of those with equal effects a moot one is last, and the rest keep the rulebook's order."""
+    sizes = {
+        question: [each.size for each in _effects_on(evidence, question).values()]
+        for question in sorted(QUESTIONS, key=lambda each: _is_moot(evidence, each))
     }
+    return [_question(evidence, QUESTIONS[key], each) for key, each in standings(sizes).items()]
+
+
+def _effects_on(evidence: Evidence, question: str) -> dict[str, Effects]:
+    return {key.reading: x for key, x in evidence.effects.items() if key.question == question}
+
+
+def _decisions_on(evidence: Evidence, question: str) -> dict[TwoReadings, Decision]:
+    return {key: each for key, each in evidence.decisions.items() if key.question == question}
+
+
+def _is_moot(evidence: Evidence, question: str) -> bool:
+    return all(each.same for each in _decisions_on(evidence, question).values())
+
+
+def _question(evidence: Evidence, question: Question, standing: Standing) -> Document:
+    own, decisions = evidence.profile.readings[question.id], _decisions_on(evidence, question.id)
     unknown = [key for key, each in decisions.items() if each.same is None]
-    effects = {
-        change.reading: each
-        for change, each in evidence.effects.items()
-        if change.question == question.id
-    }
-    weightiest = max(effects.values(), key=lambda each: each.effect.value)
+    contrasts = [
+        {"reading": reading} | _contrast(each, evidence.placebo)
+        for reading, each in _effects_on(evidence, question.id).items()
+    ]
+    weightiest = max(contrasts, key=lambda each: each["effect"]["value"])
     return {
         "id": question.id,
+        "rank": standing.rank,
+        "rank_by_policy": standing.by_policy,
+        "rank_depends_on_players": standing.depends_on_players,
         "title": asdict(question.title),
         "clause": question.clause,
         "lines": question.lines,
@@ -133,9 +188,8 @@ def _question(evidence: Evidence, question: Question) -> Document:
         "readings": question.reading_ids,
         "recommended": question.recommended,
         "reading": own,
-        "moot": all(each.same for each in decisions.values()),
-        "effect": asdict(weightiest.effect),
-        "beyond_placebo": weightiest.beyond_placebo,
+        "moot": _is_moot(evidence, question.id),
+        **{key: weightiest[key] for key in ("effect", "effect_range", "beyond_placebo")},
         "witnesses": [
             _witness(key, each.witness) for key, each in decisions.items() if each.witness
         ],
@@ -144,7 +198,7 @@ def _question(evidence: Evidence, question: Question) -> Document:
         ],
         "unknown": list(map(_readings, unknown)),
         "not_found": [key.reading for key in unknown if key.against == own],
-        "contrasts": [{"reading": reading} | asdict(each) for reading, each in effects.items()],
+        "contrasts": contrasts,
     }
 
 
@@ -163,42 +217,7 @@ def _same(key: TwoReadings, decision: Decision, because: dict[str, str]) -> Docu
     reasons = QUESTIONS[key.question].moot
     whys = (each.why for each in reasons if because.get(each.question) == each.reading)
     why = asdict(next(whys, say("questions.proved-same")))
-    return _readings(key) | {"because": because, "why": why, "proof": proof_entry(decision)}
-
-
-# The evidence as report.json. `spec/schemas/report.schema.json` describes each field.
-
-_MOST_HEADLINES = 3
-
-
-def document_of(evidence: Evidence, own_copy: Document | None) -> Document:
-    questions, samples = ranked_questions(evidence), evidence.samples
-    own_games = samples.by_profile[evidence.profile]
-    return as_stored(
-        {
-            **MARK_KEY,
-            "zadan": DOCUMENT_VERSION,
-            "profile": profile_entry(evidence.profile),
-            "answer": _answer(evidence, questions),
-            "placebo": asdict(evidence.placebo),
-            "method": method_entry(samples),
-            "baseline": [
-                {
-                    "measure": name,
-                    "players": players,
-                    "policy": policy,
-                    "value": mean_of(own_games[at]),
-                }
-                for name, players, policy, at in cells_of(samples)
-            ],
-            "questions": questions,
-            "flows": list(map(_flow, evidence.flows)),
-            "proofs": _proofs(evidence),
-            "searches": list(map(_search, evidence.searches)),
-            "findings": [{"quote": None} | each for each in load("findings")["finding"]],
-            "rulebook": own_copy,
-        }
-    )
+    return _readings(key) | {"because": because, "why": why, "proof": _proof_of_sameness(decision)}
 
 
 def _answer(evidence: Evidence, questions: list[Document]) -> Document:

@@ -1,4 +1,9 @@
-"""What a change of rules does to play, in a designer's words: for the pages and the terminal."""
+"""What a change of rules does to play, in a designer's words: for the pages and the terminal.
+
+The input is the JSON of a comparison, or of one reading in the report. Each measure that shifts
+gets a gist, which spans all who played ("Games take 4% to 38% fewer moves"), and then the figures
+for the two kinds of player at the ends of that range.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import isclose
@@ -7,17 +12,25 @@ from typing import Any, NamedTuple
 from zadan.catalog import Text, load
 from zadan.report import prose
 from zadan.report.prose import listed, say
+from zadan.simulation.policies import PANEL, PANEL_POLICIES
 
-MeasureEntry = Mapping[str, Any]  # one of a comparison's `changes` or `effects`, or a part of one
+Entry = Mapping[str, Any]  # one of `changes` or `effects`, or a part of one
 
 _TIMES_FROM = 1.5  # "1.5 times as long", but "40% longer"
+_LEAST_SHOWN = 0.01  # "1% to 38% fewer", but "up to 38% fewer"
 _ALIKE = 0.15  # ratios this close tell the reader the same thing
+_PANEL = {str(policy): (policy.name, each) for policy, each in PANEL_POLICIES.items()}
 
 
 class Effect(NamedTuple):
-    gist: Text  # "Games take 2.4 times as long"
-    figures: list[Text]  # a sentence for each policy
-    disagreement: Text | None
+    gist: Text
+    figures: list[Text]
+    disagreement: Text | None = None
+
+    @property
+    def paragraph(self) -> Text:
+        sentences = listed(filter(None, [self.disagreement, *self.figures]), "space", "space")
+        return say("effects.sentence", gist=self.gist, figures=sentences)
 
 
 class MeasureRow(NamedTuple):
@@ -25,95 +38,159 @@ class MeasureRow(NamedTuple):
     cells: list[tuple[str, str, Text]]  # by table size: before, after, the difference's interval
 
 
-def effects_of(changes: Sequence[MeasureEntry]) -> list[Effect]:
-    """From the `changes` of a comparison, in their order."""
-    stuck = [say("effects.stuck-games-count") for each in changes if each["measure"] == "stuck"]
+def effects_of(changes: Sequence[Entry]) -> list[Effect]:
+    """In the order of `changes`, which is as a table would notice them."""
+    by_measure = {change["measure"]: change for change in changes}
+    if _rounds_repeat_the_moves(by_measure):
+        del by_measure["rounds"]
     effects = []
-    for place, change in enumerate(changes):
-        details = [_figure(change["measure"], each) for each in change["by_policy"]]
-        details += stuck if _is_count(change["measure"]) else []
-        if not _repeats(change, changes[:place]):
-            effects.append(Effect(_gist(change), details, _disagreement(change)))
+    for measure, change in by_measure.items():
+        figures = [_figure(measure, each) for each in _ends(change)]
+        if _is_length(measure) and "stuck" in by_measure:
+            figures.append(say("effects.stuck-games-count"))
+        effects.append(Effect(_gist(change), figures, _disagreement(change)))
     return effects
 
 
-def effects_in_words(changes: Sequence[MeasureEntry]) -> list[Text]:
-    """A short paragraph for each."""
-    paragraphs = []
-    for gist, details, disagreement in effects_of(changes):
-        sentences = listed(filter(None, [disagreement, *details]), "space", "space")
-        paragraphs.append(say("effects.sentence", gist=gist, figures=sentences))
-    return paragraphs
+def effect_in_words(contrast: Entry) -> Text:
+    """The effect size with its interval, and its range over the kinds of player."""
+    size = prose.effect_with_interval(contrast["effect"])
+    span = range_of(contrast["effect_by_policy"])
+    return say("effects.with-range", effect=size, range=span) if span else size
 
 
-def measure_tables(effects: Sequence[MeasureEntry]) -> Iterator[tuple[Text, list[MeasureRow]]]:
+def range_of(by_policy: Mapping[str, Entry]) -> Text | None:
+    """None if the effect sizes all look the same."""
+    sizes = set(map(prose.effect_size, by_policy.values()))
+    return prose.span(map(float, sizes), "{:.2f}".format) if len(sizes) > 1 else None
+
+
+def players_of(policy: str, measure: str = "") -> Text:
+    """Who played: a whole table, or for `skill_edge` one stronger player."""
+    how_many = "one" if measure == "skill_edge" else "all"
+    if policy not in _PANEL:
+        return say(f"effects.{how_many}-other", policy=policy)
+    name, temperament = _PANEL[policy]
+    return say(f"effects.{how_many}-{name}", temperament=say(f"players.{temperament}"))
+
+
+def who_played(method: Entry) -> Text:
+    players = prose.table_sizes(method["players"])
+    if method["policies"] == list(_PANEL):
+        spites = {name: f"{spite:g}" for name, spite in method["temperaments"].items()}
+        return say("players.panel", players=players, **spites)
+    pairs = (
+        say("players.pair", policy=one, rivals=other) for one, other in method["weaker"].items()
+    )
+    return say("players.chosen", pairs=listed(pairs, "semicolon", "semicolon"), players=players)
+
+
+def best_temperaments(tournament: Entry) -> list[Text]:
+    """One sentence if some temperament is a best reply to every table, or else one for each."""
+    best: dict[str, list[str]] = {each: [] for each in PANEL}
+    for match in tournament["matches"]:
+        best[match["among"]] += [match["temperament"]] if match["is_best"] else []
+    always = [each for each in PANEL if all(each in replies for replies in best.values())]
+    if len(always) == len(PANEL):
+        return [say("players.none-best")]
+    if always:
+        return [say("players.always-best", best=_either(always))]
+    sentences = [say("players.it-depends")]
+    for among, replies in best.items():
+        words = {"among": say(f"players.{among}"), "best": _either(replies)}
+        sentences.append(say("players.best-among", **words))
+    if unbeaten := [each for each in PANEL if each in best[each]]:
+        sentences.append(say("players.unbeaten", best=_either(unbeaten)))
+    return sentences
+
+
+def measure_tables(effects: Sequence[Entry]) -> Iterator[tuple[Text, list[MeasureRow]]]:
     """Each measure that is not 0 throughout, with a row for each policy."""
-    grouped: dict[str, dict[str, list[MeasureEntry]]] = {}
+    grouped: dict[str, dict[str, list[Entry]]] = {}
     for each in effects:
         grouped.setdefault(each["measure"], {}).setdefault(each["policy"], []).append(each)
     for measure, policies in grouped.items():
         if any(each["a"] or each["b"] for cells in policies.values() for each in cells):
             rows = [
-                MeasureRow(_who(measure, policy), [_cell(each) for each in cells])
+                MeasureRow(players_of(policy, measure), [_cell(each) for each in cells])
                 for policy, cells in policies.items()
             ]
             yield say(f"effects.{measure}"), rows
 
 
-def _cell(entry: MeasureEntry) -> tuple[str, str, Text]:
-    is_count = _is_count(entry["measure"])
-    shown = prose.mean if is_count else prose.percent
-    low, high = (end * (1 if is_count else 100) for end in entry["interval"])
+def _either(temperaments: Sequence[str]) -> Text:
+    first, *others = (say(f"players.{each}") for each in temperaments)
+    return say("players.or", one=first, other=_either(temperaments[1:])) if others else first
+
+
+def _cell(entry: Entry) -> tuple[str, str, Text]:
+    is_length = _is_length(entry["measure"])
+    shown = prose.mean if is_length else prose.percent
+    low, high = (end * (1 if is_length else 100) for end in entry["interval"])
     return shown(entry["a"]), shown(entry["b"]), prose.signed_range(low, high)
 
 
-def _is_count(measure: str) -> bool:
+def _is_length(measure: str) -> bool:
     """Or else a share."""
     return f"{measure}-times" in load("report/effects")
 
 
-def _who(measure: str, policy: str) -> Text:
-    return say(f"effects.{'one' if measure == 'skill_edge' else 'all'}-{policy}")
+def _ratio(entry: Entry) -> float:
+    """Of a length. A game that is stuck from the start is taken to last as long as one deal."""
+    return float(max(entry["b"], 1) / max(entry["a"], 1))
 
 
-def _ratios(change: MeasureEntry) -> list[float]:
-    """Of a count. A game that is stuck from the start is taken to last as long as one deal."""
-    moved = (each for each in change["by_policy"] if each["direction"])
-    return [max(each["b"], 1) / max(each["a"], 1) for each in moved]
+def _rounds_repeat_the_moves(by_measure: Mapping[str, Entry]) -> bool:
+    if not {"rounds", "moves"} <= by_measure.keys():
+        return False
+    rounds, moves = (list(map(_ratio, by_measure[x]["by_policy"])) for x in ("rounds", "moves"))
+    return all(isclose(end(rounds), end(moves), rel_tol=_ALIKE) for end in (min, max))
 
 
-def _way(change: MeasureEntry) -> str:
+def _way(change: Entry) -> str:
     directions = {each["direction"] for each in change["by_policy"]}
     return "either" if {1, -1} <= directions else "up" if 1 in directions else "down"
 
 
-def _disagreement(change: MeasureEntry) -> Text | None:
+def _disagreement(change: Entry) -> Text | None:
     key = "effects.disagree-on-way" if _way(change) == "either" else "effects.disagree-on-size"
     return say(key) if change["disagree"] else None
 
 
-def _gist(change: MeasureEntry) -> Text:
-    measure, way, ratios = change["measure"], _way(change), _ratios(change)
-    if way == "either" or not _is_count(measure):
+def _gist(change: Entry) -> Text:
+    measure, way = change["measure"], _way(change)
+    if measure == "stuck" and not any(each["a"] for each in change["by_policy"]):
+        return say("effects.can-get-stuck")
+    if way == "either" or not _is_length(measure):
         return say(f"effects.{measure}-{way}")
-    if max(ratios) >= _TIMES_FROM:
-        return say(f"effects.{measure}-times", ratio=prose.span(ratios, prose.mean))
-    percents = [abs(ratio - 1) * 100 for ratio in ratios]
-    return say(f"effects.{measure}-{way}", ratio=prose.span(percents, prose.rounded))
+    ratios = list(map(_ratio, change["by_policy"]))
+    shares = [ratio - 1 if way == "up" else 1 - ratio for ratio in ratios]
+    key, numbers, shown = (
+        ("times", ratios, prose.mean) if max(ratios) >= _TIMES_FROM else (way, shares, _percent)
+    )
+    size = prose.span(numbers, shown)
+    if min(shares) < _LEAST_SHOWN:
+        size = say("effects.up-to", most=shown(max(numbers)))
+    return say(f"effects.{measure}-{key}", ratio=size)
 
 
-def _figure(measure: str, entry: MeasureEntry) -> Text:
-    who = _who(measure, entry["policy"])
-    if not entry["direction"]:
-        return say("effects.level", who=who)
-    a, b = prose.told_apart(entry["a"], entry["b"], are_shares=not _is_count(measure))
-    way = "up" if entry["direction"] > 0 else "down"
-    return say(f"effects.{way}", who=who, a=a, b=say(f"effects.{measure}-unit", value=b))
+def _percent(share: float) -> str:
+    return f"{share:.0%}"
 
 
-def _repeats(change: MeasureEntry, earlier: Sequence[MeasureEntry]) -> bool:
-    """Whether this is the length of games again, counted another way."""
-    lengths = [_ratios(each) for each in (*earlier, change) if _is_count(each["measure"])]
-    if not _is_count(change["measure"]) or len(lengths) < 2 or len(lengths[0]) != len(lengths[1]):
-        return False
-    return all(isclose(a, b, rel_tol=_ALIKE) for a, b in zip(*lengths, strict=True))
+def _ends(change: Entry) -> list[Entry]:
+    """The policy under which the measure goes furthest, and the one furthest from that."""
+
+    def size(each: Entry) -> float:
+        return _ratio(each) - 1 if _is_length(change["measure"]) else float(each["b"] - each["a"])
+
+    most = max(change["by_policy"], key=lambda each: abs(each["direction"] * size(each)))
+    others = [each for each in change["by_policy"] if each is not most]
+    return [most, *sorted(others, key=lambda each: size(each) * most["direction"])[:1]]
+
+
+def _figure(measure: str, entry: Entry) -> Text:
+    a, b = prose.told_apart(entry["a"], entry["b"], are_shares=not _is_length(measure))
+    way = {1: "up", -1: "down", 0: "level"}[entry["direction"]]
+    who, after = players_of(entry["policy"], measure), say(f"effects.{measure}-unit", value=b)
+    return say(f"effects.{way}", who=who, a=a, b=after)

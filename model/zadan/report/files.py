@@ -1,4 +1,7 @@
-"""The report's three files, from the document that report.json holds."""
+"""The report's three files, made from the document that report.json holds and from `spec/` alone.
+
+So a change of wording or layout can be tried on a saved report.json, with no tool run again.
+"""
 
 import json
 from dataclasses import replace
@@ -15,7 +18,6 @@ from zadan.report.picks import picks_of
 from zadan.report.prose import house_in_words
 from zadan.report.rendering import render
 from zadan.report.rule_text import reading_of
-from zadan.report.sources import SOURCES
 
 
 def report_files(document: Document) -> dict[str, str]:
@@ -54,7 +56,7 @@ def _values(document: Document) -> dict[str, Any]:
         "diagrams": list(summaries.diagrams_of(document)),
         "claims": CLAIM_PROSE,
         "limits": LIMIT_PROSE,
-        "sources": list(SOURCES.values()),
+        "sources": list(outline.SOURCES.values()),
         "cited_lines": outline.cited_lines,
         "reading_of": reading_of,
         "phase_svg": phase_svg,

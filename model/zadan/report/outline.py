@@ -1,9 +1,14 @@
-"""report.json with the prose of `spec/` put in: what the HTML and the Markdown both lay out."""
+"""The questions and findings of report.json, with the prose of `spec/` put in.
+
+A `Topic` is all that the report says of one question: its readings, what others have published,
+a game for each pair of readings, and what each does to play. The HTML and the Markdown both lay out
+these, and add no logic of their own.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from zadan.catalog import CLAUSES, QUESTIONS, Question, Reading, Text
+from zadan.catalog import CLAUSES, QUESTIONS, Question, Reading, Text, load
 from zadan.claims.registry import CLAIM_PROSE
 from zadan.game.lines import Record
 from zadan.game.profile import Profile, from_tables
@@ -12,14 +17,24 @@ from zadan.report import prose
 from zadan.report.effect_words import Effect, effects_of
 from zadan.report.prose import listed, say
 from zadan.report.rule_text import reading_of, worded
-from zadan.report.sources import Citation, citations_on
 from zadan.report.stories import Story, story_of_witness
 
-# Each pair of a question's readings: a game that tells them apart, or why there is none.
-
-Entry = Mapping[str, Any]
+Document = dict[str, Any]
+Entry = Mapping[str, Any]  # a part of one
 
 _SIDES = ("against", "reading")
+
+
+class Publication(NamedTuple):
+    url: str
+    name: Text
+    about: Text
+
+
+class Citation(NamedTuple):
+    source: Publication
+    text: Text
+    supports: Reading | None  # None beside a finding
 
 
 class Example(NamedTuple):
@@ -28,55 +43,6 @@ class Example(NamedTuple):
     sides: tuple[list[Reading], list[Reading]]  # under which the game has each ending
     record: Record
     story: Story
-
-
-def examples_of(entry: Entry, profile: Profile) -> list[Example]:
-    """Two readings that part from the third on one game, and in one way, share an example."""
-    alike: dict[str, tuple[Story, list[Entry]]] = {}
-    for witness in entry["witnesses"]:
-        profiles = [profile.with_readings({entry["id"]: witness[side]}) for side in _SIDES]
-        story = story_of_witness(witness["record"], profiles)
-        alike.setdefault(repr(story), (story, []))[1].append(witness)
-    return [_example(entry, *each) for each in alike.values()]
-
-
-def unshown_pairs(entry: Entry) -> Iterator[list[Text]]:
-    def sentence(key: str, pair: Entry) -> Text:
-        one, other = (reading_of(entry["id"], pair[side]).label for side in _SIDES)
-        return say(key, one=one, other=other)
-
-    yield from ([sentence("questions.same", each), *why_the_same(each)] for each in entry["same"])
-    yield from ([sentence("questions.unknown", each)] for each in entry["unknown"])
-
-
-def why_the_same(same: Entry) -> list[Text]:
-    causes = (
-        say("questions.because", question=QUESTIONS[key].title, reading=reading_of(key, each).label)
-        for key, each in same["because"].items()
-    )
-    scope = say("questions.proved-for", players=prose.table_sizes(same["proof"]["players"]))
-    return [*causes, Text(**same["why"]), scope]
-
-
-def _example(entry: Entry, story: Story, witnesses: list[Entry]) -> Example:
-    question, first = entry["id"], witnesses[0]
-    ones, others = (
-        list(dict.fromkeys(reading_of(question, each[side]) for each in witnesses))
-        for side in _SIDES
-    )
-    pair = (first[side] for side in _SIDES if first[side] != entry["reading"])
-    title = say("questions.versus", ones=_quoted(ones), others=_quoted(others))
-    return Example("--".join([question, *pair]), title, (ones, others), first["record"], story)
-
-
-def _quoted(readings: list[Reading]) -> Text:
-    labels = (say("questions.quoted", words=each.label) for each in readings)
-    return listed(labels, "slash", "slash")
-
-
-# report.json with the prose of `spec/` put in: what the HTML and the Markdown both lay out.
-
-Document = dict[str, Any]
 
 
 class Option(NamedTuple):
@@ -97,6 +63,7 @@ class Alternative(NamedTuple):
 
 class Topic(NamedTuple):
     rank: int
+    other_ranks: Text | None  # if the rank depends on who is playing
     question: Question
     section: str
     own: Reading
@@ -119,6 +86,12 @@ class Finding(NamedTuple):
     citations: list[Citation]
 
 
+SOURCES = {
+    entry["id"]: Publication(entry["url"], Text(**entry["name"]), Text(**entry["about"]))
+    for entry in load("sources")["source"]
+}
+
+
 def profile_of(entry: Document) -> Profile:
     return from_tables(entry["readings"], entry["house"])
 
@@ -138,7 +111,7 @@ def findings_of(document: Document) -> list[Finding]:
             Text(**entry["title"]),
             Text(**entry["text"]),
             Text(**entry["fix"]),
-            citations_on(entry["id"]),
+            _citations_on(entry["id"]),
         )
         for entry in document["findings"]
     ]
@@ -175,17 +148,19 @@ def cited_lines(lines: Sequence[int]) -> Text:
 
 def _topic(entry: Document, profile: Profile, claims: list[Document]) -> Topic:
     question = QUESTIONS[entry["id"]]
+    ranks = say("ranking.rank-depends", ranks=prose.span(entry["rank_by_policy"].values()))
     return Topic(
         rank=entry["rank"],
+        other_ranks=ranks if entry["rank_depends_on_players"] else None,
         question=question,
         section=CLAUSES[question.clause].section,
         own=reading_of(question.id, entry["reading"]),
         options=list(_options(question, profile, claims)),
-        citations=citations_on(question.id),
-        moot=why_the_same(entry["same"][0]) if entry["moot"] else [],
+        citations=_citations_on(question.id),
+        moot=_why_the_same(entry["same"][0]) if entry["moot"] else [],
         alternatives=alternatives_of(entry),
-        examples=examples_of(entry, profile),
-        unshown=[] if entry["moot"] else list(unshown_pairs(entry)),
+        examples=_examples_of(entry, profile),
+        unshown=[] if entry["moot"] else list(_unshown_pairs(entry)),
     )
 
 
@@ -199,3 +174,60 @@ def _options(question: Question, profile: Profile, claims: list[Document]) -> It
         ]
         text = worded(reading.text, profile.with_readings({question.id: reading.id}))
         yield Option(reading, text, reading.id == printed != question.recommended, breaks)
+
+
+def _citations_on(subject: str) -> list[Citation]:
+    """For the id of a question or of a finding."""
+    return [
+        Citation(
+            SOURCES[entry["source"]],
+            Text(**entry["text"]),
+            reading_of(subject, entry["reading"]) if "reading" in entry else None,
+        )
+        for entry in load("sources")["evidence"]
+        if subject in (entry.get("question"), *entry.get("findings", ()))
+    ]
+
+
+def _examples_of(entry: Entry, profile: Profile) -> list[Example]:
+    """Two readings that part from the third on one game, and in one way, share an example."""
+    alike: dict[str, tuple[Story, list[Entry]]] = {}
+    for witness in entry["witnesses"]:
+        profiles = [profile.with_readings({entry["id"]: witness[side]}) for side in _SIDES]
+        story = story_of_witness(witness["record"], profiles)
+        alike.setdefault(repr(story), (story, []))[1].append(witness)
+    return [_example(entry, *each) for each in alike.values()]
+
+
+def _unshown_pairs(entry: Entry) -> Iterator[list[Text]]:
+    def sentence(key: str, pair: Entry) -> Text:
+        one, other = (reading_of(entry["id"], pair[side]).label for side in _SIDES)
+        return say(key, one=one, other=other)
+
+    yield from ([sentence("questions.same", each), *_why_the_same(each)] for each in entry["same"])
+    yield from ([sentence("questions.unknown", each)] for each in entry["unknown"])
+
+
+def _why_the_same(same: Entry) -> list[Text]:
+    causes = (
+        say("questions.because", question=QUESTIONS[key].title, reading=reading_of(key, each).label)
+        for key, each in same["because"].items()
+    )
+    scope = say("questions.proved-for", players=prose.table_sizes(same["proof"]["players"]))
+    return [*causes, Text(**same["why"]), scope]
+
+
+def _example(entry: Entry, story: Story, witnesses: list[Entry]) -> Example:
+    question, first = entry["id"], witnesses[0]
+    ones, others = (
+        list(dict.fromkeys(reading_of(question, each[side]) for each in witnesses))
+        for side in _SIDES
+    )
+    pair = (first[side] for side in _SIDES if first[side] != entry["reading"])
+    title = say("questions.versus", ones=_quoted(ones), others=_quoted(others))
+    return Example("--".join([question, *pair]), title, (ones, others), first["record"], story)
+
+
+def _quoted(readings: list[Reading]) -> Text:
+    labels = (say("questions.quoted", words=each.label) for each in readings)
+    return listed(labels, "slash", "slash")

@@ -1,7 +1,9 @@
 """Finding the lines that we cite in a reader's own copy of the rulebook.
 
 The rulebook is not ours to ship, so its lines are known only by the sketches of
-`spec/report/sketches.toml`.
+`spec/report/sketches.toml`. Each line of the copy is sketched in the same way and matched with
+those. Of all the matches, the likest that keep the lines in order are kept, and reworded lines
+between them are placed by position. The report then marks each question and finding by its line.
 """
 
 import re
@@ -18,8 +20,6 @@ from zadan.errors import InputError
 from zadan.report.outline import Document, Finding, Topic, cited_lines
 from zadan.report.prose import say
 from zadan.text.decoding import read_small_file
-
-# Finding the lines that we cite in a reader's own copy of the rulebook.
 
 _ALIKE = 0.8
 _MOST_CANDIDATES = 20
@@ -102,9 +102,6 @@ def _by_position(recognised: list[_Match], length: int) -> Iterator[_Match]:
         if below.cited - above.cited == below.found - above.found:
             for step in range(1, below.cited - above.cited):
                 yield _Match(above.cited + step, above.found + step)
-
-
-# The reader's own copy of the rulebook, with each question and finding beside its line.
 
 
 class MarkedLine(NamedTuple):

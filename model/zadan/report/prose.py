@@ -1,4 +1,8 @@
-"""Sentences in both languages at once, from `spec/report/`."""
+"""Words and figures in both languages at once.
+
+`say` fills in a sentence of `spec/report/`, and gives a `Text` with its English and its Chinese.
+Measured figures are shown with no more digits than they deserve.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import ceil, floor
@@ -6,8 +10,6 @@ from math import ceil, floor
 from zadan.catalog import Text, load
 from zadan.game.profile import HouseRule, HouseValue, Profile, house_of
 from zadan.game.words import CARDS, CARDS_ZH
-
-# Sentences in both languages at once, from `spec/report/`.
 
 
 def say(key: str, /, **values: object) -> Text:
@@ -51,11 +53,12 @@ def house_value(value: HouseValue) -> Text:
     return cards_in_words(value) if isinstance(value, Mapping) else Text(str(value), str(value))
 
 
+def house_setting(rule: HouseRule, value: HouseValue) -> Text:
+    return say("table.setting", name=house_rule_name(rule), value=house_value(value))
+
+
 def house_in_words(profile: Profile) -> list[Text]:
-    return [
-        say("table.setting", name=house_rule_name(rule), value=house_value(value))
-        for rule, value in house_of(profile).items()
-    ]
+    return [house_setting(rule, value) for rule, value in house_of(profile).items()]
 
 
 def points_in_words(count: int) -> Text:
@@ -64,9 +67,6 @@ def points_in_words(count: int) -> Text:
 
 def _in(language: str, value: object) -> str:
     return value[language] if isinstance(value, Text) else str(value)
-
-
-# Measured figures as a reader should see them: with no more digits than they deserve.
 
 
 def percent(share: float) -> str:
@@ -80,10 +80,6 @@ def percent(share: float) -> str:
 
 def mean(number: float) -> str:
     return f"{number:.1f}" if number < 99.95 else f"{number:,.0f}"
-
-
-def rounded(number: float) -> str:
-    return f"{number:.0f}" if number >= 0.95 else f"{number:.1g}"
 
 
 def grouped(count: int) -> str:
@@ -122,7 +118,7 @@ def effect_size(estimate: Mapping[str, float]) -> str:
     return f"{max(estimate['value'], 0):.2f}"
 
 
-def effect_range(estimate: Mapping[str, float]) -> Text:
+def effect_with_interval(estimate: Mapping[str, float]) -> Text:
     """The size, and its interval unless that is a single point."""
     low, high = _outwards(max(estimate["low"], 0), max(estimate["high"], 0), 2)
     value, ends = effect_size(estimate), span((low, high), "{:.2f}".format)

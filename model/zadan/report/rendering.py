@@ -1,4 +1,8 @@
-"""Jinja2, set up so that every value is escaped for its format and every `Text` is bilingual."""
+"""Filling in the templates of the pages, with Jinja2.
+
+Every value is escaped for its format, HTML or Markdown. A `Text` goes into HTML in both languages,
+of which the style sheet hides one, and into Markdown in English.
+"""
 
 import html
 import math
@@ -14,8 +18,7 @@ from zadan.catalog import Text, load
 from zadan.game.words import CARDS
 from zadan.output import MARK
 from zadan.records.notation import to_notation
-from zadan.report import prose
-from zadan.report.effect_words import measure_tables
+from zadan.report import effect_words, prose
 from zadan.report.prose import card_name, listed, say
 from zadan.report.rule_text import worded
 from zadan.report.stories import story_of_record
@@ -51,7 +54,7 @@ def _environment(is_html: bool) -> Environment:
         "listed": listed,
         "worded": worded,
         "figures": prose,
-        "measure_tables": measure_tables,
+        "play": effect_words,
         "notation": to_notation,
         "story_of": story_of_record,
         "table_words": _table_words(),
@@ -61,7 +64,6 @@ def _environment(is_html: bool) -> Environment:
 
 
 def _as_html(value: Any) -> Any:
-    """Both languages go in the page, and the style sheet hides one."""
     if isinstance(value, Text):
         return _BOTH.format(printable(value.en), printable(value.zh))
     return printable(value) if type(value) is str else value

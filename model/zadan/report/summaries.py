@@ -1,4 +1,8 @@
-"""Sentences that are put together from the results: the answer and the methods."""
+"""The parts of the report that sum up its results, put into words from report.json.
+
+In the order of the page: the answer at the top, the questions to settle first, where play gets
+stuck and how it flows, and the methods. Which sentences appear follows from the results.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,17 +11,80 @@ from zadan.catalog import QUESTIONS, Question, Text, load
 from zadan.game.profile import Profile
 from zadan.game.profile_file import NAMED, describe, load_profile
 from zadan.graphs.results import Arrow
+from zadan.report.effect_words import players_of
 from zadan.report.outline import Document, alternatives_of, profile_of, stopping_readings
 from zadan.report.prose import grouped, listed, mean, percent, say, span, table_sizes
 from zadan.report.rule_text import holds
 
-# What the report shows of stuck games and of the flow of play.
+
+class ShortAnswer(NamedTuple):
+    verdict: Text
+    reasons: list[Text]
+    shares: list[Text]
+    outlook: list[Text]
+
+
+class Headline(NamedTuple):
+    question: Question
+    condition: Text  # under which reading
+    gist: Text
+    figures: list[Text]
+
+
+class MethodNote(NamedTuple):
+    name: Text
+    scope: Text
+    text: Text
 
 
 class Diagram(NamedTuple):
     caption: Text
     arrows: tuple[Arrow, ...]
     is_closed: bool  # proved to have no other arrow
+
+
+def answer_of(document: Document) -> ShortAnswer:
+    answer = document["answer"]
+    verdict = {False: "no", True: "yes", None: "unsure"}[answer["playable_as_printed"]]
+    reasons = [say(f"answer.{key}-why") for key in _explained(answer)]
+    reasons = reasons or [say(f"answer.{verdict}-why")]
+    outlook = [say("answer.open", questions=len(document["questions"]))]
+    if verdict == "no" and answer["recommended_is_playable"]:
+        outlook.append(say("answer.cured", **proof_scope(document)))
+    tables = answer["stuck_shares"]
+    shares = []
+    if any(share["value"] for each in tables for share in each["by_policy"].values()):
+        players = table_sizes([each["players"] for each in tables])
+        shares = [
+            say("answer.stuck-shares", players=players),
+            _stuck_as_printed(tables[0], tables[-1]),
+        ]
+        shares += _stuck_by_one_reading(document)
+        printed = profile_of(document["profile"]).with_readings(load_profile("as-printed").readings)
+        shares += [say("answer.runs-dry")] if holds("can_run_dry", printed) else []
+    return ShortAnswer(say(f"answer.{verdict}"), reasons, shares, outlook)
+
+
+def headlines(document: Document) -> Iterator[Headline]:
+    """What stops the printed game, and then what changes play most."""
+    answer = document["answer"]
+    for key in (stoppers := _explained(answer)):
+        gist, text = say(f"answer.{key}-gist"), say(f"answer.{key}-fix")
+        yield Headline(QUESTIONS[key], say("answer.as-printed"), gist, [text])
+    for entry in document["questions"]:
+        if entry["id"] in answer["weightiest"] and entry["id"] not in stoppers:
+            reading, _, effects, _ = alternatives_of(entry)[0]
+            condition = say("answer.under", reading=reading.label)
+            for effect in effects[:1]:
+                figures = list(filter(None, [effect.disagreement, *effect.figures]))
+                yield Headline(QUESTIONS[entry["id"]], condition, effect.gist, figures)
+
+
+def proof_scope(document: Document) -> dict[str, object]:
+    proofs = document["proofs"]
+    key = "promises.one-profile" if proofs["profiles"] == 1 else "promises.every-profile"
+    profiles = say(key, count=grouped(proofs["profiles"]))
+    return {"players": table_sizes(proofs["players"]), "profiles": profiles}
 
 
 def dead_ends(document: Document) -> Iterator[tuple[Text, str, Text | str]]:
@@ -50,7 +117,7 @@ def stuck_shares(document: Document) -> Iterator[tuple[Text, dict[Text, list[str
     for name, found in shares.items():
         rows: dict[Text, list[str]] = {}
         for policy, share in found:
-            rows.setdefault(say(f"effects.all-{policy}"), []).append(percent(share))
+            rows.setdefault(players_of(policy), []).append(percent(share))
         if any(share for _, share in found):
             yield name, rows
 
@@ -62,86 +129,14 @@ def diagrams_of(document: Document) -> Iterator[Diagram]:
         yield Diagram(caption, tuple(map(Arrow._make, flow["arrows"])), flow["closed"])
 
 
-def _stuck(measured: list[Document], key: str) -> list[tuple[str, float]]:
-    return [(each["policy"], each[key]) for each in measured if each["measure"] == "stuck"]
-
-
-def _name(profile: Profile) -> Text:
-    name = describe(profile)
-    return say(f"promises.{name if name in NAMED else 'profile'}")
-
-
-# Sentences that are put together from the results: the answer and the methods.
-
-
-class ShortAnswer(NamedTuple):
-    verdict: Text
-    reasons: list[Text]
-    shares: list[Text]
-    outlook: list[Text]
-
-
-class Headline(NamedTuple):
-    question: Question
-    condition: Text  # under which reading
-    gist: Text
-    figures: list[Text]
-
-
-class MethodNote(NamedTuple):
-    name: Text
-    scope: Text
-    text: Text
-
-
-def answer_of(document: Document) -> ShortAnswer:
-    answer = document["answer"]
-    verdict = {False: "no", True: "yes", None: "unsure"}[answer["playable_as_printed"]]
-    reasons = [say(f"answer.{key}-why") for key in _explained(answer)]
-    reasons = reasons or [say(f"answer.{verdict}-why")]
-    outlook = [say("answer.open", questions=len(document["questions"]))]
-    if verdict == "no" and answer["recommended_is_playable"]:
-        outlook.append(say("answer.cured", **proof_scope(document)))
-    tables = answer["stuck_shares"]
-    shares = []
-    if any(share["value"] for each in tables for share in each["by_policy"].values()):
-        players = table_sizes([each["players"] for each in tables])
-        shares = [say("answer.stuck-shares", players=players), *_stuck_shares(tables)]
-        shares += _stuck_by_one_reading(document)
-        printed = profile_of(document["profile"]).with_readings(load_profile("as-printed").readings)
-        shares += [say("answer.runs-dry")] if holds("can_run_dry", printed) else []
-    return ShortAnswer(say(f"answer.{verdict}"), reasons, shares, outlook)
-
-
-def headlines(document: Document) -> Iterator[Headline]:
-    """What stops the printed game, and then what changes play most."""
-    answer = document["answer"]
-    for key in (stoppers := _explained(answer)):
-        gist, text = say(f"answer.{key}-gist"), say(f"answer.{key}-fix")
-        yield Headline(QUESTIONS[key], say("answer.as-printed"), gist, [text])
-    for entry in document["questions"]:
-        if entry["id"] in answer["weightiest"] and entry["id"] not in stoppers:
-            reading, _, effects, _ = alternatives_of(entry)[0]
-            condition = say("answer.under", reading=reading.label)
-            for effect in effects[:1]:
-                yield Headline(QUESTIONS[entry["id"]], condition, effect.gist, effect.figures)
-
-
-def proof_scope(document: Document) -> dict[str, object]:
-    proofs = document["proofs"]
-    key = "promises.one-profile" if proofs["profiles"] == 1 else "promises.every-profile"
-    profiles = say(key, count=grouped(proofs["profiles"]))
-    return {"players": table_sizes(proofs["players"]), "profiles": profiles}
-
-
 def methods_of(document: Document) -> Iterator[MethodNote]:
     verdicts = [claim["verdict"] for claim in document["proofs"]["claims"]]
     counts = {verdict: verdicts.count(verdict) for verdict in ("proved", "refuted", "unknown")}
-    yield method_note("proved", claims=len(verdicts), **counts, **proof_scope(document))
+    yield _method_note("proved", claims=len(verdicts), **counts, **proof_scope(document))
 
     searches = document["searches"]
     complete = sum(search["complete"] for search in searches)
-    yield method_note(
+    yield _method_note(
         "searched", players=searches[0]["players"], searches=len(searches), complete=complete
     )
     yield sampling_note(document["method"])
@@ -149,11 +144,11 @@ def methods_of(document: Document) -> Iterator[MethodNote]:
         key: sum(len(each[key]) for each in document["questions"])
         for key in ("witnesses", "same", "unknown")
     }
-    yield method_note("compared", **pairs)
+    yield _method_note("compared", **pairs)
 
 
 def sampling_note(method: Document) -> MethodNote:
-    return method_note(
+    return _method_note(
         "sampled",
         players=table_sizes(method["players"]),
         games=grouped(method["games"]),
@@ -163,7 +158,7 @@ def sampling_note(method: Document) -> MethodNote:
     )
 
 
-def method_note(name: str, **values: object) -> MethodNote:
+def _method_note(name: str, **values: object) -> MethodNote:
     return MethodNote(*(say(f"methods.{name}{part}", **values) for part in ("", "-scope", "-text")))
 
 
@@ -177,21 +172,25 @@ def _explained(answer: Document) -> list[str]:
     return [key for key in answer["stuck_by"] if f"{key}-why" in load("report/answer")]
 
 
-def _stuck_shares(tables: list[Document]) -> Iterator[Text]:
-    for policy in tables[0]["by_policy"]:
-        ends = [tables[0], tables[-1]]
-        first, last = (percent(each["by_policy"][policy]["value"]) for each in ends)
-        yield say(
-            "answer.stuck-share",
-            who=say(f"effects.all-{policy}"),
-            first=first,
-            fewest=ends[0]["players"],
-            last=last,
-            most=ends[1]["players"],
-        )
+def _stuck_as_printed(smallest: Document, largest: Document) -> Text:
+    first, last = (
+        span((share["value"] for share in table["by_policy"].values()), percent)
+        for table in (smallest, largest)
+    )
+    fewest, most = smallest["players"], largest["players"]
+    return say("answer.stuck-share", first=first, fewest=fewest, last=last, most=most)
 
 
 def _stuck_by_one_reading(document: Document) -> Iterator[Text]:
     for _, effects in stopping_readings(document):
         shares = (each["b"] for each in effects if each["measure"] == "stuck")
         yield say("answer.stuck-alone", shares=span(shares, percent))
+
+
+def _stuck(measured: list[Document], key: str) -> list[tuple[str, float]]:
+    return [(each["policy"], each[key]) for each in measured if each["measure"] == "stuck"]
+
+
+def _name(profile: Profile) -> Text:
+    name = describe(profile)
+    return say(f"promises.{name if name in NAMED else 'profile'}")

@@ -24,7 +24,6 @@ function showChoices() {
 }
 
 function keepChoices() {
-  chosen.set("lang", document.documentElement.lang);
   for (const radio of radios.filter((each) => each.checked)) {
     if (radio.defaultChecked) chosen.delete(radio.name);
     else chosen.set(radio.name, radio.value);
@@ -53,6 +52,16 @@ document.getElementById("save-profile").addEventListener("click", () => {
   link.download = "zadan-profile.toml";
   link.click();
 });
+
+// A phone fires `afterprint` before it has laid out the paper, so the class stays until the reader
+// comes back to the page. It changes nothing on the screen.
+document.getElementById("print-picks").addEventListener("click", () => {
+  document.documentElement.classList.add("picks-alone");
+  print();
+});
+for (const type of ["pointerdown", "keydown", "wheel"]) {
+  addEventListener(type, () => document.documentElement.classList.remove("picks-alone"));
+}
 
 document.getElementById("reset-profile").addEventListener("click", () => {
   for (const radio of radios) radio.checked = radio.defaultChecked;

@@ -7,6 +7,9 @@ function setLanguage(language) {
   for (const button of languageButtons) {
     button.setAttribute("aria-pressed", button.dataset.language === language);
   }
+  // Even if it came from the browser, so that a link which is passed on opens in this language.
+  chosen.set("lang", language);
+  writeAddress();
 }
 
 for (const button of languageButtons) {
@@ -15,8 +18,6 @@ for (const button of languageButtons) {
     const anchor = document.elementFromPoint(innerWidth / 2, innerHeight / 3)?.closest("[id]");
     const before = anchor?.getBoundingClientRect().top;
     setLanguage(button.dataset.language);
-    chosen.set("lang", button.dataset.language);
-    writeAddress();
     if (anchor && scrollY > 0) scrollBy(0, anchor.getBoundingClientRect().top - before);
   });
 }
