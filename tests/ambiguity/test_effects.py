@@ -126,7 +126,7 @@ def test_every_figure_is_that_of_simulate(effects):
 def test_getting_stuck_does_not_make_unopposed_rounds_commoner(effects):
     """A game that sticks in its first round must not count as if all rounds were unopposed."""
     stuck = effects["unopposed=stuck"]
-    assert stuck.shifts[0].measure == "stuck"
+    assert (stuck.shifts[0].measure, stuck.shifts[0].disagree) == ("stuck", True)
     assert "unopposed" not in shifts(effects, "unopposed=stuck")
     for figure in stuck.figures:
         assert figure.measure != "unopposed" or figure.b <= 1.25 * figure.a

@@ -153,11 +153,14 @@ def _disagree(one: PolicyShift, other: PolicyShift) -> bool:
     if one.interval[0] <= other.interval[1] and other.interval[0] <= one.interval[1]:
         return False
     outright = [each.b - each.a for each in (one, other)]
-    in_proportion = [(each.b - each.a) / (each.a + each.b or 1) for each in (one, other)]
-    return all(
-        x * y < 0 or max(abs(x), abs(y)) >= 2 * min(abs(x), abs(y))
-        for x, y in (outright, in_proportion)
-    )
+    if not all(each.a and each.b for each in (one, other)):  # from or to nothing has no proportion
+        return _are_far_apart(*outright)
+    in_proportion = [(each.b - each.a) / (each.a + each.b) for each in (one, other)]
+    return _are_far_apart(*outright) and _are_far_apart(*in_proportion)
+
+
+def _are_far_apart(x: float, y: float) -> bool:
+    return x * y < 0 or max(abs(x), abs(y)) >= 2 * min(abs(x), abs(y))
 
 
 def _prominence(shift: Shift) -> tuple[bool, float]:

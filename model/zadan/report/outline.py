@@ -60,6 +60,11 @@ class Alternative(NamedTuple):
     effects: list[Effect]
     is_same: bool  # proved so
 
+    @property
+    def is_within_placebo(self) -> bool:
+        """It is another game, but nothing that was measured shows it."""
+        return not (self.data["beyond_placebo"] or self.effects or self.is_same)
+
 
 class Topic(NamedTuple):
     rank: int
@@ -149,16 +154,18 @@ def cited_lines(lines: Sequence[int]) -> Text:
 def _topic(entry: Document, profile: Profile, claims: list[Document]) -> Topic:
     question = QUESTIONS[entry["id"]]
     ranks = say("ranking.rank-depends", ranks=prose.span(entry["rank_by_policy"].values()))
+    alternatives = alternatives_of(entry)
+    rank_depends = entry["rank_depends_on_players"] and not alternatives[0].is_within_placebo
     return Topic(
         rank=entry["rank"],
-        other_ranks=ranks if entry["rank_depends_on_players"] else None,
+        other_ranks=ranks if rank_depends else None,
         question=question,
         section=CLAUSES[question.clause].section,
         own=reading_of(question.id, entry["reading"]),
         options=list(_options(question, profile, claims)),
         citations=_citations_on(question.id),
         moot=_why_the_same(entry["same"][0]) if entry["moot"] else [],
-        alternatives=alternatives_of(entry),
+        alternatives=alternatives,
         examples=_examples_of(entry, profile),
         unshown=[] if entry["moot"] else list(_unshown_pairs(entry)),
     )
