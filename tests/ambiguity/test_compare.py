@@ -49,9 +49,9 @@ def test_it_gives_a_witness_the_broken_claims_and_the_effects(run, check_witness
 
 def test_the_terminal_says_why_they_part_and_leads_with_what_a_table_would_notice(run):
     said = run("recommended", "as-printed", "--house", "guess-penalty=1").stdout
-    assert "They already go otherwise at the first deal." in said
+    assert "They part at the very first deal." in said
     assert re.findall("They part because of (.*):", said) == ["unlucky-egg"]
-    assert re.findall(r"^- (.*?)\.", said, re.MULTILINE)[0] == "Games can get stuck"
+    assert re.findall(r"^- (.*)", said, re.MULTILINE)[0] == "Games can get stuck"
 
 
 def test_a_house_rule_is_set_against_its_value_in_the_box(run):

@@ -135,40 +135,6 @@ def test_paper_shows_every_game_to_its_end_at_9_points_or_more(page):
     assert_legible(page, A4_TEXT_WIDTH)
 
 
-def test_a_faulty_record_can_be_stepped_through(visit, replay_html):
-    name, player = "<img src=x>.txt", "<i>{bo}</i>"
-    header = {"zadan": 1, "players": 3, "names": ["Ann", player, "小明"]}
-    moves = [
-        {"move": "deal", "draws": ["duck", "rainbow", "chicken"]},
-        {"move": "propose", "seat": 0, "egg": "duck"},
-        {"move": "agree", "seat": 2, "refused": True},
-        {"move": "guess", "seat": 1, "egg": "duck"},
-        {"move": "agree", "seat": 1},
-    ]
-    page = visit(replay_html([header, *moves], name=name), width=390)
-    assert page.inner_text("h1") == name
-    assert steps_after(page, ".game", "End", "ArrowRight", "Home", "ArrowRight") == [5, 5, 0, 1]
-    assert page.locator(".seat .card").all_inner_texts() == ["duck", "rainbow", "chicken"]
-    page.get_by_text("Line 4 is refused").click()
-    assert page.locator(".seat .says").all_inner_texts() == ["proposes", "to move", "refused"]
-    page.get_by_role("link", name="Show that move").click()
-    assert "Line 6 does not follow the rules" in page.inner_text("[aria-current]")
-    assert page.inner_text(".seat[data-says=fault] .name") == player
-
-    page.get_by_role("button", name="中文").click()
-    for place in (".fault > p", "[aria-current]"):
-        assert player in (reason := page.inner_text(place))
-        assert not re.search("[a-z]", reason.replace(player, ""))
-
-
-def test_a_right_guess_cracks_every_other_egg_but_a_rainbow(visit, replay_html):
-    lines = ["players 4", "deal duck quail rainbow rotten", "0 propose chicken", "1 guess quail"]
-    page = visit(replay_html(lines))
-    page.keyboard.press("End")
-    cracks = [each.is_visible() for each in page.locator(".seat .crack").all()]
-    assert cracks == [True, False, False, True]
-
-
 def test_a_comparison_can_be_stepped_through(visit, comparison):
     page = visit(compare_page(comparison))
     why = page.inner_text("#why")

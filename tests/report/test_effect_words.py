@@ -18,7 +18,10 @@ def change(measure, *means, disagree=False):
 
 
 def words(*changes):
-    return [effect.paragraph.en for effect in effects_of(changes)]
+    return [
+        f"{effect.gist.en}. " + " ".join(each.en for each in effect.details)
+        for effect in effects_of(changes)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -54,9 +57,11 @@ def test_rounds_are_mentioned_only_if_they_say_more_than_the_moves():
     assert len(words(moves, change("rounds", (15, 10), (15, 13)))) == 2
 
 
-def test_games_that_are_shorter_for_getting_stuck_say_so():
-    _, length = words(change("stuck", (0, 0.5), (0, 0.5)), change("rounds", (20, 10), (20, 10)))
+def test_figures_that_fall_because_games_get_stuck_say_so():
+    stuck, wins = change("stuck", (0, 0.5)), change("first_seat_wins", (0.2, 0.1))
+    _, length, first_seat = words(stuck, change("rounds", (20, 10)), wins)
     assert length.endswith("A stuck game counts as far as it got.")
+    assert "Nobody wins a stuck game" in first_seat and "stuck" not in words(wins)[0]
 
 
 def test_a_small_change_is_not_rounded_away():

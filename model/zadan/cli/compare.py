@@ -194,9 +194,13 @@ def _effects(document: Document) -> Iterator[str]:
         f" {_tables(method['players'])} and each policy"
         f" ({', '.join(method['policies'])}):"
     )
-    effects = [each.paragraph for each in words.effects_on_play(document)]
-    for paragraph in effects or [say("effects.nothing")]:
-        yield from _paragraph(paragraph.en, "- ")
+    effects = words.effects_on_play(document)
+    for effect in effects:
+        yield f"- {effect.gist.en}"
+        for sentence in effect.details:
+            yield from _paragraph(sentence.en, 2 * _INDENT)
+    if not effects:
+        yield say("effects.spread" if document["beyond_placebo"] else "effects.nothing").en
     yield ""
     yield f"Effect:  {effect_in_words(document).en}"
     yield f"Placebo: {effect_with_interval(document['placebo']).en}, for A against itself"

@@ -19,6 +19,13 @@ Entry = Mapping[str, Any]  # one of `changes` or `effects`, or a part of one
 _TIMES_FROM = 1.5  # "1.5 times as long", but "40% longer"
 _LEAST_SHOWN = 0.01  # "1% to 38% fewer", but "up to 38% fewer"
 _ALIKE = 0.15  # ratios this close tell the reader the same thing
+# How a stuck game counts, for the measures that it would seem to lower.
+_STUCK_GAMES = {
+    "rounds": "effects.stuck-length",
+    "moves": "effects.stuck-length",
+    "first_seat_wins": "effects.stuck-win",
+    "skill_edge": "effects.stuck-win",
+}
 _PANEL = {str(policy): (policy.name, each) for policy, each in PANEL_POLICIES.items()}
 
 
@@ -28,9 +35,8 @@ class Effect(NamedTuple):
     disagreement: Text | None = None
 
     @property
-    def paragraph(self) -> Text:
-        sentences = listed(filter(None, [self.disagreement, *self.figures]), "space", "space")
-        return say("effects.sentence", gist=self.gist, figures=sentences)
+    def details(self) -> list[Text]:
+        return [*filter(None, [self.disagreement]), *self.figures]
 
 
 class MeasureRow(NamedTuple):
@@ -46,8 +52,8 @@ def effects_of(changes: Sequence[Entry]) -> list[Effect]:
     effects = []
     for measure, change in by_measure.items():
         figures = [_figure(measure, each) for each in _ends(change)]
-        if _is_length(measure) and "stuck" in by_measure:
-            figures.append(say("effects.stuck-games-count"))
+        if "stuck" in by_measure and measure in _STUCK_GAMES:
+            figures.append(say(_STUCK_GAMES[measure]))
         effects.append(Effect(_gist(change), figures, _disagreement(change)))
     return effects
 
