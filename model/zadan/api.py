@@ -21,12 +21,11 @@ from zadan.game.words import read_card
 from zadan.layout import clone
 from zadan.output import write_files
 from zadan.records.filling_in import filled_in
-from zadan.records.games import read_games
+from zadan.records.grammar import read_move_line
 from zadan.records.notation import to_json_lines
 from zadan.records.parse import read_move
-from zadan.records.replay import replay_record
+from zadan.records.replay import read_games, replay_record
 from zadan.records.source import UNNOTED
-from zadan.records.typed_words import typed_move, words_of
 from zadan.rules.state import State
 from zadan.text.spelling import warn_caller
 from zadan.text.values import list_of, whole_number
@@ -65,7 +64,7 @@ class Game:
     @classmethod
     def from_record(cls, record: Record, *, seed: int | None = None) -> "Game":
         """The game at the record's end. Raises a `RuleError` if the record breaks a rule."""
-        replayed = replay_record(record, warn=warn_caller)
+        replayed = replay_record(record)
         if replayed.fault:
             replayed.fault.add_note(f"at line {replayed.fault_line} of the record")
             raise replayed.fault
@@ -90,7 +89,7 @@ class Game:
         Raises `IllegalMove` or `Misdeal` and changes nothing, or `InputError` if it is no move.
         """
         if isinstance(move, str):
-            move, typed_draws = read_move(typed_move(words_of(move)))
+            move, typed_draws = read_move(read_move_line(move))
             if typed_draws and draws is not None:
                 raise InputError("give the draws in the text or as `draws`, not both")
             draws = typed_draws or draws
@@ -155,8 +154,8 @@ def _random(seed: int | None) -> Random:
 
 
 def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
-    """Each game of a file, in JSON or the typed notation. `Game.from_record` judges one."""
-    for game in read_games(path, warn_caller):
+    """Each game of a file, in any form that `zadan replay` reads. `Game.from_record` judges one."""
+    for game in read_games(path):
         yield [source.line for source in game]
 
 

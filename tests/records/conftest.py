@@ -5,20 +5,28 @@ from typing import NamedTuple
 
 import pytest
 
-from zadan import Game
+from zadan import Game, InputError
 from zadan.cli.replay import command
-from zadan.records.reader import read_source
-from zadan.records.replay import judge
+from zadan.game.profile import NO_OVERRIDES
+from zadan.records.reader import read_stream
+from zadan.records.replay import Judgement, judge
 
 
 @pytest.fixture(scope="session")
 def judged():
     """Judges a file's text or bytes in this process, and gives what its last line came to."""
 
-    def run(content, warn=None):
+    def run(content, skipped=None):
         stream = io.BytesIO(content.encode() if isinstance(content, str) else content)
-        *_, last = judge(read_source(stream, "game"), "game", warn=warn)
-        return last
+        judgement = Judgement()
+        for _ in judge(read_stream(stream, "game", judgement.skip), NO_OVERRIDES, judgement):
+            pass
+        for error in judgement.errors:
+            if error.clause is None:
+                raise InputError(error.message, error.file, error.line)
+        if skipped is not None:
+            skipped += [each.text for each in judgement.skipped]
+        return judgement.last
 
     return run
 

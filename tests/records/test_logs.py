@@ -7,7 +7,9 @@ from random import Random
 import pytest
 
 from zadan import Game, Profile, limits, read_records
-from zadan.records.replay import judge
+from zadan.game.profile import NO_OVERRIDES
+from zadan.records.games import Games
+from zadan.records.replay import Judgement, judge
 from zadan.records.source import SourceLine
 
 HEADER = {"zadan": 1, "players": 2}
@@ -79,7 +81,8 @@ def test_games_that_have_ended_take_no_memory(monkeypatch):
         )
         tracemalloc.start()
         try:
-            assert sum(not each.fault for each in judge(lines, "log")) == 40 * batches
+            judged = judge(Games("log").sort(lines), NO_OVERRIDES, Judgement())
+            assert sum(not each.fault for each in judged) == 40 * batches
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()

@@ -40,6 +40,12 @@ def full_width(text):
     return text.translate(wide)
 
 
+def in_english(text):
+    for word in ("换蛋 swap", "提议 propose", "鸡蛋 chicken", "平局 ties"):
+        text = text.replace(*word.split())
+    return text
+
+
 def curly(text):
     return "".join(part + "“”"[index % 2] for index, part in enumerate(text.split('"')))[:-1]
 
@@ -54,7 +60,7 @@ SAVED = {
     "UTF-16 with no mark": lambda text: text.encode("utf-16-le"),
     "GB18030": lambda text: text.encode("gb18030"),
     "GB18030 with a mark": lambda text: ("\ufeff" + text).encode("gb18030"),
-    "a Western comment": lambda text: "# café\n".encode("cp1252") + text.encode(),
+    "Windows-1252": lambda text: f"# café, thé\n{in_english(text)}".encode("cp1252"),
     "blank lines": lambda text: ("\n \n" + text.replace("\n", "\n\n")).encode(),
     "trailing spaces": lambda text: text.replace("\n", " \t\u3000\n").encode(),
     "tabs": lambda text: text.replace(" ", "\t").encode(),

@@ -7,8 +7,9 @@ import tracemalloc
 import pytest
 
 from zadan import InputError, limits, load_profile
-from zadan.records.reader import read_source
-from zadan.records.replay import judge
+from zadan.game.profile import NO_OVERRIDES
+from zadan.records.reader import read_stream
+from zadan.records.replay import Judgement, judge
 
 HEADER = '{"zadan": 1, "players": 2}\n'
 DEALT = "players 2\ndeal duck duck\n"
@@ -154,7 +155,11 @@ class Generated(io.RawIOBase):
 
 
 def judge_all(chunks):
-    return sum(1 for _ in judge(read_source(Generated(chunks), "game"), "game"))
+    lines, judgement = read_stream(Generated(chunks), "game"), Judgement()
+    count = sum(1 for _ in judge(lines, NO_OVERRIDES, judgement))
+    if judgement.errors:
+        raise InputError(judgement.errors[0].message)
+    return count
 
 
 @pytest.mark.parametrize(

@@ -1,191 +1,41 @@
-"""`zadan replay`"""
+"""`zadan replay`: the lines of a log pass from the judge to the account, the audit and the page."""
 
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import click
 
-from zadan.catalog import CLAUSES
-from zadan.cli.console import Exit, counted, say, say_json, show_progress, warn
+from zadan.catalog import CLAUSES, QUESTIONS
+from zadan.cli.console import Exit, say, say_json, show_progress, warn
 from zadan.cli.options import json_option, override_options
 from zadan.errors import IllegalMove, Misdeal
-from zadan.fairness import DrawWatch, Fairness, ShuffleAudit
 from zadan.game.profile import Overrides
 from zadan.game.profile_file import describe
 from zadan.output import PAGE, note_input, prepare_file, write_files
 from zadan.records.account import Teller
-from zadan.records.explanation import explain_faults
-from zadan.records.judged import Judged
-from zadan.records.logs import LogFile, judge_logs
-from zadan.records.results import Judgement, Problem
-from zadan.records.source import UNNOTED, GameLabel
+from zadan.records.explain import BY_SEAT, Changes, explain_faults, explain_first_fault
+from zadan.records.reader import LogFile
+from zadan.records.replay import Judged, Judgement, judge_logs, with_hindsight
+from zadan.records.source import GameLabel
 from zadan.text.spelling import quote
 
-# What `zadan replay` prints.
+if TYPE_CHECKING:
+    from zadan.fairness import DrawWatch, Fairness, ShuffleAudit
 
 _INDENT = " " * 7
 _LINES_AT_ONCE = 64
 
 
-def say_account(lines: Iterator[Judged], logs: Sequence[LogFile]) -> Iterator[Judged]:
-    """Tells the lines as they pass: many at once, for speed, unless someone may be waiting."""
-    is_live = sys.stdout.isatty() or any(log.is_pipe for log in logs)
-    account, waiting = _Account(has_many_files=len(logs) > 1), []
-    for judged in lines:
-        waiting.append(judged)
-        if is_live or len(waiting) == _LINES_AT_ONCE:
-            account.say(waiting)
-            waiting = []
-        yield judged
-    account.say(waiting)
-
-
-class _Account:
-    def __init__(self, has_many_files: bool) -> None:
-        self.has_many_files, self.file = has_many_files, ""
-        self.tellers: WeakKeyDictionary[GameLabel, tuple[Teller, str]] = WeakKeyDictionary()
-
-    def say(self, lines: list[Judged]) -> None:
-        told, game = [], None
-        for judged in lines:
-            if judged.move is None:
-                told += self._start(judged)
-            if judged.game is not game:
-                teller, tag = self.tellers[game := judged.game]
-            number = str(judged.number).rjust(5)
-            if played := judged.played:
-                told.append(f"{number}  {tag}{teller.action(played)}")
-                if results := teller.results(played):
-                    told.append(_INDENT + " ".join(results))
-            elif judged.refusal:
-                told.append(f"{number}  {tag}Refused, as claimed: {judged.reason()}.")
-        if told:
-            say("\n".join(told))
-
-    def _start(self, header: Judged) -> list[str]:
-        """A game that has a name is named on each of its lines."""
-        game, teller = header.game, Teller(names=header.game.names)
-        self.tellers[game] = teller, "" if game.name is None else f"[{_called(header)}] "
-        is_new_file, self.file = self.has_many_files and game.file != self.file, game.file
-        return [f"{game.file}:"] * is_new_file + [_opening(header, teller)]
-
-
-def _called(judged: Judged) -> str:
-    name = judged.game.name
-    return str(judged.game.number) if name is None else quote(name)
-
-
-def _opening(judged: Judged, teller: Teller) -> str:
-    opening, names = judged.table.opening, judged.game.names
-    players = f"{opening.players} players" + (f" ({', '.join(names)})" if names else "")
-    scores = f" Scores: {', '.join(map(str, opening.scores))}." if opening.scores else ""
-    hammer = teller.say("hammer", who=teller.who(opening.first))
-    return f"Game {_called(judged)}: {players}, {describe(opening.profile)}. {hammer}{scores}"
-
-
-def fault_lines(judged: Judged) -> Iterator[str]:
-    """What, where, which rule, and what to do next."""
-    assert judged.fault
-    game = "" if judged.game.name is None else f"game {_called(judged)}: "
-    yield f"{judged.game.file}:{judged.number}: {game}{judged.reason()}"
-    yield f"  clause {CLAUSES[judged.fault.clause].citation}"
-    if isinstance(judged.fault, IllegalMove):
-        yield f"  legal now: {_legal_now(judged)}"
-    elif isinstance(judged.fault, Misdeal):
-        pile = judged.table.snapshot()["pile"]
-        cards = ", ".join(f"{count} {card}" for card, count in pile.items())
-        which = "one possible" if judged.possible else "the"
-        yield f"  {which} pile before this move: {cards or 'empty'}"
-    if judged.hint:
-        yield f"  {'提示：' if judged.language == 'zh' else 'hint: '}{judged.hint[judged.language]}"
-
-
-def _legal_now(judged: Judged) -> str:
-    moves, names = judged.table.legal_moves(), judged.game.names
-    choices = ", ".join(dict.fromkeys(move.kind + (" EGG" if move.egg else "") for move in moves))
-    if not moves or (seat := moves[0].seat) is None:
-        return choices or "nothing"
-    return f"{choices} ({names[seat] if names else f'seat {seat}'})"
-
-
-def say_verdict(
-    logs: Sequence[LogFile],
-    judgement: Judgement,
-    faults: list[list[str]],
-    shuffle: Fairness | None,
-    keep_going: bool,
-) -> None:
-    for lines in faults:
-        say("\n".join(lines))
-    name = logs[0].name if len(logs) == 1 else counted(len(logs), "file")
-    judged = f"{name}: {counted(judgement.games, 'game')} and {counted(judgement.moves, 'move')}"
-    if not judgement.errors and judgement.last:
-        phase = judgement.last.state().get("phase", "it depends on the unnoted cards")
-        say(f"{judged}, all by the rules. Last phase: {phase}.")
-    elif keep_going:
-        say(f"{judged}: {_problems_counted(judgement.errors)}.")
-        if judgement.by_clause():
-            say("\n".join(_tally(judgement)))
-    elif judgement.stopped and judgement.last:
-        say("The rest was not judged. To judge every game, add --keep-going.")
-    if shuffle:
-        say("\n".join(shuffle.lines()))
-
-
-def _problems_counted(errors: Sequence[Problem]) -> str:
-    counts = {
-        "faulty": sum(error.clause is not None for error in errors),
-        "unreadable": sum(error.is_unreadable for error in errors),
-        "past a limit": sum(error.is_past_limit for error in errors),
-    }
-    return ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
-
-
-def _tally(judgement: Judgement) -> Iterator[str]:
-    for clause, count in judgement.by_clause():
-        yield f"{count:>5,}  {CLAUSES[clause].citation}"
-    if changes := judgement.explained_by:
-        readings = [f"{question}={reading}" for question, reading in changes.items()]
-        yield f"No game has a fault if you meant {' and '.join(readings)}."
-        yield f"To judge by that, add: {' '.join(f'--reading {each}' for each in readings)}"
-    else:
-        yield "No other readings were found to explain all of these faults."
-
-
-def as_document(judgement: Judgement, shuffle: Fairness | None) -> dict[str, Any]:
-    keys = ("file", "game", "line", "clause", "message", "hint")
-    errors = [{key: getattr(error, key) for key in keys} for error in judgement.errors]
-    return {
-        "ok": not errors and not (shuffle and shuffle.biased),
-        "games": judgement.games,
-        "moves": judgement.moves,
-        "state": judgement.last and judgement.last.state(),
-        "error": errors[0] if errors else None,
-        "errors": errors,
-        "stopped": judgement.stopped,
-        "explained_by": judgement.explained_by,
-        **({"fairness": shuffle.to_json()} if shuffle else {}),
-    }
-
-
-# `zadan replay`
-
-_LINES_BETWEEN_REPORTS = 64
-
-
 @click.command("replay")
 @click.argument("file", nargs=-1, required=True)
 @override_options
-@click.option(
-    "--keep-going",
-    is_flag=True,
-    help="Judge every game, tally the faults, and name the readings that would explain them.",
-)
+@click.option("--keep-going", is_flag=True, help="Judge every game, and tally the faults.")
 @click.option("--fairness", is_flag=True, help="Test the draws against a fair shuffle.")
 @click.option("--quiet", is_flag=True, help="Give the verdict without the account of the game.")
 @click.option(
@@ -204,10 +54,11 @@ def command(
     html: Path | None,
     as_json: bool,
 ) -> Exit:
-    """Judge recorded games, in JSON Lines or the typed notation.
+    """Judge recorded games: JSON, typed notes, or a table (CSV, TSV, Markdown, .xlsx).
 
-    FILE may be - for standard input. Games may be interleaved, players may have names, and ?
-    stands for a card that nobody noted. Without --keep-going, judging stops at the first fault.
+    FILE may be gzipped, or - for standard input. Every word of it is read, or is named in the
+    verdict, or stops the run. Write ? for a card that nobody noted. Without --keep-going, judging
+    stops at the first fault.
 
     \b
     Example:
@@ -217,90 +68,258 @@ def command(
         note_input(0 if path == "-" else path)
     if html:
         prepare_file(html, PAGE)
-    judgement, audit = Judgement(), ShuffleAudit() if fairness else None
-    faults: list[list[str]] = []
+    judgement, audit = Judgement(), _new_audit() if fairness else None
+    shuffle = cache(audit.verdict) if audit else None
+    faults: list[str] = []
     with ExitStack() as copies:
-        logs = [LogFile(path, copies if keep_going else None) for path in file]
-        is_brief = (quiet or as_json) and not (html or fairness)
-        lines = judge_logs(
-            logs, overrides, judgement, warn, keep_going=keep_going, verdicts_only=is_brief
-        )
+        logs = [LogFile(path, copies) for path in file]
+        lines = judge_logs(logs, overrides, judgement, keep_going)
         lines = _with_draws_watched(lines, audit) if audit else lines
-        lines = _with_progress(lines) if quiet or as_json else say_account(lines, logs)
         lines = lines if as_json else _with_faults_noted(lines, faults)
-        lines = _then_explained(lines, logs, overrides, judgement) if keep_going else lines
+        lines = with_hindsight(lines) if html or not (quiet or as_json) else lines
+        lines = _with_progress(lines) if quiet or as_json else _with_account(lines, logs)
+        lines = _then_explained(lines, logs, overrides, judgement, keep_going)
         if html:
-            _write_page(html, lines, logs, judgement, keep_going)
+            from zadan.report.replay_page import replay_page
+
+            name = Path(logs[0].name).name + (f" +{len(logs) - 1}" if logs[1:] else "")
+            page = replay_page(lines, name, judgement)
         else:
             deque(lines, maxlen=0)
 
-    shuffle = audit.verdict() if audit else None
     for error in judgement.errors:
         if not error.clause:
             warn(f"{error.place}: {error.message}")
+    is_unreadable = any(error.is_unreadable for error in judgement.errors)
+    if html and is_unreadable and not keep_going:
+        stale = " The one that is there is from an earlier run." * html.exists()
+        warn(f"No page was written to {html}, as the record could not be read.{stale}")
+    elif html:
+        write_files({html: page})
+
+    verdict = shuffle() if shuffle else None
     if as_json:
-        say_json(as_document(judgement, shuffle))
-    else:
-        say_verdict(logs, judgement, faults, shuffle, keep_going)
-    return _status(judgement, is_biased=bool(shuffle and shuffle.biased))
+        say_json(_document(judgement, verdict))
+    elif closing := [*faults, *_closing_lines(logs, judgement, keep_going)]:
+        say("\n".join(closing))
+    if verdict and not as_json:
+        say("\n".join(verdict.lines()))
 
-
-def _status(judgement: Judgement, is_biased: bool) -> Exit:
-    if any(error.is_unreadable for error in judgement.errors):
+    if is_unreadable:
         return Exit.BAD_INPUT
-    if is_biased or judgement.by_clause():
+    if judgement.by_clause() or (verdict and verdict.biased):
         return Exit.FOUND
     return Exit.NO_VERDICT if judgement.errors else Exit.HOLDS
 
 
-def _write_page(
-    path: Path,
-    lines: Iterable[Judged],
-    logs: Sequence[LogFile],
-    judgement: Judgement,
-    keep_going: bool,
-) -> None:
-    from zadan.report.replay_page import replay_page
-
-    name = Path(logs[0].name).name + (f" +{len(logs) - 1}" if logs[1:] else "")
-    page = replay_page(lines, name, judgement)
-    if keep_going or not any(error.is_unreadable for error in judgement.errors):
-        write_files({path: page})
+# What the lines pass through
 
 
-def _with_draws_watched(lines: Iterator[Judged], audit: ShuffleAudit) -> Iterator[Judged]:
+def _new_audit() -> "ShuffleAudit":
+    from zadan.fairness import ShuffleAudit
+
+    return ShuffleAudit(may_overlap=True)
+
+
+def _with_draws_watched(lines: Iterator[Judged], audit: "ShuffleAudit") -> Iterator[Judged]:
     watches: WeakKeyDictionary[GameLabel, DrawWatch] = WeakKeyDictionary()
     for judged in lines:
-        if judged.move is None:
-            watches[judged.game] = audit.watch(judged.table.opening)
-        elif judged.played and (watch := watches.get(judged.game)):
-            if UNNOTED in judged.played.draws:
-                watches.pop(judged.game).lose_track()
-            else:
-                watch.see(judged.played)
+        if judged.is_header:
+            name = f"{judged.game.file}:{judged.number}"
+            watches[judged.game] = audit.watch(judged.table.opening, name)
+        elif judged.played:
+            watches[judged.game].see(judged.played)
+        yield judged
+
+
+def _with_faults_noted(lines: Iterator[Judged], faults: list[str]) -> Iterator[Judged]:
+    for judged in lines:
+        if judged.fault:
+            faults += _fault_lines(judged)
         yield judged
 
 
 def _with_progress(lines: Iterator[Judged]) -> Iterator[Judged]:
     with show_progress() as progress:
         for count, judged in enumerate(lines, 1):
-            if judged.possible or count % _LINES_BETWEEN_REPORTS == 0:
+            if judged.possible or count % _LINES_AT_ONCE == 0:
                 progress("lines judged", count)
             yield judged
 
 
-def _with_faults_noted(lines: Iterator[Judged], faults: list[list[str]]) -> Iterator[Judged]:
+def _with_account(lines: Iterator[Judged], logs: Sequence[LogFile]) -> Iterator[Judged]:
+    """Tells the lines as they pass: many at once, for speed, unless someone may be waiting."""
+    is_live = sys.stdout.isatty() or any(log.is_pipe for log in logs)
+    account, waiting = _Account("" if logs[1:] else logs[0].name), []
     for judged in lines:
-        if judged.fault:
-            faults.append(list(fault_lines(judged)))
+        waiting.append(judged)
+        if is_live or len(waiting) == _LINES_AT_ONCE:
+            account.say(waiting)
+            waiting = []
         yield judged
+    account.say(waiting)
 
 
 def _then_explained(
-    lines: Iterator[Judged], logs: Sequence[LogFile], overrides: Overrides, judgement: Judgement
+    lines: Iterator[Judged],
+    logs: Sequence[LogFile],
+    overrides: Overrides,
+    judgement: Judgement,
+    keep_going: bool,
 ) -> Iterator[Judged]:
     """The judgement is whole when the last line has been taken, which is when a page reads it."""
     yield from lines
     if judgement.by_clause():
+        explain = explain_faults if keep_going else explain_first_fault
         with show_progress() as progress:
-            judgement.explained_by = explain_faults(logs, overrides, judgement, progress)
+            judgement.explanations = explain(logs, overrides, judgement, progress)
+
+
+# The account, and the faults
+
+
+class _Account:
+    def __init__(self, file: str) -> None:
+        self.file = file  # that was last named
+        self.tellers: WeakKeyDictionary[GameLabel, tuple[Teller, str]] = WeakKeyDictionary()
+
+    def say(self, lines: list[Judged]) -> None:
+        told, game = [], None
+        for judged in lines:
+            if judged.is_header:
+                told += self._start(judged)
+            if judged.game is not game:
+                teller, tag = self.tellers[game := judged.game]
+            number = str(judged.number).rjust(5)
+            if played := judged.played:
+                told.append(f"{number}  {tag}{teller.action(played)}")
+                if results := teller.results(played):
+                    told.append(_INDENT + teller.say("space").join(results))
+            elif judged.refusal:
+                reason = judged.reason(judged.game.language)
+                told.append(f"{number}  {tag}{teller.say('refused', reason=reason)}")
+        if told:
+            say("\n".join(told))
+
+    def _start(self, header: Judged) -> list[str]:
+        """A game that has a name is named on each of its lines."""
+        game, opening = header.game, header.table.opening
+        teller = Teller(game.language, game.names)
+        self.tellers[game] = teller, "" if game.name is None else f"[{_called(game)}] "
+        is_new_file, self.file = game.file != self.file, game.file
+        names = teller.say("in-brackets", names=teller.say("comma").join(game.names))
+        facts = {"players": opening.players, "rules": describe(opening.profile)}
+        told = [
+            teller.say("opening", game=_called(game), names=names * bool(game.names), **facts),
+            teller.say("hammer", who=teller.who(opening.first)),
+            teller.scores(opening.scores) if opening.scores else "",
+        ]
+        return [f"{game.file}:"] * is_new_file + [teller.say("space").join(told).rstrip()]
+
+
+def _called(game: GameLabel) -> str:
+    return str(game.number) if game.name is None else quote(game.name)
+
+
+def _fault_lines(judged: Judged) -> Iterator[str]:
+    """What, where, which rule, and what to do next."""
+    assert judged.fault
+    game, teller = judged.game, Teller(judged.language, judged.game.names)
+    which = "" if game.name is None else teller.say("in-game", game=_called(game))
+    yield f"{game.file}:{judged.number}: {which}{judged.reason(judged.language)}"
+    yield "  " + teller.say("clause", citation=CLAUSES[judged.fault.clause].citation)
+    if isinstance(judged.fault, IllegalMove):
+        yield "  " + teller.say("legal-now", moves=teller.choices(judged.table.legal_moves()))
+    elif isinstance(judged.fault, Misdeal):
+        pile = judged.table.snapshot()["pile"].items()
+        cards = teller.say("comma").join(f"{count} {teller.words[card]}" for card, count in pile)
+        key = "possible-pile-before" if judged.possible else "pile-before"
+        yield "  " + teller.say(key, cards=cards or teller.say("nothing"))
+    if judged.hint:
+        yield "  " + teller.say("hint", hint=judged.hint[judged.language])
+
+
+# The verdict
+
+
+def _closing_lines(
+    logs: Sequence[LogFile], judgement: Judgement, keep_going: bool
+) -> Iterator[str]:
+    teller = Teller("zh" if judgement.languages == {"zh"} else "en")
+    name = logs[0].name if len(logs) == 1 else teller.counted("files", len(logs))
+    games, moves = (
+        teller.counted("games", judgement.games),
+        teller.counted("moves", judgement.moves),
+    )
+    judged = teller.say("judged", name=name, games=games, moves=moves)
+    if judgement.last and not judgement.errors:
+        told = [teller.say("by-the-rules", judged=judged)]
+        if judgement.games == 1:
+            phase = judgement.last.state().get("phase", teller.say("unknown-phase"))
+            told.append(teller.say("last-phase", phase=phase))
+        yield teller.say("space").join(told)
+    elif keep_going:
+        yield teller.say("problems", judged=judged, problems=_problems_counted(judgement, teller))
+        yield from (f"{count:>5,}  {CLAUSES[id].citation}" for id, count in judgement.by_clause())
+
+    if judgement.explanations:
+        yield from _explanation(judgement.explanations, teller, keep_going)
+    elif keep_going and judgement.by_clause():
+        yield teller.say("unexplained")
+    if judgement.unfinished:
+        yield teller.counted("unfinished", judgement.unfinished)
+    if judgement.not_judged:
+        yield teller.counted("not-judged", judgement.not_judged)
+    if judgement.stopped:
+        yield teller.say("stopped")
+    if judgement.skipped:
+        yield teller.counted("skipped", judgement.skipped_count)
+        yield from (f"  {file}:{line}: {text}" for file, line, text in judgement.skipped)
+
+
+def _problems_counted(judgement: Judgement, teller: Teller) -> str:
+    counts = {
+        "faulty": sum(error.clause is not None for error in judgement.errors),
+        "unreadable": sum(error.is_unreadable for error in judgement.errors),
+        "past-a-limit": sum(error.is_past_limit for error in judgement.errors),
+    }
+    return teller.say("comma").join(teller.counted(*each) for each in counts.items() if each[1])
+
+
+def _explanation(explanations: Sequence[Changes], teller: Teller, is_of_all: bool) -> Iterator[str]:
+    def spelled(changes: Changes) -> list[str]:
+        return [f"{question}={reading}" for question, reading in changes.items()]
+
+    best, *others = explanations
+    key = "explains-all" if is_of_all else "explains-first"
+    yield teller.say(key, readings=teller.say("and").join(spelled(best)))
+    for question, id in best.items():
+        reading = QUESTIONS[question].readings[QUESTIONS[question].reading_ids.index(id)]
+        yield f"  {QUESTIONS[question].title[teller.language]} {reading.text[teller.language]}"
+    if BY_SEAT.items() <= best.items():
+        yield "  " + teller.say("in-seat-order")
+    yield teller.say(
+        "judge-by-that", options=" ".join(f"--reading {each}" for each in spelled(best))
+    )
+    for other in others:
+        yield teller.say("explains-too", readings=teller.say("and").join(spelled(other)))
+
+
+def _document(judgement: Judgement, shuffle: "Fairness | None") -> dict[str, Any]:
+    keys = ("file", "game", "line", "clause", "message", "hint")
+    errors = [{key: getattr(error, key) for key in keys} for error in judgement.errors]
+    return {
+        "ok": not errors and not (shuffle and shuffle.biased),
+        "games": judgement.games,
+        "moves": judgement.moves,
+        "state": judgement.last and judgement.last.state(),
+        "error": errors[0] if errors else None,
+        "errors": errors,
+        "stopped": judgement.may_go_on,
+        "explained_by": judgement.explained_by,
+        "unfinished": judgement.unfinished,
+        "not_judged": judgement.not_judged,
+        "skipped": [each._asdict() for each in judgement.skipped],
+        "skipped_count": judgement.skipped_count,
+        **({"fairness": shuffle.to_json()} if shuffle else {}),
+    }

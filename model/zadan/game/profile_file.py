@@ -1,4 +1,8 @@
-"""Profiles by name, and in TOML files."""
+"""Profiles by name, and in TOML files.
+
+A file that is valid TOML is read as it stands. Any other is first tidied: full-width and curly
+characters are put right, and a fence or a title above it is taken off.
+"""
 
 import os
 import re
@@ -21,17 +25,18 @@ from zadan.game.profile import (
     parse_reading,
     to_tables,
 )
-from zadan.game.titles import HOUSE_WORDS, NAMED_PROFILES, is_value, mentions_a_rule
+from zadan.game.titles import NAMED_PROFILES, what_counts_in
 from zadan.text.decoding import is_fence, read_small_file
 from zadan.text.decorations import bare
-from zadan.text.spelling import closest, fold, quote, spelled, warn_caller
+from zadan.text.spelling import closest, fold, quote, spelled
 from zadan.text.values import TOO_DEEP, check_nesting, table_of
 
 NAMED = NAMED_PROFILES
 
 _HOW_TO_SET = 'A setting stands under [readings] or [house], and looks like: tie = "shared-win"'
-_CHINESE_KEYS = "|".join(word for word in HOUSE_WORDS if not word.isascii())
-_WORD = re.compile(rf"{_CHINESE_KEYS}|[a-z0-9_-]+|(?:(?!{_CHINESE_KEYS})[^\Wa-z0-9])+")
+_TOML_START = re.compile(r"""\[|[\w"'. -]+=""")
+_BARE_CHINESE_KEY = re.compile(r"(?<![\"'\w])([\u4e00-\u9fff]+)(?=\s*=)")
+_DEEP_KEY = re.compile(rf"""(?:\.\s*+(?:[\w-]++|"[^"]*+"|'[^']*+')\s*+){{{limits.NESTING}}}""")
 
 
 def load_profile(name_or_file: str | os.PathLike[str]) -> Profile:
@@ -58,17 +63,17 @@ def load_overrides(
 
 
 def parse_profile(lines: list[str], file: str) -> Profile:
-    lines = _without_title(["" if is_fence(line) else fold(line) for line in lines], file)
-    for number, line in enumerate(lines, 1):
-        if len(line) > limits.PROFILE_LINE and not line.startswith("#"):
-            message = f"the line is over {limits.PROFILE_LINE:,} characters long. Split it"
-            raise InputError(message, file, number)
-    try:
-        with located(file):
-            return _from_document(_parse_toml(lines))
-    except InputError as error:
-        error.line = error.line or _first_line_to_fail(lines, error.message)
-        raise
+    with located(file):
+        _refuse_deep_keys(lines)
+        try:
+            document = _parse_toml(lines)
+        except InputError:
+            document = _parse_toml(lines := _tidied(lines))
+        try:
+            return _from_document(document)
+        except InputError as error:
+            error.line = _first_line_to_fail(lines, error.message)
+            raise
 
 
 def profile_text(profile: Profile) -> str:
@@ -103,36 +108,30 @@ def _toml_value(value: Any) -> str:
     return f'"{value}"' if isinstance(value, str) else str(value)
 
 
-def _without_title(lines: list[str], file: str) -> list[str]:
-    """Prose above the first table is skipped, but not a setting, even with a slip in it."""
-    start = next((index for index, line in enumerate(lines) if line.startswith("[")), 0)
-    above = []
+def _refuse_deep_keys(lines: list[str]) -> None:
+    """tomllib takes quadratic time on a long dotted key."""
+    for number, line in enumerate(lines, 1):
+        if _DEEP_KEY.search(line.partition("#")[0]):
+            raise InputError(TOO_DEEP, line=number)
+
+
+def _tidied(lines: list[str]) -> list[str]:
+    """A file as people type it, made into TOML with the same line numbers."""
+    lines = ["" if is_fence(line) else _BARE_CHINESE_KEY.sub(r'"\1"', fold(line)) for line in lines]
+    start = next((index for index, line in enumerate(lines) if _TOML_START.match(line)), 0)
     for number, line in enumerate(lines[:start], 1):
-        text = line.partition("#")[0].strip()
-        words = _WORD.findall(bare(text).folded)
-        is_kept = _may_be_a_setting(text, words)
-        if not is_kept and mentions_a_rule(words):
-            doubt = f"{quote(text)} is taken for a title. Put it in a table, or put # before it"
-            warn_caller(f"{file}:{number}: warning: {doubt}")
-        above.append(line if is_kept else "")
-    return above + lines[start:]
-
-
-def _may_be_a_setting(text: str, words: list[str]) -> bool:
-    if re.search(r"[\w\"']\s*=", text) or (len(words) == 1 and text.endswith("]")):
-        return True
-    keys = (*QUESTIONS, *HOUSE_WORDS)
-    if len(words) == 2 and closest(words[0], keys, cutoff=0.65):
-        return True
-    is_key_first = bool(words) and closest(words[0], (*keys, "reading", "profile"), cutoff=0.75)
-    return bool(is_key_first) and (mentions_a_rule(words) or any(map(is_value, words[1:])))
+        if found := what_counts_in(bare(line).written):
+            raise InputError(
+                f"this is not TOML, and it is no title either, as it has {quote(found)}."
+                f" {_HOW_TO_SET}. A note starts with #",
+                line=number,
+            )
+    return [""] * start + lines[start:]
 
 
 def _parse_toml(lines: list[str]) -> dict[str, Any]:
-    # TOML wants quotes round a key that is not ASCII, such as 鸡蛋; people leave them out.
-    text = re.sub(r"(?<![\"'\w])([\u4e00-\u9fff]+)(?=\s*=)", r'"\1"', "\n".join(lines))
     try:
-        return tomllib.loads(text)
+        return tomllib.loads("\n".join(lines))
     except RecursionError:
         raise InputError(TOO_DEEP) from None
     except ValueError as error:
@@ -148,7 +147,8 @@ def _from_document(document: dict[str, Any]) -> Profile:
     return from_tables(tables.get("readings", {}), tables.get("house", {}))
 
 
-def _table_name(key: str) -> str:
+def _table_name(written: str) -> str:
+    key = fold(written).replace("_", "-")
     if key in QUESTIONS or key in HOUSE_RULES:
         table = "readings" if key in QUESTIONS else "house"
         raise InputError(f'"{key}" belongs in a table: did you mean to put [{table}] above it?')

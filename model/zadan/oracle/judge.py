@@ -9,8 +9,14 @@ from zadan.game.table import Played
 from zadan.oracle import topics
 from zadan.oracle.script import Exchange
 from zadan.oracle.transports.base import LinkError, Symptom
-from zadan.records.blame import causes_first, clause_behind
-from zadan.records.compare import Difference, compared_fields, differences, expected_state
+from zadan.records.compare import (
+    Difference,
+    causes_first,
+    clause_behind,
+    compared_fields,
+    differences,
+    expected_state,
+)
 from zadan.rules.state import Rules
 from zadan.text.spelling import quote
 

@@ -8,14 +8,15 @@ from zadan.game.profile import Overrides
 from zadan.oracle.script import script_of
 from zadan.oracle.session import TABLES, Session
 from zadan.oracle.transcript import Transcript
-from zadan.records.games import read_games
-from zadan.records.parse import read_header, read_move
+from zadan.records.parse import is_junk, read_header, read_move
+from zadan.records.replay import read_games
 
 
 def read_transcript(path: Path, overrides: Overrides, warn: Callable[[str], None]) -> Transcript:
     """Only the requests are read. What the engine should answer comes from the model."""
     games = []
-    for header, *lines in read_games(path, warn):
+    for header, *lines in read_games(path, overrides):
+        lines = [each for each in lines if "move" in each.line and not is_junk(each.line)]
         with located(str(path), header.number):
             opening = read_header(header.line, overrides)
         moves = []

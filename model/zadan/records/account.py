@@ -1,4 +1,8 @@
-"""A move, or what is wrong with a line, told in words: in English or Chinese, and with names."""
+"""A move, or what is wrong with a line, told in words: in English or Chinese, and with names.
+
+The sentences are in `spec/account.toml`. Which of them a move gets follows from the clauses that
+the rules cited while they played it.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -40,10 +44,15 @@ class Teller:
 
     def __init__(self, language: str = "en", names: Sequence[str] = ()) -> None:
         self.sentences, self.words, seats = _vocabulary(language)
-        self.names, self.seats = names, names or seats
+        self.language, self.names, self.seats = language, names, names or seats
 
     def say(self, key: str, **values: object) -> str:
         return self.sentences[key].format_map(values)
+
+    def counted(self, key: str, count: int) -> str:
+        """English has a sentence of its own for one."""
+        one = self.sentences.get(f"{key}-one") if count == 1 else None
+        return one or self.say(key, count=f"{count:,}")
 
     def who(self, seat: int) -> str:
         return self.seats[seat]
@@ -67,9 +76,9 @@ class Teller:
         _, _, clauses, before, after = played
         if not _EVENTS.isdisjoint(clauses) or after.phase == OVER or after.phase == STUCK:
             return list(self._events(played))
-        return [] if after.scores == before.scores else [self._scores(after.scores)]
+        return [] if after.scores == before.scores else [self.scores(after.scores)]
 
-    def _scores(self, scores: list[int]) -> str:
+    def scores(self, scores: Sequence[int]) -> str:
         told = ["?" if score == HIDDEN else str(score) for score in scores]
         return self.sentences["scores"].format(self._by_seat(told))
 
@@ -86,7 +95,7 @@ class Teller:
         elif "guess-right" in clauses and "round-end" in clauses:
             yield self.say("guess-smash")
         if after.scores != before.scores or "round-end" in clauses:
-            yield self._scores(after.scores)
+            yield self.scores(after.scores)
         if after.phase == DEALING and after.hammer != HIDDEN:
             yield self.say("hammer", who=self.who(after.hammer))
         if after.overtime and not before.overtime:
@@ -97,10 +106,29 @@ class Teller:
         elif after.phase == STUCK:
             yield self.say("stuck" if "unopposed" in clauses else "dry")
 
+    def choices(self, moves: Sequence[Move]) -> str:
+        """`agree, guess EGG (seat 1)`"""
+        kinds = (self.words[move.kind] + self.say("any-egg") * bool(move.egg) for move in moves)
+        told = self.say("comma").join(dict.fromkeys(kinds)) or self.say("nothing")
+        seat = moves[0].seat if moves else None
+        return (
+            told if seat is None else told + self.say("in-brackets", names=self.mid_sentence(seat))
+        )
+
     def false_claim(self, key: str, move: Move) -> str:
         seat = dict(enumerate(self.names)).get(move.seat, move.seat)  # type: ignore[arg-type]
         words = (seat, self.words[move.kind], self.words.get(move.egg))
         return self.say(key, move=" ".join(str(word) for word in words if word is not None))
+
+    def false_outcome(self, key: str, move: Move, worn: int) -> str:
+        who = self.mid_sentence(move.seat or 0)
+        return self.say(key, who=who, egg=self.words.get(move.egg), old=self.words[worn])
+
+    def no_such_move(self, written: str) -> str:
+        return self.say("no-such-move", move=written)
+
+    def mid_sentence(self, seat: int) -> str:
+        return self.who(seat) if self.names else self.who(seat).lower()
 
     def wrong_state(self, found: Iterable[tuple[str, Any, Any]], is_refused: bool) -> str:
         wrong = self.say("semicolon").join(self.difference(*each) for each in found)
@@ -109,7 +137,7 @@ class Teller:
     def difference(self, field: str, expected: Any, claimed: Any) -> str:
         if field == "pile":
             return self.say("and").join(self._off(expected, claimed))
-        right, wrong = (quote(self._named(field, each), 200) for each in (expected, claimed))
+        right, wrong = (self._value(field, each) for each in (expected, claimed))
         return self.say(
             "wrong-field", field=self.say(f"field-{field}"), expected=right, claimed=wrong
         )
@@ -121,6 +149,18 @@ class Teller:
                 key = "missing" if wrong < right else "too-many"
                 key, card = "one-missing" if wrong == right - 1 else key, self.words[card]
                 yield self.say(key, by=abs(wrong - right), card=card, expected=right, claimed=wrong)
+
+    def _value(self, field: str, value: Any) -> str:
+        """By name if the players have names, and otherwise as JSON has it."""
+        named = self._named(field, value)
+        if self.names and field in ("scores", "eggs") and len(named) == len(self.names):
+            return self._by_seat(
+                self.words[NO_CARD] if each is None else str(each) for each in named
+            )
+        if self.names and field in SEAT_FIELDS:
+            seats = named if isinstance(named, list) else [named] * (named is not None)
+            return self.say("and").join(map(str, seats[: 2 * MOST_SEATS])) or self.say("nobody")
+        return quote(named, 200)
 
     def _named(self, field: str, value: Any) -> Any:
         if isinstance(value, list):

@@ -1,106 +1,94 @@
-"""Splitting a file into its games, which may be interleaved."""
+"""Splitting a file into its games, which may be interleaved.
+
+A line belongs to the game that its `game` key names, or else to the last header. A game is
+remembered while a line could still come for it, so memory grows only with the games that are open.
+"""
 
 import json
-import os
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any
 
 from zadan import limits
 from zadan.errors import InputError
-from zadan.game.lines import Line
-from zadan.records.doubts import doubts, is_plain_move
-from zadan.records.names import read_names, seat_of
-from zadan.records.parse import NO_GAME, is_header, tidy
-from zadan.records.reader import read_source
-from zadan.records.source import GameLabel, PastLimit, SourceLine, Warn
-from zadan.text.decoding import open_input
+from zadan.records.keys import checked, is_tidy
+from zadan.records.parse import NO_GAME, tidy
+from zadan.records.source import GameLabel, PastLimit, Skip, SourceLine
 from zadan.text.spelling import quote
 
-_MOST_WARNINGS = 20
+Sorted = tuple[GameLabel, SourceLine]
+
+_MOST_KEYS = 10_000  # of the writer's own that are remembered, so as to name each only once
 
 
-def sort_lines(
-    lines: Iterable[SourceLine], file: str, warn: Warn | None = None
-) -> Iterator[tuple[GameLabel, SourceLine]]:
-    """Each line with its game, tidied and with numbers for names, or else with its `error`.
-
-    A game's first line is its header.
-    """
-    sorter = _Sorter(file, warn)
-    source = None
-    for source in lines:
-        game = sorter.sort(source)
-        if error := source.error:
-            error.file, error.line = file, error.line or source.number or None
-        yield game, source
-        if game.is_over:
-            sorter.note_end(game)
-    if source is None:
-        yield sorter.last, SourceLine(0, {}, error=InputError(NO_GAME, file))
+def skip_in_silence(line: int, text: str) -> None:
+    pass
 
 
-def read_games(
-    path: str | os.PathLike[str], warn: Warn | None = None
-) -> Iterator[list[SourceLine]]:
-    """Each game whole, in the order of the headers. One with a name is held to the file's end."""
-    file = os.fspath(path)
-    games: dict[GameLabel, list[SourceLine]] = {}
-    waiting: deque[GameLabel] = deque()
-    with open_input(file) as stream:
-        for game, source in sort_lines(read_source(stream, file), file, warn):
-            if source.error:
-                raise source.error
-            if game not in games:
-                waiting.append(game)
-            games.setdefault(game, []).append(source)
-            while waiting[0].is_closed:
-                yield games.pop(waiting.popleft())
-    yield from games.values()
-
-
-class _Sorter:
-    def __init__(self, file: str, warn: Warn | None) -> None:
-        self.file, self.warn = file, warn
-        self.warned: set[str] = set()
+class Games:
+    def __init__(self, file: str, skip: Skip = skip_in_silence) -> None:
+        self.file, self.skip = file, skip
+        self.number = 0  # of the line at hand
+        self.skipped_keys: set[str] = set()
         self.last = GameLabel(file, 0)  # that of the last header
         # By name, the longest idle first.
         self.open: OrderedDict[Any, GameLabel] = OrderedDict()
         self.ended: OrderedDict[Any, GameLabel] = OrderedDict()
         self.has_names = self.has_dropped_open = self.was_last_move_named = False
 
-    def sort(self, source: SourceLine) -> GameLabel:
-        for number, doubt in source.doubts:
-            self._warn(number, doubt)
-        game = None
+    def sort(self, lines: Iterable[SourceLine]) -> Iterator[Sorted]:
+        """Each line with its game, as `keys.checked` leaves it, or else with its `error`.
+
+        A game's first line is its header.
+        """
+        source = None
+        for source in lines:
+            game = self._sort(source)
+            yield game, source
+            if game.is_over:
+                self._note_end(game)
+        if source is None:
+            yield self.last, SourceLine(0, {}, error=InputError(NO_GAME, self.file))
+
+    def named(self, name: Any) -> GameLabel | None:
+        return self.open.get(key := _key(name)) or self.ended.get(key)
+
+    def _sort(self, source: SourceLine) -> GameLabel:
+        game, self.number = self.last, source.number
         try:
-            if is_plain := is_plain_move(source.line):
-                game = self._find(source) if self.has_names else self.last
-            else:
-                line = source.line = tidy(source.line)
-                game = self._start(line) if "zadan" in line else self._find(source)
-            if not (source.error or (is_plain and game.number)):
-                self._check(game, source)
-            if game.names:
-                _number_the_seat(source, game.names)
+            line = source.line = source.line if is_tidy(source.line) else tidy(source.line)
+            if "zadan" in line:
+                game = self._start(line)
+                game.language = source.language
+            elif self.has_names:
+                game = self._find(source)
+            if not source.error:
+                source.line = checked(line, game, self._skip_key)
+                if not game.number:
+                    raise InputError('a move needs a header above it: {"zadan": 1, "players": 3}')
         except InputError as error:
             source.error = source.error or error
-        return game or self.last
+        return game
 
-    def note_end(self, game: GameLabel) -> None:
+    def _skip_key(self, key: str) -> None:
+        if key not in self.skipped_keys:
+            self.skip(self.number, key)
+            if len(self.skipped_keys) < _MOST_KEYS:
+                self.skipped_keys.add(key)
+
+    def _note_end(self, game: GameLabel) -> None:
         if self.open.get(key := _key(game.name)) is game:
             self.ended[key] = self.open.pop(key)
             if len(self.ended) > limits.ENDED_GAMES:
                 self._close(self.ended.popitem(last=False)[1])
 
-    def _start(self, header: Line) -> GameLabel:
+    def _start(self, header: dict[str, Any]) -> GameLabel:
         before, game = self.last, GameLabel(self.file, self.last.number + 1, header.get("game"))
         self.last = game
         if game.name is not None:
             self.has_names = True
             self._remember(game)
-        if self.open.get(key := _key(before.name), self.ended.get(key)) is not before:
+        if self.named(before.name) is not before:
             self._close(before)
         return game
 
@@ -117,7 +105,7 @@ class _Sorter:
         game.is_closed = game is not self.last
 
     def _find(self, source: SourceLine) -> GameLabel:
-        name = source.line.get("game") if self.has_names else None
+        name = source.line.get("game")
         if name is None:
             if source.error and self.was_last_move_named:
                 return GameLabel(self.file, 0)  # nothing shows which game it belongs to
@@ -144,37 +132,6 @@ class _Sorter:
             + (late if len(self.ended) == limits.ENDED_GAMES else "")
             + f'. A game starts with {{"zadan": 1, "players": 3, "game": {quote(name)}}}'
         )
-
-    def _check(self, game: GameLabel, source: SourceLine) -> None:
-        if is_header(source.line):
-            self._read_names(game, source)
-        elif not game.number:
-            raise InputError('a move needs a header above it: {"zadan": 1, "players": 3}')
-        for doubt in islice(doubts(source.line), 2 * _MOST_WARNINGS):
-            self._warn(source.number, doubt)
-
-    def _read_names(self, game: GameLabel, source: SourceLine) -> None:
-        """Format 1 once ignored the key, so that bad names stop only a line that uses one."""
-        if source.line.get("names") is not None:
-            try:
-                game.names = read_names(source.line["names"], source.line.get("players"))
-            except InputError as error:
-                self._warn(source.number, f'the key "names" is ignored: {error.message}')
-
-    def _warn(self, number: int, doubt: str) -> None:
-        if self.warn and doubt not in self.warned and len(self.warned) <= _MOST_WARNINGS:
-            self.warned.add(doubt)
-            if len(self.warned) > _MOST_WARNINGS:
-                doubt += ". Further warnings about this file are not shown"
-            self.warn(f"{self.file}:{number}: warning: {doubt}")
-
-
-def _number_the_seat(source: SourceLine, names: tuple[str, ...]) -> None:
-    line = source.line
-    key = "first" if "zadan" in line else "seat"
-    if type(name := line.get(key)) is str and line.get("move") != "deal":
-        source.line = line.copy()  # the line may be a caller's
-        source.line[key] = seat_of(name, names)
 
 
 def _key(name: Any) -> Any:

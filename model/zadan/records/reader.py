@@ -1,52 +1,164 @@
-"""Reading a file of records, in whichever form it is written."""
+"""From a file to its games' lines, in whichever form it is written.
 
+    bytes -> gzip? -> a spreadsheet's rows, or text -> `jsonl` or `notes` -> `games`
+
+The content decides the form, and never the file's name. Everything streams.
+"""
+
+import gzip
+import io
+import os
 import re
+import sys
+import zlib
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import chain
-from typing import BinaryIO
+from tempfile import TemporaryFile
+from typing import IO, Any, BinaryIO, cast
 
 from zadan import limits
 from zadan.errors import InputError
-from zadan.records.json_reader import read_json
+from zadan.records.games import Games, Sorted, skip_in_silence
+from zadan.records.jsonl import read_json, starts_json
 from zadan.records.source import SourceLine
-from zadan.records.typed_lines import typed_line
-from zadan.records.typed_reader import read_typed
-from zadan.records.typed_titles import (
-    is_meant_to_count,
-    speaks_of_play,
-    taken_for_a_title,
-)
-from zadan.text.decoding import read_lines
+from zadan.text.decoding import lines_of, open_input, read_text
+from zadan.text.decorations import bare
 
-_READ_AHEAD = 8_000  # characters. Not in a pipe, whose writer may be waiting for a verdict.
-_JSON_START = re.compile(r"\{|\[\s*([][{]|$)")
+_GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
+_TYPED_HEADER = re.compile(r"players\b(?! (of|at|in|from) )|人数|玩家[:\s]")
 
 
-def read_source(stream: BinaryIO, file: str) -> Iterator[SourceLine]:
+class LogFile:
+    """A file, or `-` for standard input. With `copies`, even a pipe can be read again."""
+
+    def __init__(self, path: str, copies: ExitStack | None = None) -> None:
+        self.path, self.name = path, "<stdin>" if path == "-" else path
+        self.is_pipe = path == "-" or not os.path.isfile(path)  # noqa: PTH113 (never raises)
+        self._copies = copies
+        self._pipe: _CopiedPipe | None = None
+
+    def lines(self, skip: Any = None) -> Iterator[Sorted]:
+        """`skip` is told the file, the line and the text of each thing that is not read."""
+        try:
+            with self._open() as stream:
+                yield from read_stream(stream, self.name, skip)
+        except InputError as error:
+            yield from Games(self.name).sort([SourceLine(0, {}, error=error)])
+
+    def stop_waiting(self) -> None:
+        """From now on a pipe ends with what has come: its writer may be waiting for the verdict."""
+        if self._pipe:
+            self._pipe.has_ended = True
+
+    @contextmanager
+    def _open(self) -> Iterator[BinaryIO]:
+        with ExitStack() as stack:
+            if self._pipe is None:
+                path = self.path
+                stream = sys.stdin.buffer if path == "-" else stack.enter_context(open_input(path))
+                if not self.is_pipe:
+                    yield stream
+                    return
+                copy = (self._copies or stack).enter_context(TemporaryFile())
+                self._pipe = _CopiedPipe(stream, copy)
+                yield io.BufferedReader(self._pipe)
+            else:
+                self._pipe.copy.seek(0)
+                yield cast(BinaryIO, self._pipe.copy)
+
+
+class _CopiedPipe(io.RawIOBase):
+    def __init__(self, pipe: Any, copy: IO[bytes]) -> None:
+        self.pipe, self.copy = pipe, copy
+        self.has_ended = False
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size: int = 0 if self.has_ended else self.pipe.readinto1(buffer)
+        self.copy.write(buffer[:size])
+        return size
+
+
+def read_stream(stream: Any, file: str, skip: Any = None) -> Iterator[Sorted]:
     """A line that cannot be read comes with its error, and reading goes on if it can."""
+    stream = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
     try:
-        yield from _read_either(read_lines(stream, file), _READ_AHEAD if stream.seekable() else 0)
+        if stream.peek(2).startswith(_GZIP):
+            stream = io.BufferedReader(_Unzipped(stream), 2**16)
+        is_a_workbook = stream.peek(4).startswith(_ZIP)
+    except OSError as error:
+        raise InputError(f"cannot read this file: {error.strerror}", file) from None
+    if not is_a_workbook:
+        games = _games(file, skip)
+        yield from games.sort(_until_an_error(_read_text(read_text(stream, file), games)))
+        return
+
+    from zadan.records.notes import read_notes
+    from zadan.records.tables import sheets
+
+    games = None
+    for sheet, rows in sheets(
+        stream if stream.seekable() else io.BytesIO(stream.read(limits.WORKBOOK))
+    ):
+        games = _games(f"{file}[{sheet}]" if sheet else file, skip)
+        yield from games.sort(_until_an_error(read_notes(rows, games)))
+    if games is None:
+        yield from Games(file).sort([])
+
+
+def _games(file: str, skip: Any) -> Games:
+    return Games(file, (lambda line, text: skip(file, line, text)) if skip else skip_in_silence)
+
+
+class _Unzipped(io.RawIOBase):
+    def __init__(self, stream: BinaryIO) -> None:
+        self.file = gzip.GzipFile(fileobj=stream)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return self.file.readinto1(buffer)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise OSError(None, f"its gzip is damaged or cut short ({error})") from None
+
+
+def _until_an_error(lines: Iterator[SourceLine]) -> Iterator[SourceLine]:
+    try:
+        yield from lines
     except InputError as error:
         if error.line is not None:
             error.message += ". The rest of the file was not read"
         yield SourceLine(error.line or 0, {}, error=error)
 
 
-def _read_either(lines: Iterator[tuple[int, str]], ahead: int) -> Iterator[SourceLine]:
-    """The first line that is no title shows whether the file is JSON or typed."""
-    above: list[tuple[int, str]] = []
-    doubts: list[tuple[int, str]] = []
-    for number, text in lines:
-        line = typed_line(number, text)
-        if _JSON_START.match(line.text.folded.rstrip()):
-            sources = read_json(chain([(number, text)], lines), ahead)
-            for first in sources:
-                first.doubts = doubts
-                return chain([first], sources)
-            return sources
-        if line.words:
-            above.append((number, text))
-            if is_meant_to_count(line) or len(above) > limits.TITLE_LINES:
-                break
-            doubts += [taken_for_a_title(line)] if speaks_of_play(line) else []
-    return read_typed(chain(above, lines))
+def _read_text(blocks: Iterator[str], games: Games) -> Iterator[SourceLine]:
+    start, is_json = _sniff(blocks)
+    if is_json:
+        yield from read_json(chain(start, blocks), games.skip)
+    else:
+        from zadan.records.notes import read_notes  # a log in JSON starts sooner without it
+
+        yield from read_notes(lines_of(chain(start, blocks), games.file), games)
+
+
+def _sniff(blocks: Iterator[str]) -> tuple[list[str], bool]:
+    """The blocks that were looked at, and whether JSON starts before any typed header does."""
+    taken: list[str] = []
+    unfinished, titles, size = "", 0, 0
+    for block in blocks:
+        taken.append(block)
+        *lines, unfinished = (unfinished + block).split("\n")
+        for line in filter(str.strip, [*lines, unfinished[:1000] * (len(unfinished) > 1000)]):
+            if starts_json(line):
+                return taken, True
+            text = bare(line[:1000]).folded
+            if _TYPED_HEADER.match(text) or (titles := titles + bool(text)) > limits.TITLE_LINES:
+                return taken, False
+        if (size := size + len(block)) > limits.LINE_LENGTH:
+            break
+    return taken, starts_json(unfinished)

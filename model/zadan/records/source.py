@@ -1,6 +1,6 @@
-"""A record's line, with the place where it was written and the game that it belongs to."""
+"""What every reader gives: a record's line, with its place in the file and its game."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,21 +9,21 @@ from zadan.game.lines import Line
 
 UNNOTED = "?"  # in `draws`: one card that nobody noted
 
-Warn = Callable[[str], None]
+# Is told the line and the text of a thing that was not read: a title, a column or a key.
+Skip = Callable[[int, str], None]
 
 
 class PastLimit(InputError):
     """The input may be right, but it is too large to judge. A command exits with status 3."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class SourceLine:
     number: int
     line: Line
-    # The typed notation gives each field of a `state` a line of its own.
-    state_places: Mapping[str, int] | None = None
+    # Typed claims have lines of their own: these, by field. Each must check something.
+    claim_places: Mapping[str, int] | None = None
     language: str = "en"
-    doubts: Sequence[tuple[int, str]] = ()  # warnings about what stood above it, by line
     # If it cannot be read, `line` has only what shows which game it belongs to.
     error: InputError | None = None
 
@@ -36,5 +36,8 @@ class GameLabel:
     number: int  # from 1, in the order of the headers. 0 for lines that belong to no game.
     name: Any = None  # its header's `game`
     names: tuple[str, ...] = ()  # of the players
-    is_over: bool = False  # set by whoever judges it, so that it is soon forgotten
+    players: int = 0
+    language: str = "en"  # of its notes
+    is_running: bool = False  # the judge has begun it, and has not seen it end
+    is_over: bool = False  # set by the judge too, so that it is soon forgotten
     is_closed: bool = False  # no later line can belong to it

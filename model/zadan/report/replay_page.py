@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from zadan.catalog import CLAUSES, QUESTIONS, Text
 from zadan.game.profile_file import describe
-from zadan.records.judged import Judged
-from zadan.records.results import Judgement
+from zadan.records.replay import Judged, Judgement
 from zadan.records.source import UNNOTED, GameLabel
 from zadan.report.prose import say
 from zadan.report.rendering import render
@@ -29,7 +28,7 @@ class ShownGame:
 
     @property
     def is_whole(self) -> bool:
-        return self.lines[0].move is None
+        return self.lines[0].is_header
 
 
 def games_to_show(lines: Iterable[Judged]) -> list[ShownGame]:
@@ -40,7 +39,7 @@ def games_to_show(lines: Iterable[Judged]) -> list[ShownGame]:
     recent: dict[GameLabel, ShownGame] = {}
     recent_lines = 0
     for seen, line in enumerate(lines, 1):
-        if line.move is None and len(first) < MOST_GAMES and seen <= MOST_LINES:
+        if line.is_header and len(first) < MOST_GAMES and seen <= MOST_LINES:
             first[line.game] = ShownGame(line.game)
         if game := first.get(line.game):
             game.lines.append(line)

@@ -16,10 +16,25 @@ _PUNCTUATION = str.maketrans(
     "“”„‘’、。‐‑‒–—−", '"""\'\',.------', "\u200b\u200c\u200d\u2060\ufeff\u00ad"
 )
 _TRADITIONAL = str.maketrans(
-    "雞鷄鴨鵪鶉鴕鳥壞黴楣發議換數號輪盤場個兩標組對獎勵錯罰",
-    "鸡鸡鸭鹌鹑鸵鸟坏霉霉发议换数号轮盘场个两标组对奖励错罚",
+    "雞鷄鴨鵪鶉鴕鳥壞黴楣發議換數號輪盤場個兩標組對獎勵錯罰贏獲勝終結給為爲們員體錘鎚輸軍動規則總積"
+    "開後現當沒絕戲遊確敗餘贊並與裡裏無誰許雙賽屆負領過這順時",
+    "鸡鸡鸭鹌鹑鸵鸟坏霉霉发议换数号轮盘场个两标组对奖励错罚赢获胜终结给为为们员体锤锤输军动规则总积"
+    "开后现当没绝戏游确败余赞并与里里无谁许双赛届负领过这顺时",
 )
 _CHINESE = re.compile("[\u4e00-\u9fff]")
+
+_ENGLISH_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+_UNITS = ["", *"一二三四五六七八九"]
+NUMBER_WORDS = (
+    {word: number for number, word in enumerate(_ENGLISH_NUMBERS.split())}
+    | {word: number for number, word in enumerate(_UNITS) if word}
+    | {
+        f"{tens}十{unit}": 10 * t + u
+        for t, tens in ((1, ""), (2, "二"))
+        for u, unit in enumerate(_UNITS)
+    }
+    | {"nil": 0, "零": 0, "两": 2}
+)
 
 
 class InputWarning(UserWarning):
@@ -55,6 +70,13 @@ def narrow(text: str) -> str:
 def fold(text: str) -> str:
     """The spelling under which a word is looked up: narrow, lower case and simplified."""
     return narrow(text).translate(_TRADITIONAL).lower().strip()
+
+
+def number_in(word: str) -> int | None:
+    """The whole number that a folded word spells, in digits, English or Chinese."""
+    if digits := re.fullmatch(r"(-?[0-9]{1,18})(\.0)?", word):  # spreadsheets write 2.0
+        return int(digits[1])
+    return NUMBER_WORDS.get(word)
 
 
 def quote(value: Any, longest: int = 60) -> str:
