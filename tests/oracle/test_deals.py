@@ -41,7 +41,7 @@ def test_moves_alone_reach_every_clause():
     ],
 )
 def test_replay_finds_the_fault_on_the_last_line_of_a_short_record(kind, lines, monkeypatch):
-    monkeypatch.setattr("zadan.oracle.shrink._MOVES", 8_000)
+    monkeypatch.setattr("zadan.oracle.shrink._REQUESTS", 8_000)
     engine = server(type("Dealer", (servers.Dealing, kind), {}), features=["deals"])
     [failure] = conform(engine, requests=4_500).failures
     assert failure.clause in kind.clauses

@@ -23,7 +23,7 @@ def command(
 ) -> Exit:
     """Write games with the full state after every move, to test an engine with no Python.
 
-    index.json says where each clause comes up. The same options give the same bytes.
+    index.json says where each clause and situation comes up. The same options give the same bytes.
 
     \b
     Example:
@@ -45,8 +45,10 @@ def command(
         "lines": lines,
         "files": list(suite.files),
         "clauses": {
-            clause: [place._asdict() for place in places] for clause, places in suite.places.items()
+            clause: [place._asdict() for place in places]
+            for clause, places in suite.clauses.items()
         },
+        "situations": {name: place._asdict() for name, place in suite.situations.items()},
     }
     files = {
         name: "".join(
@@ -64,5 +66,6 @@ def command(
         say(
             f"{out}: {counted(len(games), 'game')} in {counted(lines, 'line')}, {index['profile']}."
         )
-        say(f"{out / 'index.json'} says where each of {len(suite.places)} clauses comes up.")
+        covered = f"{len(suite.clauses)} clauses and {len(suite.situations)} situations"
+        say(f"{out / 'index.json'} says where each of {covered} comes up.")
     return Exit.HOLDS

@@ -1,8 +1,9 @@
 """Testing other engines against the model, and being one.
 
-`plan` makes the games, a `session` plays them over one of the `links`, and `judge` checks each
-answer. Of what a `run` finds, `explain` asks which readings would fit, and `shrink` makes short
-records.
+`generate` makes the games, with `steering` and `probes`, and `coverage` says which situations they
+must meet. The `runner` plays them over one of the `transports`, the `judge` checks each answer, and
+`leaks` and `shuffle` test what no single answer shows. Of what a `run` finds, `explain` asks which
+readings would fit, and `shrink` makes short records. `conformance` puts these together.
 """
 
 from typing import TYPE_CHECKING, Any

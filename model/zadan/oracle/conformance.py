@@ -1,34 +1,35 @@
 """Testing an engine against a profile, from the first request to the verdict."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from random import Random
 
 from zadan.catalog import CLAUSE_IDS
-from zadan.errors import InputError
+from zadan.errors import InputError, NoVerdict
 from zadan.game.opening import Opening
 from zadan.game.profile import RECOMMENDED, Profile
-from zadan.oracle import leaks
-from zadan.oracle.explain import Explanation, explain
-from zadan.oracle.failures import failure_of_trend, failures_of, to_failure
-from zadan.oracle.known import read_clause
-from zadan.oracle.leaks.twin_games import TwinJudge
-from zadan.oracle.own_cards import ignores_draws
-from zadan.oracle.resend import resend
+from zadan.oracle.explain import Explanation, explain, ignores_draws
+from zadan.oracle.failures import causes_of, failures_of, length_of, to_failure
+from zadan.oracle.judge import HIDDEN_EGG, Finding
+from zadan.oracle.known import excuse_for, read_clause
+from zadan.oracle.resend import Effort, Resender, Saved, sendable
 from zadan.oracle.results import Conformance, Failure
-from zadan.oracle.run import Campaign, Run, Trend
-from zadan.oracle.saved import sendable
-from zadan.oracle.session import Session
-from zadan.oracle.shrink import unshrunk
+from zadan.oracle.run import Configuration, Run
+from zadan.oracle.runner import Runner
+from zadan.oracle.shrink import Shrinker, Shrunk
 from zadan.oracle.transcript import Transcript
-from zadan.oracle.transports import EngineSource, link_to
-from zadan.oracle.transports.base import Patience, TimeUp
+from zadan.oracle.transports import Deadlines, EngineSource, TimeUp, open_transport
 from zadan.progress import Progress, silent
 from zadan.records.compare import FIELDS
 from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS
 from zadan.text.values import whole_number
 
 TIMEOUT = 5.0
-_REQUESTS_TO_RECUR = 4_000  # a record is sent over and over to an engine that deals
+THE_RECORDED_SITUATION = "the recorded situation"
+
+_TO_PASS_A_RECORD = Effort(times=100, requests=40_000)
 
 
 def conform(
@@ -42,131 +43,223 @@ def conform(
     known_failures: Iterable[str] = (),
     progress: Progress = silent,
     time_limit: float | None = None,
+    fail_fast: bool = False,
+    headers: Mapping[str, str] | None = None,
+    on_failures: Callable[[Sequence[Failure]], None] = lambda _: None,
 ) -> Conformance:
     """Test a command, a URL, or the `Engine` that a class or a function makes.
 
     `requests` is the length of the run. `timeout` is the seconds that a command or a server has for
     one answer, and `time_limit` those for the whole test. `known_failures` lists clauses.
+    `on_failures` is given all the failures so far, whenever one is found or has been shrunk.
     """
-    campaign = _campaign(players, seed, requests)
-    known = [read_clause(clause) for clause in known_failures]
-    opening = Opening(campaign.player_counts[0], profile)
-    with _session(engine, timeout, time_limit) as session:
-        run = _greeted(session, opening, campaign)
-        if not run.broke_down:
-            run.play(progress)
-        if run.broke_down:
-            known = []  # the run has ended early: to excuse it would pass an untested engine
-        elif run.discrepancies and not session.features.deals:
-            with suppress(TimeUp):
-                if ignored := ignores_draws(session, opening):
-                    trend = Trend(ignored[0], [ignored[1]])
-                    return _conformance(run, [failure_of_trend(trend, False, ())], None, ())
+    configuration = _configuration(players, seed, requests, known_failures)
+    opening = Opening(configuration.player_counts[0], profile)
 
-        explanation = explain(run, lambda other: _other_run(run, other, progress))
-        failures = failures_of(run, explanation.changes if explanation else {}, known, progress)
-    trends = (explanation.run if explanation else run).trends
-    failures += [failure_of_trend(each, session.features.deals, known) for each in trends]
-    return _conformance(run, failures, explanation, known)
+    def on_news(run: Run) -> bool:
+        if causes := causes_of(run.unexcused()):
+            unshrunk = [(cause, Shrunk.of(cause.shortest)) for cause in causes]
+            on_failures(failures_of(unshrunk, {}, run.runner.features.deals))
+        return fail_fast and bool(causes)
+
+    with _runner(engine, timeout, time_limit, headers) as runner:
+        run = _greeted(runner, opening, configuration, on_news)
+        if not (runner.has_broken_down or run.is_stopped):
+            with _as_far_as_it_goes(run):
+                run.play(progress)
+        run.take_stock()
+        excused, causes = _known_failures(run), causes_of(run.unexcused())
+
+        explanation = None
+        with _as_far_as_it_goes(run):
+            could_deal = causes and not (runner.features.deals or runner.has_broken_down)
+            if could_deal and (ignoring := ignores_draws(runner, opening)):
+                causes = causes_of([ignoring])
+            elif not run.is_stopped:
+                explanation = explain(run, lambda other: _other_run(run, other, progress))
+
+        changes, deals = explanation.changes if explanation else {}, runner.features.deals
+        results = [(cause, Shrunk.of(cause.shortest)) for cause in causes]
+        shrinker = Shrinker(runner, profile, configuration.known, run.leaks.recheck, progress)
+        with _as_far_as_it_goes(run):
+            for at, cause in enumerate(causes):
+                for shrunk in shrinker.shrink(cause):
+                    results[at] = cause, shrunk
+                    on_failures(failures_of(results, changes, deals))
+        return _conformance(run, failures_of(results, changes, deals), excused, explanation)
 
 
 def rerun(
-    engine: EngineSource, saved: Transcript, timeout: float, time_limit: float | None
+    engine: EngineSource,
+    saved: Saved,
+    *,
+    timeout: float = TIMEOUT,
+    time_limit: float | None = None,
+    headers: Mapping[str, str] | None = None,
+    progress: Progress = silent,
 ) -> Conformance:
-    """Play just these games, in one process, as far as the first fault."""
-    opening = saved.games[-1].opening
-    with _session(engine, timeout, time_limit) as session:
-        run = _greeted(session, opening, Campaign([opening.players], 0, None))
-        found = run.discrepancies[0] if run.broke_down else None
-        saved = sendable(saved, session) if found is None else saved
-        session.restart()
-        twins, start = TwinJudge(session, is_sparing=False), 0
-        tries = max(_REQUESTS_TO_RECUR // len(saved.order), 1) if session.features.deals else 1
-        with suppress(TimeUp):
-            for _ in range(tries):
-                start = len(session.history)
-                if found := found or next(resend(session, saved, twins), None):
-                    break
-    if found is None:
-        return _conformance(run, [], Explanation({}, run), ())
-    shrunk = unshrunk(found, found.history.transcript(start))
-    return _conformance(run, [to_failure(shrunk, session.features.deals)], None, ())
+    """Play a saved record's games, as far as the first fault.
+
+    If its fault took a whole run to show, there is one of those too, at the record's tables.
+    """
+    games = saved.transcript.games
+    configuration = Configuration(sorted({game.opening.players for game in games}))
+    with _runner(engine, timeout, time_limit, headers) as runner:
+        run = _greeted(runner, games[-1].opening, configuration, lambda _: True)
+        shown, has_come_up = None, False
+        with _as_far_as_it_goes(run):
+            if not run.is_stopped:
+                transcript = sendable(saved.transcript, runner.features, runner.warnings.append)
+                runner.restart()
+                shown, has_come_up = _resend(run, transcript)
+            if saved.needs_whole_run and not run.is_stopped:
+                run.play(progress)
+        run.take_stock()
+        run.requests = runner.requests
+
+    found = [shown or Shrunk.of(each) for each in run.findings][:1]
+    recurring = [each._replace(recurs=True) for each in found]
+    failures = [to_failure(each, runner.features.deals) for each in recurring]
+    is_whole = saved.needs_whole_run and not failures
+    result = _conformance(run, failures, [], None if failures else Explanation({}, run), is_whole)
+    if has_come_up or failures or saved.needs_whole_run or result.no_verdict:
+        return result
+    why = f"{THE_RECORDED_SITUATION} never came up"
+    return replace(result, no_verdict=why, not_reached=(THE_RECORDED_SITUATION,), explained_by=None)
 
 
-def _campaign(players: Iterable[int], seed: int, requests: int | None) -> Campaign:
+def _resend(run: Run, transcript: Transcript) -> tuple[Shrunk | None, bool]:
+    """The failure, if the judge found one; and whether the recorded situation came up."""
+    runner = run.runner
+    resender = Resender(runner, transcript, Random(0), on_end=run.count)
+    for finding, played in resender.failures(_TO_PASS_A_RECORD):
+        run.add(finding)
+        is_alone = len(played.games) == 1 or not played.is_interleaved
+        return Shrunk.of(finding) if is_alone else Shrunk(finding, played), True
+    last_games = [game.script() for game in transcript.games[-2:]]
+    for finding in runner.play(iter([run.leaks.recheck(last_games)])):
+        run.add(finding)
+    return None, resender.times > 0
+
+
+def _configuration(
+    players: Iterable[int], seed: int, requests: int | None, known: Iterable[str]
+) -> Configuration:
     counts = sorted({whole_number(each, "players", (FEWEST_SEATS, MOST_SEATS)) for each in players})
     if not counts:
         raise InputError("players must list at least one number of players")
     if requests is not None and whole_number(requests, "requests") < 1:
         raise InputError(f"requests must be at least 1, not {requests}")
-    return Campaign(counts, whole_number(seed, "the seed"), requests)
+    return Configuration(
+        counts, whole_number(seed, "the seed"), requests, {*map(read_clause, known)}
+    )
 
 
 @contextmanager
-def _session(engine: EngineSource, timeout: float, time_limit: float | None) -> Iterator[Session]:
-    patience = Patience(timeout, time_limit)
-    session = Session(link_to(engine, patience), patience)
+def _runner(
+    engine: EngineSource,
+    timeout: float,
+    time_limit: float | None,
+    headers: Mapping[str, str] | None,
+) -> Iterator[Runner]:
+    deadlines = Deadlines(timeout, time_limit)
+    runner = Runner(open_transport(engine, deadlines, headers), deadlines)
     try:
-        yield session
+        yield runner
     finally:
-        session.restart()
+        runner.restart()
 
 
-def _greeted(session: Session, opening: Opening, campaign: Campaign) -> Run:
-    """A run of the kind that the engine's features call for."""
-    found = None
-    with suppress(TimeUp):
-        found = session.greet(opening)
-    kind = Run
-    if session.features.deals:
-        from zadan.oracle.dealt_run import DealtRun
+@contextmanager
+def _as_far_as_it_goes(run: Run) -> Iterator[None]:
+    """A failure that has been found outlasts the time limit, and a server that turns us away."""
+    try:
+        yield
+    except TimeUp:
+        pass
+    except (InputError, NoVerdict) as error:
+        if not run.unexcused():
+            raise
+        run.runner.warnings.append(f"the test was broken off: {error}")
 
-        kind = DealtRun
-    run = kind(session, opening.profile, campaign)
-    run.coverage = session.coverage
-    if found:
-        run.add(found)
+
+def _greeted(
+    runner: Runner, opening: Opening, configuration: Configuration, on_news: Callable[[Run], bool]
+) -> Run:
+    try:
+        finding = runner.greet(opening).finding()
+    except TimeUp:
+        finding = None
+    run = Run(runner, opening.profile, configuration, on_news)
+    run.requests = runner.requests
+    if finding:
+        run.add(finding)
     return run
 
 
 def _other_run(first: Run, profile: Profile, progress: Progress) -> Run:
-    def report(_task: str, done: int, total: int | None = None, /) -> None:
-        progress("trying other readings", done, total)
-
-    run = type(first)(first.session, profile, first.campaign)
-    run.play(report, until_found=True)
+    run = Run(first.runner, profile, first.configuration._replace(known=()), lambda _: True)
+    run.play(lambda _task, done, total=None: progress("trying other readings", done, total))
     return run
 
 
+def _known_failures(run: Run) -> list[Failure]:
+    """For each entry, the shortest finding that it excuses."""
+    unexcused, by_entry = {*map(id, run.unexcused())}, dict[str | None, Finding]()
+    for finding in sorted(run.findings, key=length_of):
+        if id(finding) not in unexcused:
+            by_entry.setdefault(excuse_for(finding.fault, run.configuration.known), finding)
+    deals = run.runner.features.deals
+    return [to_failure(Shrunk.of(each), deals, (), entry) for entry, each in by_entry.items()]
+
+
 def _conformance(
-    run: Run, failures: Sequence[Failure], explanation: Explanation | None, known: Collection[str]
+    run: Run,
+    failures: Sequence[Failure],
+    excused: Sequence[Failure],
+    explanation: Explanation | None,
+    has_obligations: bool = True,
 ) -> Conformance:
-    session, coverage, last = run.session, run.coverage, explanation.run if explanation else run
-    is_cut_short = session.patience.ran_out
-    passed = None if is_cut_short or last.trends else explanation
+    runner, last = run.runner, explanation.run if explanation else run
+    obligations = run.coverage.obligations if has_obligations else {}
+    missing = run.coverage.short_of(1) if has_obligations else []
+    untested = {clause for each in missing for clause in obligations[each].clauses}
+
+    clauses = Counter[str]()
+    for applied, times in run.clauses.items():
+        clauses.update(dict.fromkeys(applied, times))
     # Drawing an egg cites the clause on hidden eggs, but only `seen` and `views` test it.
-    clauses = coverage.clauses.copy()
-    is_hiding_checked = not coverage.fields.isdisjoint({"seen", "views"})
-    clauses[leaks.CLAUSE] = coverage.secrets + clauses[leaks.CLAUSE] * ("seen" in coverage.fields)
-    unchecked = () if is_hiding_checked else (leaks.CLAUSE,)
-    still_failing = {clause for failure in failures for clause in failure.known_as}
+    clauses[HIDDEN_EGG] = run.leaks.secrets + clauses[HIDDEN_EGG] * ("seen" in runner.fields)
+    hidden = () if runner.fields & {"seen", "views"} else (HIDDEN_EGG,)
+
+    # A fault that a shorter or a broken run has not met may well be there still.
+    is_thorough = run.is_full_length and not (missing or failures or runner.deadlines.ran_out)
+    still_failing = {entry for failure in excused for entry in failure.known_as}
+    fixed = {*run.configuration.known} - still_failing - {*hidden} if is_thorough else set()
+    no_verdict = run.no_verdict() if has_obligations or runner.deadlines.ran_out else None
     return Conformance(
-        failures=tuple(failure for failure in failures if not failure.known_as),
-        explained_by=passed.changes if passed else None,
-        indistinguishable=passed.run.look_alikes() if passed else {},
-        known_failures=tuple(failure for failure in failures if failure.known_as),
-        no_longer_failing=() if is_cut_short else tuple(sorted(set(known) - still_failing)),
-        games=coverage.games,
-        requests=coverage.requests,
+        failures=tuple(failures),
+        explained_by=explanation.changes if explanation and not runner.deadlines.ran_out else None,
+        indistinguishable=last.coverage.look_alikes() if explanation and has_obligations else {},
+        known_failures=tuple(excused),
+        no_longer_failing=tuple(sorted(fixed)),
+        no_verdict=None if failures else no_verdict,
+        games=run.games,
+        requests=run.requests,
+        players_played=tuple(sorted(run.players_played)),
+        situations=len(obligations),
+        not_reached=tuple(missing),
+        not_fully_tested=tuple(each for each in CLAUSE_IDS if each in untested),
         exercised={each: clauses[each] for each in CLAUSE_IDS if clauses[each]},
         not_exercised=tuple(
-            each for each in CLAUSE_IDS if not clauses[each] and each not in unchecked
+            each for each in CLAUSE_IDS if not clauses[each] and each not in hidden
         ),
-        unchecked=unchecked,
-        unreported_fields=tuple(each for each in (*FIELDS, "views") if each not in coverage.fields),
-        cut_short=is_cut_short,
-        first_log_line=session.link.first_log_line,
-        features=session.features.names,
+        unchecked=(*hidden, *(run.coverage.unchecked() if has_obligations else ())),
+        unreported_fields=tuple(each for each in (*FIELDS, "views") if each not in runner.fields),
+        cut_short=runner.deadlines.ran_out,
+        features=runner.features.names,
         fairness=last.fairness,
-        warnings=tuple(dict.fromkeys(session.warnings)),
+        leak_limits=run.leaks.limits if "views" in runner.fields else None,
+        warnings=tuple(dict.fromkeys([*runner.warnings, *run.leaks.warnings])),
+        first_log_line=runner.transport.first_log_line,
     )

@@ -1,113 +1,211 @@
-"""One run of the plan on an engine."""
+"""One run on an engine, under one profile: which games are played, and when that is enough.
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from itertools import takewhile
-from typing import TYPE_CHECKING, NamedTuple
+A run of the default length first plays its usual number of requests. If an obligation has then come
+up fewer than several times, every other game is steered to one, up to a cap. The length is counted
+in requests and never in seconds, so a slow engine gets the same verdict as a fast one.
+"""
 
-from zadan.cache import value_digest
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
+from random import Random
+from typing import NamedTuple
+
+from zadan.fairness import Fairness
 from zadan.game.profile import Profile
-from zadan.oracle.answers import RightAnswers
-from zadan.oracle.discrepancies import Discrepancy, with_another
-from zadan.oracle.judge import Fault
-from zadan.oracle.leaks.twin_games import TwinJudge
-from zadan.oracle.prepared import PreparedSitting
-from zadan.oracle.schedule import Schedule, Trial
-from zadan.oracle.script import Script
-from zadan.oracle.session import Coverage, Session
-from zadan.oracle.stored_plan import StoredPlan
-from zadan.oracle.transports.base import TimeUp
+from zadan.oracle.coverage import SEVERAL, Coverage
+from zadan.oracle.failures import Findings
+from zadan.oracle.generate import Generator, Plan, cut_short, survey
+from zadan.oracle.judge import Finding, Test
+from zadan.oracle.known import excuse_for
+from zadan.oracle.leaks import LeakTests
+from zadan.oracle.replays import replaying, returning
+from zadan.oracle.runner import Execution, Runner
+from zadan.oracle.script import Case, has_ended
+from zadan.oracle.shuffle import ShuffleTest
 from zadan.progress import Progress
 
-if TYPE_CHECKING:
-    from zadan.fairness import Fairness
-
 USUAL_REQUESTS = 40_000
-# Other readings are sought that would give the same answers to so many of the first requests.
-REQUESTS_COMPARED = 20_000
+# Half are for the rules. The rest draw the 2,000 piles in which a slight bias shows.
+USUAL_REQUESTS_UNDER_DEALS = 64_000
+CAP = 4  # times the usual number
+
+_FOR_THE_RULES_ALONE = 3_000  # the first requests
+_REQUESTS_A_QUICK_ROUND = 3
 
 
-@dataclass(frozen=True)
-class Campaign:
+class Configuration(NamedTuple):
     """What is the same in each run of one test."""
 
     player_counts: Sequence[int]
-    seed: int
-    requests: int | None  # None: the usual number
-
-
-class Trend(NamedTuple):
-    """A fault that only many games show. It is not shrunk, and no reading excuses it."""
-
-    fault: Fault
-    games: Sequence[Script]
+    seed: int = 0
+    requests: int | None = None  # None: the default length
+    known: Collection[str] = ()
 
 
 class Run:
-    """The games are ours, cards and all."""
+    """`on_news` is called at each new kind of finding. If it returns True, the run stops."""
 
-    usual_requests = USUAL_REQUESTS
-
-    def __init__(self, session: Session, profile: Profile, campaign: Campaign) -> None:
-        self.session, self.profile, self.campaign = session, profile, campaign
-        self.coverage = Coverage()
-        self.twin_judge = TwinJudge(session, campaign.seed)
-        self.discrepancies: list[Discrepancy] = []  # in the order found
-        self.trends: list[Trend] = []
+    def __init__(
+        self,
+        runner: Runner,
+        profile: Profile,
+        configuration: Configuration,
+        on_news: Callable[["Run"], bool],
+    ) -> None:
+        self.runner, self.profile, self.configuration = runner, profile, configuration
+        features = runner.features
+        self.leaks = LeakTests(profile, configuration.player_counts, features, configuration.seed)
+        self.findings = Findings()
         self.fairness: Fairness | None = None
-        self.broke_down = False
-        self.planned = 0  # requests
-        self._plan: StoredPlan | None = None
-        self._games_compared = 0
+        self.games = self.requests = self.games_ended = 0
+        self.players_played: set[int] = set()
+        self.clauses = Counter[tuple[str, ...]]()  # of each step that was judged
+        self.is_stopped = False
 
-    def add(self, found: Discrepancy) -> None:
-        self.discrepancies = with_another(self.discrepancies, found)
-        self.broke_down |= found.broke_down
+        self._usual = USUAL_REQUESTS_UNDER_DEALS if features.deals else USUAL_REQUESTS
+        self._limit = configuration.requests or CAP * self._usual
+        self._planned = 0  # requests. A game that fails counts in full, and the leak tests' do not.
+        self._on_news, self._shuffle = on_news, ShuffleTest()
+        self._uncounted: deque[Execution] = deque()  # in the order of their headers
 
-    def play(self, progress: Progress, *, until_found: bool = False) -> None:
-        """Its length is counted in requests. Only the user's time limit can cut it short."""
-        total = self.campaign.requests or self.usual_requests
+    @cached_property
+    def coverage(self) -> Coverage:
+        reachable = survey(self.profile, self.configuration.player_counts)
+        return Coverage(reachable, self.profile, self.runner.features, self.runner.fields)
 
-        def goes_on(_: Trial) -> bool:
-            progress("requests", min(self._done, total), total)
-            return self._done < total and not (until_found and self.discrepancies)
+    def play(self, progress: Progress) -> None:
+        before = self.runner.requests
+        try:
+            tests = self._tests(progress)
+            for finding in self.runner.play(tests, self.configuration.seed, self._uncounted.append):
+                self.add(finding)
+                if self.is_stopped:
+                    return
+        finally:
+            self.requests += self.runner.requests - before
+        self.conclude()
 
-        self.session.coverage = self.coverage
-        with suppress(TimeUp):
-            trials = takewhile(goes_on, self._trials())
-            for found in Schedule(self.session, trials, self.campaign.seed).play():
-                self.add(found)
-        self.session.coverage = Coverage()
-        self._conclude()
+    def add(self, finding: Finding) -> None:
+        if self.findings.add(finding):
+            self.is_stopped |= self._on_news(self)
 
-    def look_alikes(self) -> dict[str, list[str]]:
-        """By question, the other readings that would have given the same answers."""
-        if self._plan is None or not self._games_compared:
-            return {}
-        return self._plan.look_alikes(self._games_compared, self.coverage.fields)
+    def conclude(self) -> None:
+        """The tests that rest on many games."""
+        self.take_stock()
+        self._test_the_shuffle()
+        # The odds of a hidden card rest on a fair shuffle.
+        for finding in () if self.fairness and self.fairness.biased else self.leaks.conclude():
+            self.add(finding)
+
+    def unexcused(self) -> list[Finding]:
+        known = () if self.runner.has_broken_down else self.configuration.known
+        return [each for each in self.findings if not excuse_for(each.fault, known)]
 
     @property
-    def _done(self) -> int:
-        """A game that fails counts in full, and a twin only if the engine has views."""
-        return max(self.planned, self.coverage.requests - self.twin_judge.extra_requests)
+    def is_full_length(self) -> bool:
+        return self._planned >= self._usual
 
-    def _trials(self) -> Iterator[Trial]:
-        session, campaign = self.session, self.campaign
-        self._plan = StoredPlan(
-            self.profile, campaign.player_counts, campaign.seed, session.features
-        )
-        session.right_answers = RightAnswers(value_digest(self._plan.key, session.features))
-        session.passed = set()  # another plan has other steps under the same numbers
-        for game, twins in self._plan:
-            # At several tables, what the engine once got right is no promise.
-            passed = set() if session.features.tables else session.passed
-            sittings = [(PreparedSitting(twin, passed), secret) for twin, secret in twins]
-            yield self.twin_judge.trial(PreparedSitting(game, passed), sittings)
-            self._games_compared += self.planned < REQUESTS_COMPARED
-            self.planned += len(game.steps)
+    def no_verdict(self) -> str | None:
+        """Why this run cannot be a pass, whatever the engine answered."""
+        if self.runner.deadlines.ran_out:
+            return "the time limit was reached before the test was over"
+        if self.configuration.requests is not None:
+            return None if self.games_ended else "no game was played to its end"
+        if missing := len(self.coverage.short_of(1)):
+            return f"{missing} of the {len(self.coverage.obligations)} situations never came up"
+        return None
 
-    def _conclude(self) -> None:
-        if self._plan and self.session.right_answers:
-            self._plan.store()
-            self.session.right_answers.store()
+    # The games.
+
+    def _tests(self, progress: Progress) -> Iterator[Test]:
+        allowance = self._allowance()
+        for case in self._cases():
+            if self.is_stopped or next(allowance, None) is None:
+                return
+            total = self.configuration.requests or (
+                self._limit if self.is_full_length else self._usual
+            )
+            progress("requests", self._planned, total)
+            yield self._test(cut_short(case, allowance))
+            # A profile that is only being tried out mostly fails sooner, and needs no survey.
+            if self._planned > _FOR_THE_RULES_ALONE:
+                self.take_stock(only_finished=True)
+
+    def _allowance(self) -> Iterator[int]:
+        while self._planned < self._limit:
+            self._planned += 1
+            yield self._planned
+
+    def _test(self, case: Case) -> Test:
+        observed = yield case
+        return (yield from self.leaks.follow_up(observed))
+
+    def _cases(self) -> Iterator[Case]:
+        random, features = Random(self.configuration.seed), self.runner.features
+        for case in self._live_cases() if features.deals else self._planned_cases():
+            if self.is_full_length:
+                short = [] if self.unexcused() else self.coverage.short_of(SEVERAL)
+                if short:
+                    script = self.coverage.obligations[random.choice(short)].game.script()
+                    is_steered = features.deals and random.random() < 0.5
+                    yield (
+                        returning(script, features, random)
+                        if is_steered
+                        else replaying(script, features)
+                    )
+                elif self.configuration.requests is None:
+                    return
+            yield case
+
+    def _planned_cases(self) -> Iterator[Case]:
+        counts, seed, _, known = self.configuration
+        plan = Plan(self.profile, counts, self.runner.features, seed, known)
+        try:
+            for script in plan:
+                yield replaying(script, self.runner.features, needs_its_first=False)
+        finally:
+            plan.store()
+
+    def _live_cases(self) -> Iterator[Case]:
+        counts, seed, _, known = self.configuration
+        generator, for_the_shuffle = Generator(self.profile, self.runner.features, seed, known), 0
+        for case in generator.laps(counts):
+            yield case
+            while 2 * for_the_shuffle < self._planned - _FOR_THE_RULES_ALONE:
+                yield (pile := generator.for_the_shuffle(counts))
+                rounds = sum(pile.opening.rules.deck) // pile.opening.players
+                for_the_shuffle += 1 + _REQUESTS_A_QUICK_ROUND * rounds
+
+    # Counting what they have been through.
+
+    def take_stock(self, only_finished: bool = False) -> None:
+        while self._uncounted and (self._uncounted[0].is_over or not only_finished):
+            self.count(execution := self._uncounted.popleft())
+            if execution.script.steps:
+                self.coverage.note(execution.script)
+            if self.games.bit_count() == 1 and only_finished:
+                self._test_the_shuffle()
+
+    def count(self, execution: Execution) -> None:
+        game, fault = execution.script, execution.fault
+        if not game.steps:
+            return
+        self.games += 1
+        self.games_ended += has_ended(game.steps[-1].after) and not fault
+        if len(game.steps) > 1 or fault:
+            self.players_played.add(game.opening.players)
+        answered_rightly = game.cut(len(game.steps) - bool(fault))
+        self.clauses.update(step.clauses for step in answered_rightly.steps)
+        self.clauses.update([(fault.clause,)] if fault else ())
+        if self.runner.features.deals:
+            self._shuffle.see(answered_rightly)
+
+    def _test_the_shuffle(self) -> None:
+        if self.runner.features.deals:
+            was_biased = self.fairness and self.fairness.biased
+            fairness = self._shuffle.verdict()
+            if fairness.biased or not was_biased:
+                self.fairness = fairness
+            if fairness.biased and not was_biased:
+                self.add(self._shuffle.bias(fairness))

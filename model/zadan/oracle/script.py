@@ -1,30 +1,50 @@
-"""A script: the requests of one game, each with the answer that the model gives."""
+"""Test cases: the requests of one game, each with what the model answers.
 
-from collections.abc import Iterable, Sequence
+A `Script` is a game that is fixed, cards and all. A `Case` is a game that is chosen as it goes, a
+few moves at a time, so that it can follow the cards of an engine that deals.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from zadan.catalog import CLAUSE_IDS
 from zadan.errors import IllegalMove, Misdeal
 from zadan.game.lines import Line, Record, header_line, move_line
-from zadan.game.move import Move
+from zadan.game.move import Move, to_step
 from zadan.game.opening import Opening
-from zadan.game.table import Dealer, Table, cited_clauses
-from zadan.game.views import snapshot
+from zadan.game.table import Dealer, Played, Table, cited_clauses
+from zadan.game.words import CARDS, MOVES
 from zadan.layout import blank
-from zadan.rules.pieces import DRAWING, KINDS, STUCK, UNLUCKY
+from zadan.records.compare import expected_state
+from zadan.rules.legal import refusal
+from zadan.rules.pieces import DRAWING, KINDS, NOBODY, OVER, PROPOSING, RESPONDING, STUCK, UNLUCKY
 from zadan.rules.pile import call_for_cards, draw
 from zadan.rules.state import Rules, State
 
-AnswerKind = Literal["accepted", "refused", "misdeal"]
+Outcome = Literal["accepted", "refused", "misdeal"]
+
+_NO_SUCH_THING = -99  # to the rules, a move or a card that the game does not have
+
+
+class Junk(Move):
+    """What a client may send: a move or an egg that the game lacks, or no egg or seat."""
+
+    def __post_init__(self) -> None:
+        """Nothing is checked."""
 
 
 class Exchange(NamedTuple):
     move: Move | None  # None for the header
     draws: tuple[str, ...]
-    outcome: AnswerKind
+    outcome: Outcome
     clauses: tuple[str, ...]  # those applied, or the one that says no
     before: State
     after: State
     why_not: str = ""
+
+    def as_played(self) -> Played:
+        assert self.move is not None
+        return Played(self.move, self.draws, self.clauses, self.before, self.after)
 
 
 class Script(NamedTuple):
@@ -42,34 +62,82 @@ class Script(NamedTuple):
         """The step as a record has it, with no claims."""
         return header_line(self.opening) if step.move is None else move_line(step.move, step.draws)
 
-    def record(self) -> Record:
-        """The requests, with what the model answers to each."""
-        return [self.line(step) for step in self.steps]
-
     def line(self, step: Exchange) -> Line:
+        """The request, with what the model answers."""
         line = self.request(step)
         if step.outcome != "accepted":
             line[step.outcome] = True
         if step.outcome != "misdeal":
-            line["state"] = snapshot(step.after, self.opening.rules)
+            line["state"] = expected_state(step.after, self.opening.rules, ["used_shown"])
         return line
+
+    def record(self) -> Record:
+        return [self.line(step) for step in self.steps]
+
+    def log(self) -> "GameLog":
+        moves = [(step.move, step.draws) for step in self.steps if step.move]
+        return GameLog(self.opening, moves, self.table)
+
+
+class GameLog(NamedTuple):
+    """A script without its states, which take a hundred times the room."""
+
+    opening: Opening
+    moves: list[tuple[Move, tuple[str, ...]]]
+    table: str | None = None
+
+    def script(self) -> Script:
+        return script_of(self.opening, self.moves)._replace(table=self.table)
+
+
+class Case(NamedTuple):
+    """`moves` is given the game, whose steps grow as the engine answers.
+
+    It yields a few moves at a time, and is resumed once those are answered. If the engine deals,
+    they end at the first that draws. An `Exchange` is a move that the model has played already.
+    """
+
+    opening: Opening
+    moves: Callable[[Script], Iterator[Sequence[Move | Exchange]]]
+    needs_its_first: bool = False  # an engine that chooses who starts is asked until it agrees
+
+
+class Observed(NamedTuple):
+    """A game as it really went, with the engine's answer to each step."""
+
+    script: Script
+    answers: Sequence[Line]
 
 
 def header_step(table: Table) -> Exchange:
     return Exchange(None, (), "accepted", cited_clauses(table.state), table.state, table.state)
 
 
+def accepted(played: Played) -> Exchange:
+    move, draws, clauses, before, after = played
+    return Exchange(move, draws, "accepted", clauses, before, after)
+
+
 def take(table: Table, move: Move, draws: Sequence[str] | Dealer = ()) -> Exchange:
     """Try a move, legal or not."""
+    state, given = table.state, () if callable(draws) else tuple(draws)
+    if isinstance(move, Junk):
+        clause = CLAUSE_IDS[refusal(state, table.rules, *as_numbers(move))]
+        return Exchange(move, given, "refused", (clause,), state, state, "there is no such move")
     try:
-        played = table.play(move, draws)
+        return accepted(table.play(move, draws))
     except (IllegalMove, Misdeal) as error:
-        outcome: AnswerKind = "misdeal" if isinstance(error, Misdeal) else "refused"
-        given = () if callable(draws) else tuple(draws)
-        return Exchange(
-            move, given, outcome, (error.clause,), table.state, table.state, error.message
-        )
-    return Exchange(move, played.draws, "accepted", played.clauses, played.before, played.after)
+        outcome: Outcome = "misdeal" if isinstance(error, Misdeal) else "refused"
+        return Exchange(move, given, outcome, (error.clause,), state, state, error.message)
+
+
+def as_numbers(move: Move) -> tuple[int, int, int]:
+    """The `move`, `seat` and `card` that the rules take, for junk too."""
+    if not isinstance(move, Junk):
+        return to_step(move)
+    kind = MOVES.index(move.kind) if move.kind in MOVES else _NO_SUCH_THING
+    card = CARDS.index(move.egg) if move.egg in CARDS else _NO_SUCH_THING
+    return kind, NOBODY if move.seat is None else move.seat, card
 
 
 def script_of(opening: Opening, moves: Iterable[tuple[Move, Sequence[str]]]) -> Script:
@@ -83,10 +151,32 @@ def script_of(opening: Opening, moves: Iterable[tuple[Move, Sequence[str]]]) -> 
     return Script(opening, steps)
 
 
+def on_the_model(case: Case, dealer: Dealer | None = None) -> Script:
+    """The case as it goes with no engine. `dealer` draws for the moves that name no cards."""
+    table = Table(case.opening)
+    steps = [header_step(table)]
+    game = Script(case.opening, steps)
+    for stretch in case.moves(game):
+        for planned in stretch:
+            steps.append(
+                take(table, planned, dealer or ()) if isinstance(planned, Move) else planned
+            )
+            table.state = steps[-1].after
+    return game
+
+
+def is_in_a_round(state: State) -> bool:
+    return state.phase in (PROPOSING, RESPONDING)
+
+
+def has_ended(state: State) -> bool:
+    return state.phase in (OVER, STUCK)
+
+
 def is_unsettled(step: Exchange, rules: Rules) -> bool:
     """When a house deck runs dry, nothing says whether the unlucky egg is drawn once more first.
 
-    So no engine is asked.
+    So no engine is judged on it.
     """
     ran_dry = step.after.phase == STUCK and "draw" in step.clauses
     return ran_dry and rules.deck[UNLUCKY] > 0 and draws_again(rules)

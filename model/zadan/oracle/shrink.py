@@ -1,115 +1,186 @@
-"""Shrinking a discrepancy to a short transcript that fails in a fresh process."""
+"""Shrinking a fault to a short transcript that fails again in a fresh process.
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+First the failing game is sent alone. Only if it then passes are other games put back: the one
+before it, those at other tables, and at last the whole history. Whatever fails is then edited, by
+dropping rounds, seats, moves and other games, and an edit is kept if the engine still shows the
+same fault. An engine that deals plays its own version of each edit, and that real game is what is
+kept.
+
+The result is tested once more, against a control: other games stay in a record only if it fails
+with them again and again, and never without them. All work is counted in requests and is bounded,
+so a slow machine gets the same record as a fast one.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from random import Random
 from typing import NamedTuple
 
-from zadan.game.lines import Line
-from zadan.oracle.discrepancies import Cause, Discrepancy
-from zadan.oracle.judge import Fault
-from zadan.oracle.resend import resend
-from zadan.oracle.run import Run
-from zadan.oracle.simplifying import Edit, Editor, size_of
+from zadan.game.profile import Profile, house_of
+from zadan.oracle.judge import Finding, Test
+from zadan.oracle.known import excuse_for
+from zadan.oracle.replays import draft_of, repaired
+from zadan.oracle.resend import Effort, Resender
+from zadan.oracle.runner import Runner
+from zadan.oracle.script import Script
 from zadan.oracle.transcript import Transcript
-from zadan.oracle.transports.base import SILENCES, TimeUp
+from zadan.oracle.transports import SILENCES
 from zadan.progress import Progress
-from zadan.search.shrink import Budget, shrink
+from zadan.rules.finish import target
+from zadan.search.shrink import Budget, shrink, simpler_games
+from zadan.search.traces import Draft
 
-_MOVES = 40_000  # tried for one failure
-_RESTART = 600  # what a new process costs, in moves
-_SILENCE = 20_000  # and waiting out a time-out
-# An engine that deals may need other cards, so it is sent a game again, for so many moves in all.
-_MOVES_AN_EDIT = 200
-_MOVES_TO_RECUR = 2_000
+_REQUESTS = 25_000  # for the edits of one failure,
+_REQUESTS_IN_ALL = 75_000  # and for those of all of them
+_RESTART = 400  # what a new process costs, in requests
+_SILENCE = 15_000  # and waiting out a time-out
+_TO_TRY_AN_EDIT = Effort(times=4, requests=150)
+_TO_HURRY = Effort(times=12, requests=1_500)
+_TO_RECUR = Effort(times=24, requests=4_000)  # `--record` tries far harder
+_DROPPED_ONE_BY_ONE = 16
+
+Edit = Callable[[], Transcript | None]
+
+
+class Cause(NamedTuple):
+    """Findings that seem to have one cause."""
+
+    shortest: Finding
+    runners_up: Sequence[Finding]
+    earliest: Finding
+    clauses: frozenset[str]
 
 
 class Shrunk(NamedTuple):
-    fault: Fault
-    transcript: Transcript
-    failing: int  # so many games at its end: one, or two twins
-    answer: Line  # to its last request
-    recurs: bool = True  # False if the same requests did not fail again
+    finding: Finding
+    transcript: Transcript  # it ends with the finding's games
+    recurs: bool | None = None  # whether it has failed again; None if that was not tried
 
-    @property
-    def size(self) -> tuple[int, ...]:
-        return size_of(self.transcript)
+    @staticmethod
+    def of(finding: Finding) -> "Shrunk":
+        games = [game._replace(table=None).log() for game in finding.games]
+        return Shrunk(finding, Transcript.in_turn(games))
 
     @property
     def needs_other_games(self) -> bool:
-        return len(self.transcript.games) > self.failing
+        return len(self.transcript.games) > len(self.finding.games)
+
+    @property
+    def size(self) -> tuple[int, ...]:
+        return _size_of(self.transcript)
 
 
-def unshrunk(found: Discrepancy, transcript: Transcript | None = None) -> Shrunk:
-    """With just its own games, unless a transcript is given."""
-    alone = Transcript.in_turn([game._replace(table=None) for game in found.games])
-    return Shrunk(found.fault, transcript or alone, len(found.games), found.answers[-1])
+def _size_of(transcript: Transcript) -> tuple[int, ...]:
+    moves = [move for game in transcript.games for move in game.moves]
+    openings = [game.opening for game in transcript.games]
+    oddities = sum(("unlucky" in draws) + (move.kind != "agree") for move, draws in moves)
+    oddities += sum(each.first + sum(map(bool, each.scores or ())) for each in openings)
+    house_rules = sum(len(house_of(each.profile)) for each in openings)
+    return len(transcript.order), sum(each.players for each in openings), house_rules, oddities
 
 
-def shrunk_failure(run: Run, cause: Cause, progress: Progress) -> Shrunk:
-    shrinker = _Shrinker(run, cause, progress)
-    if len(cause.shortest.games[-1].steps) > 1 or cause.shortest.history.requests > 1:
-        with suppress(TimeUp):
-            shrinker.shrink()
-    return shrinker.best
+class Shrinker:
+    """`recheck` is the test for a finding that is not the judge's own, such as a leak."""
 
+    def __init__(
+        self,
+        runner: Runner,
+        profile: Profile,
+        known: Collection[str],
+        recheck: Callable[[Sequence[Script]], Test],
+        progress: Progress,
+    ) -> None:
+        self._runner, self._profile, self._known = runner, profile, known
+        self._recheck, self._progress = recheck, progress
+        self._random, self._tries = Random(0), 0
+        self._left, self._budget = _REQUESTS_IN_ALL, Budget(0)
 
-class _Shrinker:
-    """Asks the engine whether edited games show the same fault."""
+    def shrink(self, cause: Cause) -> Iterator[Shrunk]:
+        """Each is better than the one before, so that the work may be cut short."""
+        first = cause.shortest
+        if first.needs_whole_run or (first.answers and first.history is None):
+            # The greeting is the first request of a process, so it has nothing to lose.
+            yield Shrunk.of(first)._replace(recurs=None if first.needs_whole_run else True)
+            return
+        self._cause, self._budget = cause, Budget(allowed := min(_REQUESTS, self._left))
+        try:
+            yield from self._shrink()
+        finally:
+            self._left -= allowed - max(self._budget.moves, 0)
 
-    def __init__(self, run: Run, cause: Cause, progress: Progress) -> None:
-        self.best = unshrunk(cause.shortest)
-        self._session, self._cause, self._progress = run.session, cause, progress
-        self._deals = run.session.features.deals
-        self._twins = run.twin_judge.for_shrinking()
-        self._editor = Editor(self.best.failing, run.profile, run.session.features.openings)
-        self._budget, self._tries = Budget(_MOVES), 0
-
-    def shrink(self) -> None:
-        """Headers make restarts needless, unless the engine carries something over."""
-        cause, editor = self._cause, self._editor
+    def _shrink(self) -> Iterator[Shrunk]:
+        cause, best = self._cause, None
         # Edits can get stuck on one game, so a few others are tried as well.
         for start in filter(self._is_same, (cause.shortest, *cause.runners_up)):
-            found = self._shrunk(unshrunk(start), editor.failing_games, fresh=False)
-            self.best = min(self.best, found, key=lambda each: each.size)
-        if confirmed := self._attempt(self.best.transcript, True, _MOVES_TO_RECUR):
-            self.best = confirmed
+            if found := self._recurring(Shrunk.of(start).transcript):
+                if best is None:
+                    yield (best := found)
+                small = self._edited(self._hurried(found), self._of_failing_games, is_fresh=False)
+                if small.size < best.size and (confirmed := self._recurring(small.transcript)):
+                    yield (best := min(best, confirmed, key=lambda each: each.size))
+            if self._budget.is_spent or best is None:
+                break
+        if best:
             return
+        if found := next(filter(None, map(self._recurring, self._settings())), None):
+            yield from self._with_other_games(found)
+        else:
+            yield Shrunk.of(cause.shortest)._replace(recurs=False)
 
-        alone = unshrunk(cause.shortest)
-        unconfirmed, self.best = self.best if self._deals else alone, alone
-        self._budget = Budget(_MOVES + 8 * cause.earliest.history.requests)
-        tries = (self._attempt(each, True, _MOVES_TO_RECUR) for each in self._settings())
-        self.best = next(filter(None, tries), unconfirmed._replace(recurs=False))
-        for edits in (editor.other_games_dropped, editor.failing_games, editor.other_games) * 2:
-            if self.best.recurs:
-                self.best = self._shrunk(self.best, edits, fresh=True)
+    def _with_other_games(self, found: Shrunk) -> Iterator[Shrunk]:
+        self._budget = Budget(min(_REQUESTS, self._left) + 4 * len(found.transcript.order))
+        small = found
+        for edits in (_fewer_games, self._of_failing_games, self._of_other_games) * 2:
+            small = self._edited(small, edits, is_fresh=True)
+        best = self._recurring(small.transcript) or found
+        yield self._recurring(Shrunk.of(best.finding).transcript) or best
 
     def _settings(self) -> Iterator[Transcript]:
-        """The failing games with more and more of what went before."""
-        if not self._deals:
-            yield unshrunk(self._cause.shortest).transcript
-        history = self._cause.earliest.history.transcript()
-        failing = range(len(history.games))[-len(self._cause.earliest.games) :]
-        yield history.only(range(max(failing[0] - 1, 0), failing.stop))
+        """The game that failed first, with more and more of what went before."""
+        earliest = self._cause.earliest
+        if earliest.history is None or earliest.fault.symptom in SILENCES:
+            return
+        history = earliest.history(0)
+        games, last = history.games, len(history.games) - 1
+        at_its_table = [at for at, game in enumerate(games) if game.table == games[last].table]
+        yield history.only(at_its_table[-2:])
         if history.is_interleaved:
-            yield history.only({*history.order[history.order.index(failing[0]) :]})
-        if not self._deals:
-            headers = [game.cut(1) for game in history.games[: failing[0]]]
-            yield Transcript.in_turn([*headers, *history.games[failing[0] :]])
+            yield history.only({*history.order[history.order.index(last) :]})
+        headers = [game._replace(moves=[], table=games[last].table) for game in games[:last]]
+        yield Transcript.in_turn([*headers, games[last]])
+        if not self._runner.features.deals:
             yield history
 
-    def _shrunk(
-        self, best: Shrunk, edits: Callable[[Transcript], Iterator[Edit]], fresh: bool
+    # Asking the engine.
+
+    def _recurring(self, transcript: Transcript) -> Shrunk | None:
+        """It must fail twice, so that luck does not pass for a cause."""
+        first = self._attempt(transcript, _TO_RECUR, is_fresh=True)
+        is_slow = first and first.finding.fault.symptom in SILENCES
+        again = first and (
+            first if is_slow else self._attempt(first.transcript, _TO_RECUR, is_fresh=True)
+        )
+        return first._replace(recurs=True) if first and again else None
+
+    def _hurried(self, found: Shrunk) -> Shrunk:
+        """With other cards, the way to drop rounds is to steer straight for the end."""
+        if not self._runner.features.deals:
+            return found
+        quicker = self._attempt(found.transcript, _TO_HURRY, is_fresh=False, hurries=True)
+        return min(found, quicker or found, key=lambda each: each.size)
+
+    def _edited(
+        self, best: Shrunk, edits: Callable[[Transcript], Iterator[Edit]], is_fresh: bool
     ) -> Shrunk:
         least = best.size
 
         def attempt(edit: Edit) -> Shrunk | None:
             nonlocal least
-            transcript = edit()
-            if size_of(transcript) >= least:
-                self._budget.spend(len(transcript.games[-1].steps))
+            if (transcript := edit()) is None or _size_of(transcript) >= least:
+                self._budget.spend(1 + least[0] // 8)
                 return None
-            found = self._attempt(transcript, fresh, _MOVES_AN_EDIT)
+            found = self._attempt(transcript, _TO_TRY_AN_EDIT, is_fresh)
             least = min(least, found.size) if found else least
             return found
 
@@ -117,34 +188,106 @@ class _Shrinker:
             best, lambda each: edits(each.transcript), attempt, lambda each: each.size, self._budget
         )
 
-    def _attempt(self, transcript: Transcript, fresh: bool, moves: int) -> Shrunk | None:
-        if fresh:
-            self._session.restart()
-        for _ in range(max(moves // len(transcript.order), 2) if self._deals else 1):
-            if found := self._send(transcript):
-                return found
-        return None
-
-    def _send(self, transcript: Transcript) -> Shrunk | None:
-        session, controls = self._session, self._twins.extra_requests
+    def _attempt(
+        self, transcript: Transcript, effort: Effort, is_fresh: bool, hurries: bool = False
+    ) -> Shrunk | None:
+        runner, before = self._runner, self._runner.requests
+        if is_fresh:
+            runner.restart()
         self._tries += 1
         self._progress("shrinking", self._tries)
-        self._budget.spend(len(transcript.order) + _RESTART * session.link.is_new)
-        start = len(session.history)
+        self._budget.spend(_RESTART * runner.transport.is_new)
         try:
-            # Another game may fail for a cause of its own. That is not the question here.
-            for found in resend(session, transcript, self._twins):
-                self._budget.spend(_SILENCE * (found.fault.symptom in SILENCES))
-                if self._is_same(found):
-                    return unshrunk(found, found.history.transcript(start))
+            for finding, played in self._failures(transcript, effort, hurries):
+                self._budget.spend(_SILENCE * (finding.fault.symptom in SILENCES))
+                # Another game may fail for a cause of its own. That is not the question here.
+                if self._is_same(finding):
+                    is_alone = len(played.games) == len(finding.games)
+                    return Shrunk.of(finding) if is_alone else Shrunk(finding, played)
+                if finding.fault.symptom:
+                    break
             return None
         finally:
-            self._budget.spend((self._twins.extra_requests - controls) // 8)
+            self._budget.spend(runner.requests - before)
 
-    def _is_same(self, found: Discrepancy) -> bool:
-        fault, wanted = found.fault, self._cause.shortest.fault
-        if fault.expected == "misdeal" != wanted.expected or len(found.games) != self.best.failing:
+    def _failures(
+        self, transcript: Transcript, effort: Effort, hurries: bool
+    ) -> Iterator[tuple[Finding, Transcript]]:
+        if self._cause.shortest.answers:
+            return Resender(self._runner, transcript, self._random, hurries=hurries).failures(
+                effort
+            )
+        test = self._recheck([game.script() for game in transcript.games])
+        found = [*self._runner.play(iter([test]))]
+        return ((each, Shrunk.of(each).transcript) for each in found)
+
+    def _is_same(self, found: Finding) -> bool:
+        first = self._cause.shortest
+        fault, wanted = found.fault, first.fault
+        is_less_real = fault.expected == "misdeal" != wanted.expected
+        if is_less_real or len(found.games) != len(first.games) or excuse_for(fault, self._known):
             return False
-        return bool(fault.topics & wanted.topics) and (
-            fault.clause in self._cause.clauses or fault.topics == wanted.topics
-        )
+        is_alike = fault.clause in self._cause.clauses or fault.topics == wanted.topics
+        return is_alike and bool(fault.topics & wanted.topics)
+
+    # The edits. Repairing an edited game is work, so each waits for its turn.
+
+    def _of_failing_games(self, transcript: Transcript) -> Iterator[Edit]:
+        """Twins get the same edits, in the same order."""
+        failing = range(len(transcript.games))[-len(self._cause.shortest.games) :]
+        scripts = [transcript.games[at].script() for at in failing]
+        needed = self._cause.clauses & _clauses_of(scripts[-1])
+
+        def edited(drafts: Sequence[Draft]) -> Transcript | None:
+            games, result = [*map(repaired, drafts)], transcript
+            if needed and needed.isdisjoint(_clauses_of(games[-1])):
+                return None
+            for at, game in zip(failing, games, strict=True):
+                result = result.with_game(at, game._replace(table=result.games[at].table).log())
+            return result
+
+        return (partial(edited, each) for each in zip(*map(self._simpler, scripts), strict=False))
+
+    def _of_other_games(self, transcript: Transcript) -> Iterator[Edit]:
+        def edited(at: int, draft: Draft) -> Transcript:
+            game = repaired(draft)._replace(table=transcript.games[at].table)
+            return transcript.with_game(at, game.log())
+
+        for at, game in enumerate(transcript.games[:-1]):
+            for moves in sorted({0, len(game.moves) // 2, max(len(game.moves) - 1, 0)}):
+                start = game._replace(moves=game.moves[:moves])
+                yield partial(transcript.with_game, at, start, keeps_its_end=False)
+            yield from (partial(edited, at, draft) for draft in self._simpler(game.script()))
+
+    def _simpler(self, game: Script) -> Iterator[Draft]:
+        features = self._runner.features
+        draft = draft_of(game, features)
+        yield from _fewer_house_rules(draft, self._profile)
+        yield from simpler_games(draft, opening_scores=features.openings)
+
+
+def _clauses_of(game: Script) -> set[str]:
+    return {clause for step in game.steps for clause in step.clauses}
+
+
+def _fewer_games(transcript: Transcript) -> Iterator[Edit]:
+    *others, last = range(len(transcript.games))
+    kept, length = list[Sequence[int]](), len(others)
+    while length:
+        # Mostly the ends, or a fault that counts games would cost a restart for each.
+        kept += [others[length:], others[:-length]]
+        length //= 2
+    kept += [[*others[:at], *others[at + 1 :]] for at in others[1:-1][:_DROPPED_ONE_BY_ONE]]
+    return (partial(transcript.only, [*each, last]) for each in kept)
+
+
+def _fewer_house_rules(game: Draft, of_the_run: Profile) -> Iterator[Draft]:
+    """The scores stay as far from the target as they were."""
+    opening = game.opening
+    for rule in house_of(opening.profile):
+        if rule not in house_of(of_the_run):
+            profile = replace(opening.profile, **{rule.attribute: None})  # type: ignore[arg-type]
+            plainer = replace(opening, profile=profile, scores=None)
+            rise = target(plainer.rules) - target(opening.rules)
+            scores = [max(each + rise, 0) for each in opening.state().scores]
+            yield Draft(replace(plainer, scores=tuple(scores)), game.intents)

@@ -4,17 +4,27 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from zadan.game.lines import Line, Record
-from zadan.oracle.script import Exchange, Script
+from zadan.oracle.script import GameLog
 
 
 class Transcript(NamedTuple):
-    games: Sequence[Script]  # the one that fails comes last
-    order: Sequence[int]  # for each request, the place of its game in `games`
+    games: Sequence[GameLog]  # the one that fails comes last
+    order: Sequence[int]  # for each step, the place of its game in `games`
 
     @staticmethod
-    def in_turn(games: Sequence[Script]) -> "Transcript":
-        return Transcript(games, [at for at, game in enumerate(games) for _ in game.steps])
+    def in_turn(games: Sequence[GameLog]) -> "Transcript":
+        order = [at for at, game in enumerate(games) for _ in range(len(game.moves) + 1)]
+        return Transcript(games, order)
+
+    @staticmethod
+    def of_history(history: Sequence[GameLog], length: int, start: int = 0) -> "Transcript":
+        """`history` has the game of each step. The games come in the order of their last steps."""
+        steps = history[start:length]
+        counts = Counter(map(id, reversed(steps)))
+        places = {key: at for at, key in enumerate(reversed(counts))}
+        logs = {id(log): log for log in steps}
+        games = [logs[key]._replace(moves=logs[key].moves[: counts[key] - 1]) for key in places]
+        return Transcript(games, [places[id(log)] for log in steps])
 
     @property
     def is_interleaved(self) -> bool:
@@ -26,33 +36,21 @@ class Transcript(NamedTuple):
         order = [places[at] for at in self.order if at in places]
         return Transcript([self.games[at] for at in places], order)
 
-    def then(self, games: Sequence[Script]) -> "Transcript":
-        more = (len(self.games) + at for at in Transcript.in_turn(games).order)
-        return Transcript([*self.games, *games], [*self.order, *more])
-
-    def with_game(self, at: int, game: Script, *, keeps_its_end: bool = True) -> "Transcript":
+    def with_game(self, at: int, game: GameLog, *, keeps_its_end: bool = True) -> "Transcript":
         """An edited game takes the turns of the old one: the last of them, or else the first."""
         turns = [place for place, each in enumerate(self.order) if each == at]
-        spare = len(turns) - len(game.steps)
-        counts = Counter(turns)
+        length, counts = len(game.moves) + 1, Counter(turns)
+        spare = len(turns) - length
         if spare < 0:
             counts[turns[0]] -= spare
         else:
-            counts.subtract(turns[1 : 1 + spare] if keeps_its_end else turns[len(game.steps) :])
+            counts.subtract(turns[1 : 1 + spare] if keeps_its_end else turns[length:])
         order = [each for place, each in enumerate(self.order) for _ in range(counts.get(place, 1))]
         return Transcript([*self.games[:at], game, *self.games[at + 1 :]], order)
 
-    def steps(self) -> Iterator[tuple[Script, Exchange]]:
-        left = [iter(game.steps) for game in self.games]
-        return ((self.games[at], next(left[at])) for at in self.order)
-
-    def named(self, lines: Sequence[Line]) -> Record:
-        """A line for each step, now with its `game` if there is more than one table."""
-        if len({game.table for game in self.games}) == 1:
-            return list(lines)
-        record = []
-        for (game, _), line in zip(self.steps(), lines, strict=True):
-            state = {"state": line["state"]} if "state" in line else {}
-            record.append({key: line[key] for key in line if key != "state"})
-            record[-1] |= {"game": game.table, **state}
-        return record
+    def steps(self) -> Iterator[tuple[int, int]]:
+        """For each step, the place of its game, and its own place in that game."""
+        taken = Counter[int]()
+        for at in self.order:
+            yield at, taken[at]
+            taken[at] += 1

@@ -1,19 +1,29 @@
-"""Test vectors: a few games of the plan that between them reach most of its situations."""
+"""Test vectors: a few games that between them meet every obligation of `conform`.
+
+They are picked greedily from the games of the plan and the survey, each time the start of a game
+with the most that is new for its length. The obligations come first, and with them each clause in
+each setting that takes long to reach. While there is room, more of the branches in each setting are
+added. A runner that knows only `state` and `refused` must be able to play every line, so there are
+no misdeals.
+"""
 
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from zadan.catalog import CLAUSE_IDS
 from zadan.game.profile import Profile
-from zadan.oracle import leaks
-from zadan.oracle.plan.scripted_games import plan
-from zadan.oracle.plan.situations import at_the_finish, at_the_pile, in_play, role_of
-from zadan.oracle.script import Exchange, Script
+from zadan.oracle.coverage import Sighting, abilities, rivals_of, sightings
+from zadan.oracle.generate import Plan, survey
+from zadan.oracle.judge import HIDDEN_EGG
+from zadan.oracle.protocol import NO_FEATURES
+from zadan.oracle.script import Script, is_in_a_round
+from zadan.oracle.steering import Depth, marks_of
 from zadan.progress import Progress, silent
-from zadan.rules.finish import target
-from zadan.rules.pieces import OVER, PROPOSING, RESPONDING
+from zadan.records.compare import FIELDS
 
-_CONSIDERED_LINES = 16_000
+_FIELDS = FIELDS.keys() - {"seen"}
+_CONSIDERED_LINES = 10_000
 _ENOUGH_LINES = 3_000
 
 
@@ -24,109 +34,95 @@ class Occurrence(NamedTuple):
 
 class Suite(NamedTuple):
     files: dict[str, list[Script]]
-    places: dict[str, list[Occurrence]]  # by clause, some lines that apply it or are refused by it
+    clauses: dict[str, list[Occurrence]]  # some lines that apply it, or are refused by it
+    situations: dict[str, Occurrence]  # of each obligation, a line where it shows
 
 
-class _Situation(NamedTuple):
-    what: Hashable
-    length: int  # of the game, up to it
-    vital: bool  # the others are included while there is room
+class _Offer(NamedTuple):
+    """What a game has to give, each with the length at which it does."""
+
+    game: Script
+    vital: dict[Hashable, int]
+    further: dict[Hashable, int]
 
 
 def make_suite(
     profile: Profile, player_counts: Sequence[int], seed: int, progress: Progress = silent
 ) -> Suite:
+    offers = [_offer(game, profile) for game in _candidates(profile, player_counts, seed, progress)]
     files: dict[str, list[Script]] = {}
-    chosen = _choose(list(_candidates(profile, player_counts, seed, progress)))
-    for game in sorted(chosen, key=lambda game: (game.opening.players, len(game.steps))):
+    for game in sorted(_choose(offers), key=lambda game: (game.opening.players, len(game.steps))):
         files.setdefault(f"players-{game.opening.players:02}.jsonl", []).append(game)
-    return Suite(files, _index(files))
+    return Suite(files, _clauses_in(files), _situations_in(files, profile))
 
 
 def _candidates(
     profile: Profile, player_counts: Sequence[int], seed: int, progress: Progress
 ) -> Iterator[Script]:
+    """The survey's games are few, and make sure of the obligations whatever the seed."""
+    reachable = survey(profile, player_counts)
+    usable = {
+        id(witness.game): witness.game
+        for witnesses in reachable.values()
+        for needs, witness in witnesses.items()
+        if needs <= abilities(NO_FEATURES, _FIELDS)
+    }
     lines = 0
-    for game, _ in plan(profile, player_counts, seed):
+    for game in chain(
+        (each.script() for each in usable.values()), Plan(profile, player_counts, NO_FEATURES, seed)
+    ):
         lines += len(game.steps)
         progress("planning games", min(lines, _CONSIDERED_LINES), _CONSIDERED_LINES)
-        # A runner that knows only `state` and `refused` must be able to play every line.
         if game.steps[-1].outcome != "misdeal":
             yield game
         if lines >= _CONSIDERED_LINES:
             return
 
 
-def _choose(games: list[Script]) -> Iterator[Script]:
-    """Greedily, the start of a game with the most new situations for its length."""
-    left = {number: _situations(game) for number, game in enumerate(games)}
+def _shown(game: Script, profile: Profile) -> Iterator[Sighting]:
+    able = abilities(NO_FEATURES, _FIELDS)
+    return (
+        each for each in sightings(game, profile, rivals_of(profile), able) if each.needs <= able
+    )
+
+
+def _offer(game: Script, profile: Profile) -> _Offer:
+    offer, depth, rules = _Offer(game, {}, {}), Depth(), game.opening.rules
+    for situation, needs, length in _shown(game, profile):
+        offer.vital.setdefault((situation, needs), length)
+    for length, step in enumerate(game.steps, 1):
+        depth.note(step)
+        kind, settings = step.move and step.move.kind, depth.settings(step.before, rules)
+        vital: list[Hashable] = [(kind, step.outcome, step.clauses, step.after.phase)]
+        if step.outcome == "accepted" and (step.draws or not is_in_a_round(step.after)):
+            vital += [(step.after.phase, "reshuffle" in step.clauses, each) for each in settings]
+        for what in vital:
+            offer.vital.setdefault(what, length)
+        for what in marks_of(step, rules):
+            offer.further.setdefault(what, length)
+    return offer
+
+
+def _choose(offers: list[_Offer]) -> Iterator[Script]:
     seen: set[Hashable] = set()
     lines = 0
-    for vital in (True, False):
-        while vital or lines < _ENOUGH_LINES:
-            left = {
-                number: [each for each in found if each.what not in seen]
-                for number, found in left.items()
-            }
-            news = {
-                number: [each.length for each in found if each.vital or not vital]
-                for number, found in left.items()
-            }
-            gains = {number: len(new) / max(new) for number, new in news.items() if new}
+    for is_vital in (True, False):
+        while is_vital or lines < _ENOUGH_LINES:
+            wanted = (each.vital if is_vital else each.further for each in offers)
+            news = [[each[what] for what in each.keys() - seen] for each in wanted]
+            gains = {at: len(new) / max(new) for at, new in enumerate(news) if new}
             if not gains:
                 break
             best = max(gains, key=gains.__getitem__)
-            length = max(news[best])
-            seen.update(each.what for each in left.pop(best) if each.length <= length)
+            (game, vital, further), length = offers.pop(best), max(news[best])
+            seen.update(what for what, at in (vital | further).items() if at <= length)
             lines += length
-            yield games[best].cut(length)
+            yield game.cut(length)
 
 
-def _situations(game: Script) -> list[_Situation]:
-    found: dict[Hashable, _Situation] = {}
-    for situation in (*_of_steps(game), *_of_rounds(game)):
-        found.setdefault(situation.what, situation)
-    return list(found.values())
-
-
-def _of_steps(game: Script) -> Iterator[_Situation]:
-    reshuffles = 0
-    for length, step in enumerate(game.steps, 1):
-        if step.outcome == "refused" and step.move:
-            yield _Situation((step.move.kind, step.clauses, step.after.phase), length, True)
-            role = role_of(step, step.move.seat or 0)
-            yield _Situation((step.move.kind, step.move.egg, role), length, False)
-            continue
-        yield from (_Situation(clause, length, True) for clause in step.clauses)
-        if "reshuffle" in step.clauses:
-            reshuffles += 1
-            yield _Situation(("reshuffle", min(reshuffles, 4)), length, True)
-
-
-def _of_rounds(game: Script) -> Iterator[_Situation]:
-    rules, overtime_rounds = game.opening.rules, 0
-    steps: list[Exchange] = []
-    for length, step in enumerate(game.steps[1:], 2):
-        if step.outcome == "accepted":
-            steps.append(step)
-        if not steps or step.after.phase in (PROPOSING, RESPONDING):
-            continue
-        vital, further = at_the_pile(steps, rules), in_play(steps, rules)
-        overtime_rounds += step.before.overtime
-        height = max(step.after.scores) - target(rules)
-        if height >= 0 or step.before.overtime:
-            further |= at_the_finish(steps, rules)
-            vital.add((step.after.phase, min(overtime_rounds, 3), height < 0))
-        if height in (-1, 0) and not step.before.overtime:
-            vital.add(("target", rules.players, height, step.after.phase == OVER))
-        yield from (_Situation(what, length, True) for what in vital)
-        yield from (_Situation(what, length, False) for what in further)
-        steps = []
-
-
-def _index(files: dict[str, list[Script]]) -> dict[str, list[Occurrence]]:
+def _clauses_in(files: dict[str, list[Script]]) -> dict[str, list[Occurrence]]:
     """The first line of each file for each clause. No state shows whether an egg is hidden."""
-    index: dict[str, list[Occurrence]] = {each: [] for each in CLAUSE_IDS if each != leaks.CLAUSE}
+    index: dict[str, list[Occurrence]] = {each: [] for each in CLAUSE_IDS if each != HIDDEN_EGG}
     for file, games in files.items():
         steps = (step for game in games for step in game.steps)
         first_lines: dict[str, int] = {}
@@ -136,3 +132,14 @@ def _index(files: dict[str, list[Script]]) -> dict[str, list[Occurrence]]:
         for clause in index.keys() & first_lines.keys():
             index[clause].append(Occurrence(file, first_lines[clause]))
     return {clause: places for clause, places in index.items() if places}
+
+
+def _situations_in(files: dict[str, list[Script]], profile: Profile) -> dict[str, Occurrence]:
+    index: dict[str, Occurrence] = {}
+    for file, games in files.items():
+        above = 0
+        for game in games:
+            for sighting in _shown(game, profile):
+                index.setdefault(sighting.situation, Occurrence(file, above + sighting.length))
+            above += len(game.steps)
+    return dict(sorted(index.items()))

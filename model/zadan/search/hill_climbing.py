@@ -5,7 +5,7 @@ nearer the goal, or to raise or lower one feature. The nearest game of each nich
 later climbs start from its rounds.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from itertools import count
 from random import Random
@@ -167,3 +167,41 @@ def _singling_out(state: State, rules: Rules, random: Random) -> Tactic:
     if state.hammer in chosen:
         others = others._replace(habit=SWAPS, after_a_swap=others.habit)
     return [theirs if seat in chosen else others for seat in seats]
+
+
+W = TypeVar("W")
+
+_CHANGED_TRIES = 0.3  # the share of tries that change the best tactic so far
+
+
+def nearest_ways(
+    tactics: Iterable[Tactic],
+    play: Callable[[Tactic], W | None],
+    miss: Callable[[W], float],
+    random: Random,
+    *,
+    enough: int = 1,
+    tries: int = _MOST_TRIES,
+) -> list[tuple[Tactic, W]]:
+    """Play one round in several ways, and give those that miss the aim by least.
+
+    It stops once `enough` of them miss by nothing. Until one does, some tries are the best tactic
+    so far with one seat's manner changed.
+    """
+    fresh, least = iter(tactics), float("inf")
+    nearest: list[tuple[Tactic, W]] = []
+    for _ in range(tries):
+        if nearest and least > 0 and random.random() < _CHANGED_TRIES:
+            tactic = list(nearest[-1][0])
+            tactic[random.randrange(len(tactic))] = _any_manner(random)
+        elif not (tactic := list(next(fresh, ()))):
+            break
+        if (way := play(tactic)) is None:
+            continue
+        if (distance := miss(way)) < least:
+            least, nearest = distance, []
+        if distance == least:
+            nearest.append((tactic, way))
+        if least <= 0 and len(nearest) >= enough:
+            break
+    return nearest

@@ -78,13 +78,20 @@ def guessing_wrong(players: int) -> Tactic:
 def swapping(players: int, random: Random) -> Iterator[Tactic]:
     """Several seats swap, and then some of them guess wrong."""
     while True:
-        swappers = random.sample(range(players), min(players, random.randint(3, 5)))
-        yield [
-            Manner("any", _MIXED[0], swaps_first=True)
-            if seat in swappers
-            else Manner("any", AGREES)
-            for seat in range(players)
-        ]
+        yield _with_a_crowd(Manner("any", _MIXED[0], swaps_first=True), AGREES, players, random)
+
+
+def crowding(players: int, random: Random) -> Iterator[Tactic]:
+    """Several seats swap or go out, and the round then goes on in any way."""
+    while True:
+        crowd = random.choice(((_MIXED[0], True), (_MIXED[-1], True), (WRONG, False)))
+        others = random.choice((AGREES, AGREES, _MIXED[-1], _MIXED[1]))
+        yield _with_a_crowd(Manner("any", crowd[0], swaps_first=crowd[1]), others, players, random)
+
+
+def _with_a_crowd(manner: Manner, others: Habit, players: int, random: Random) -> Tactic:
+    crowd = random.sample(range(players), min(players, random.randint(3, 5)))
+    return [manner if seat in crowd else Manner("any", others) for seat in range(players)]
 
 
 def stalling(players: int) -> Tactic:
@@ -241,7 +248,7 @@ class Tactician:
     def deal(self, state: State) -> int:
         if clause.RESHUFFLE in state.cited:
             self.shuffle = self.next_shuffle
-        eggs = [card for card in range(UNLUCKY) if state.pile[card] > 0]
+        eggs = [card for card in range(KINDS) if card != UNLUCKY and state.pile[card] > 0]
         if not eggs:
             return UNLUCKY
         anywhere = 1 / max(sum(state.pile), 1)

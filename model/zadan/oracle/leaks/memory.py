@@ -1,0 +1,183 @@
+"""What a cheating client keeps of all that one seat is sent in a game.
+
+An earlier message can tell of a later card in two ways, whatever it looks like:
+
+- by *name*. Some value stood for a card that was shown, and now it turns up again;
+- by *place*. Some sequence was in the order of the draws, and the seat can count draws.
+
+So the memory notes which card each value was last seen with, and each sequence with the number of
+cards that had been drawn when it came. It offers all that might bear on a card as further parts of
+the view. Most of that is chaff, such as the card that a score of 3 once stood beside. The betting
+finds out what is not, so a wrong guess here costs only time.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from zadan.game.words import CARD_WORDS, CARDS
+from zadan.oracle.leaks.hidden import Count
+from zadan.oracle.leaks.parts import (
+    DEEPEST,
+    Part,
+    Path,
+    Step,
+    cards_named,
+    entry_of,
+    is_collection,
+    members_of,
+    parts_of,
+    unpacked,
+    words_in,
+)
+from zadan.rules.pieces import MOST_SEATS, NO_CARD
+
+_MOST_SEQUENCES = 60
+_MOST_RECALLED = 6  # places in which one value has been seen with a card
+
+
+class Recalled(NamedTuple):
+    """The last step of a path: in place of a value, the card that it was once seen with."""
+
+    seen_at: Path | None  # None if it came with an earlier egg of the seat's own
+
+
+class LinedUp(NamedTuple):
+    """The first step of a path: the item of a sequence whose place is that of the card."""
+
+    sequence: Path
+    way: Hashable  # in which it is read
+
+
+class _Sequence(NamedTuple):
+    items: Sequence[Any]
+    heard_at: Count
+
+
+class Memory:
+    def __init__(self, seat: int, players: int) -> None:
+        self._seat, self._players = seat, players
+        self._view: Any = None
+        self.last_view: Any = None  # the one before
+        self._eggs: Sequence[int] = ()
+        self._count = Count(0, 0)
+        self._cards_by_value: dict[str, dict[Path, Hashable]] = defaultdict(dict)
+        self._own_cards: dict[Part, str] = {}
+        self._sequences: dict[tuple[Path, str], _Sequence] = {}
+        self._before_the_draw: dict[tuple[Path, str], _Sequence] = {}
+
+    def hear(self, view: Any, eggs: Sequence[int], count: Count) -> bool:
+        """Take in the seat's next view, and say whether it has changed."""
+        if count != self._count:
+            self._before_the_draw = self._sequences.copy()
+        self._eggs, self._count = eggs, count
+        self.last_view, self._view = self._view, view
+        self._read(view, self.last_view, (), None)
+        return bool(view != self.last_view)
+
+    def parts_of(self, sent: Any, root: Hashable) -> list[Part]:
+        """Its parts and, for each that may be an id, the cards that it has been seen with."""
+        parts = parts_of(sent, self._seat, self._players, (root,))
+        return parts + [
+            ((*path, Recalled(seen_at)), card)
+            for path, value in parts
+            if _may_be_an_id(value)
+            for seen_at, card in self._cards_by_value.get(str(value), {}).items()
+        ]
+
+    def recall_own_cards(self, parts: Sequence[Part], card: int) -> list[Part]:
+        """The seat's earlier eggs that came with the same parts as this one, which is noted too."""
+        ids = [part for part in parts if _may_be_an_id(part[1])]
+        known = self._own_cards
+        recalled: list[Part] = [
+            ((*id_[0], Recalled(None)), known[id_]) for id_ in ids if id_ in known
+        ]
+        known |= dict.fromkeys(ids, CARDS[card])
+        return recalled
+
+    def lined_up(self, place: int) -> Iterator[Part]:
+        """For a card that has just been drawn, after so many others.
+
+        A sequence may hold the whole pile, the rest of it, or the latest draws (then the offset is
+        negative), and may run either way.
+        """
+        for sequences in (self._before_the_draw, self._sequences):
+            for (path, reading), (items, heard_at) in sequences.items():
+                for start, drawn in enumerate(heard_at):
+                    offset = place - drawn
+                    if -len(items) <= offset < len(items):
+                        for way, index in enumerate((offset, ~offset)):
+                            step = LinedUp(path, (reading, start, offset < 0, way))
+                            yield from self.parts_of(items[index], step)
+
+    def _read(self, value: Any, old: Any, path: Path, card: Hashable) -> None:
+        """`card` is the one that the surroundings of this part are about."""
+        if value == old or len(path) > DEEPEST:
+            return
+        value, old = unpacked(value), unpacked(old)
+        if not isinstance(value, dict | list | str) or (isinstance(value, str) and value in CARDS):
+            self._note_value(value, path, card)
+            return
+        kinds = cards_named(value)
+        self._note_sequences(value, kinds, path)
+        if is_collection(value):
+            self._read_entries(value, old, (*path, Step.ANY))
+            return
+        if path and len(set(kinds)) == 1:
+            card = CARDS[kinds[0]]
+        if isinstance(value, dict):
+            for key, field in value.items():
+                before = old.get(key) if isinstance(old, dict) else None
+                self._read(field, before, (*path, key), card)
+        elif card is not None:
+            for word in {value, *words_in(value)}:
+                self._note_value(word, path, card)
+
+    def _read_entries(self, collection: Any, old: Any, path: Path) -> None:
+        before = dict(members_of(old)) if type(old) is type(collection) else {}
+        size = len(collection)
+        for key, value in members_of(collection):
+            if value == before.get(key):
+                continue
+            kinds, seat = cards_named(value), entry_of(key, value, size, self._players).seat
+            card: Hashable = None
+            if len(set(kinds)) == 1:
+                card = CARDS[kinds[0]]
+            elif seat is not None and seat != self._seat and self._eggs[seat] != NO_CARD:
+                card = CARDS[self._eggs[seat]]
+            self._read(value, before.get(key), path, card)
+            if size > MOST_SEATS and isinstance(value, int | str):
+                card = value  # a catalogue, perhaps of codes
+            if size > MOST_SEATS or isinstance(key, str):
+                self._note_value(key, (*path, Step.KEY), card)
+
+    def _note_value(self, value: Any, path: Path, card: Hashable) -> None:
+        if card is not None and _may_be_an_id(value):
+            cards = self._cards_by_value[str(value)]
+            if path in cards or len(cards) < _MOST_RECALLED:
+                cards[path] = card
+
+    def _note_sequences(self, value: Any, kinds: list[int], path: Path) -> None:
+        if kinds:
+            self._note_sequence((path, "names"), [CARDS[kind] for kind in kinds])
+        if isinstance(value, str):
+            items = words if len(words := words_in(value)) > 1 else value
+        else:
+            items = [*value.values()] if isinstance(value, dict) else value
+        if len(items) > 1 and not kinds and (isinstance(value, str) or is_collection(value)):
+            self._note_sequence((path, "items"), items)
+
+    def _note_sequence(self, key: tuple[Path, str], items: Sequence[Any]) -> None:
+        """It replaces the last one from its place, unless that reaches further into the pile."""
+        if old := self._sequences.get(key):
+            is_same_pile = old.heard_at.shuffled_at == self._count.shuffled_at
+            if is_same_pile and old.heard_at.drawn + len(old.items) > self._count.drawn + len(
+                items
+            ):
+                return
+        if old or len(self._sequences) < _MOST_SEQUENCES:
+            self._sequences[key] = _Sequence(items, self._count)
+
+
+def _may_be_an_id(value: Any) -> bool:
+    return type(value) in (int, float) or (type(value) is str and value not in CARD_WORDS)

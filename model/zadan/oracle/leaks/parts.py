@@ -1,0 +1,230 @@
+"""Taking a view apart. It may be any JSON, so nothing here relies on a layout.
+
+A *path* leads to one part. To compare what different seats are shown in different games, the steps
+of a path must mean the same for each: so an entry that is the viewer's own is reached by `OWN`,
+whatever its index, and an object that is keyed by ids is read as an array.
+"""
+
+import json
+import re
+from base64 import urlsafe_b64decode
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from enum import Enum
+from typing import Any, NamedTuple
+
+from zadan.game.lines import Line
+from zadan.game.words import CARD_WORDS, CARDS
+from zadan.rules.pieces import KINDS, MOST_SEATS
+from zadan.text.spelling import quote
+
+DEEPEST = 12  # below that, a part is taken whole
+_FIRST_ENTRIES, _LAST_ENTRIES = MOST_SEATS, 3  # of a long array; the rest only if they stand out
+_MOST_ENTRIES = 64  # from the end, among which one may stand out
+_MOST_WORDS = 40
+
+_CARD_NAME = re.compile("|".join(CARD_WORDS))
+_KIND_OF = {word: CARDS.index(card) for word, card in CARD_WORDS.items()}
+_WORD = re.compile(r"[A-Za-z0-9]+|[^\x00-\x7f]")
+_WORD_OR_GAP = re.compile(rf"{_WORD.pattern}|[^A-Za-z0-9\x80-\U0010ffff]+")
+_ONE_DIGIT = re.compile(r"[A-Za-z_ -]*([0-9])")
+_LIKE_AN_ID = re.compile(r"\d|.{16}")
+_NAMES_A_SEAT = re.compile("seat|player|owner|holder|wearer", re.IGNORECASE)
+_BASE64_OF_JSON = re.compile(r"(?:eyJ|W[ylz1])[\w+/-]{9,}")
+
+Path = tuple[Any, ...]
+Part = tuple[Path, Hashable]
+
+
+class Step(Enum):
+    """A step of a path that is no key and no index. Its value is how a message shows it."""
+
+    OWN = "[seat]"
+    UNNAMED = "[the entry that names no card]"
+    ANY = "[...]"
+    KEY = ".key"
+    KEYS = ".keys"  # in their order
+    TALLY = ""  # how many cards of each kind the part has
+
+
+class Word(NamedTuple):
+    """A step of a path, into a text."""
+
+    place: int
+
+
+class Entry(NamedTuple):
+    """A member of an array, or of an object that is keyed by seats or ids."""
+
+    key: str | int
+    value: Any
+    seat: int | None  # that it seems to be about
+
+
+class Tally(tuple[int, ...]):
+    """A count of cards by kind."""
+
+
+def view_in(answer: Line, seat: int) -> Any:
+    """`views` is by seat: an array, or an object with the seats as its keys. None if absent."""
+    state = answer.get("state")
+    views = state.get("views") if isinstance(state, dict) else None
+    if isinstance(views, list):
+        return views[seat] if seat < len(views) else None
+    return views.get(str(seat)) if isinstance(views, dict) else None
+
+
+def cards_named(value: Any) -> list[int]:
+    """The kind of each card whose name is in it, in order."""
+    return [_KIND_OF[name] for name in _CARD_NAME.findall(str(value).lower())]
+
+
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def unpacked(value: Any) -> Any:
+    """The JSON in a string, plain or in Base64 as in a web token; or else the value itself."""
+    if isinstance(value, str) and len(value) > MOST_SEATS:
+        with suppress(ValueError, RecursionError):
+            if value[0] in "[{":
+                return json.loads(value)
+            if codes := _BASE64_OF_JSON.findall(value):
+                return json.loads(urlsafe_b64decode(max(codes, key=len) + "=="))
+    return value
+
+
+def is_collection(value: Any) -> bool:
+    """Whether its members are alike, and not the fields of one thing."""
+    if isinstance(value, dict):
+        return all(map(_LIKE_AN_ID.search, value))
+    return isinstance(value, list)
+
+
+def entry_of(key: str | int, value: Any, size: int, players: int) -> Entry:
+    """Its seat is the one a field names, or else its place among as many as there are seats."""
+    if isinstance(value, dict):
+        for name in filter(_NAMES_A_SEAT.search, value):
+            if (seat := _seat_in(value[name], players)) is not None:
+                return Entry(key, value, seat)
+    is_by_seat = size == players or (isinstance(key, str) and size < players)
+    return Entry(key, value, _seat_in(key, players) if is_by_seat else None)
+
+
+def _seat_in(value: Any, players: int) -> int | None:
+    """As in `2`, `"2"` or `"p2"`."""
+    if isinstance(value, str) and (match := _ONE_DIGIT.fullmatch(value)):
+        value = int(match[1])
+    return value if type(value) is int and 0 <= value < players else None
+
+
+def members_of(collection: Any) -> list[tuple[Any, Any]]:
+    return [*(collection.items() if isinstance(collection, dict) else enumerate(collection))]
+
+
+def parts_of(view: Any, seat: int, players: int, root: Path = ()) -> list[Part]:
+    """Each simple value with its path, and the tally of each part that holds cards."""
+    parts: list[Part] = []
+
+    def add(value: Any, path: Path) -> None:
+        value = unpacked(value)
+        if not isinstance(value, dict | list):
+            parts.append((path, value))
+            if not isinstance(value, str) or value.isalpha():
+                return
+            if len(words := words_in(value)) > 1:
+                places = range(len(words))[:_MOST_WORDS]
+                parts.extend(((*path, Word(at)), words[at]) for at in (*places, -1))
+        elif len(path) > DEEPEST:
+            parts.append((path, str(value)))
+        elif is_collection(value):
+            for step, entry in _steps_into(value, seat, players):
+                add(entry.value, (*path, step))
+                if isinstance(entry.key, str):
+                    parts.append(((*path, step, Step.KEY), entry.key))
+        else:
+            for key, field in value.items():
+                add(field, (*path, key))
+            parts.append(((*path, Step.KEYS), " ".join(value)))
+        if tally := _tally(value):
+            parts.append(((*path, Step.TALLY), tally))
+
+    add(view, root)
+    return parts
+
+
+def _steps_into(collection: Any, seat: int, players: int) -> Iterator[tuple[Any, Entry]]:
+    members, size = members_of(collection), len(collection)
+    entries = [entry_of(*member, size, players) for member in members[-_MOST_ENTRIES:]]
+    own = next((entry for entry in reversed(entries) if entry.seat == seat), None)
+    if own:
+        yield Step.OWN, own
+    for place, member in enumerate(members[:_FIRST_ENTRIES]):
+        if not (own and size == players and own.key == member[0]):
+            yield place, Entry(*member, None)
+    if size != players:
+        for place in range(1, min(size, _LAST_ENTRIES) + 1):
+            yield -place, entries[-place]
+    if 1 < size <= 2 * players and cards_named(collection):
+        unnamed = [each for each in entries if each.value and not cards_named(each.value)]
+        if len(unnamed) == 1 and unnamed[0] is not own:
+            yield Step.UNNAMED, unnamed[0]
+
+
+def _tally(value: Any) -> Tally | None:
+    """A part may count cards by their names, or name each of them."""
+    if isinstance(value, dict) and value and all(type(each) is int for each in value.values()):
+        counts = [0] * KINDS
+        for key, count in value.items():
+            for kind in cards_named(key):
+                counts[kind] += count
+        return Tally(counts) if any(counts) else None
+    kinds = cards_named(value)
+    return Tally(map(kinds.count, range(KINDS))) if kinds else None
+
+
+def differing(one: Any, other: Any, path: Path = ()) -> Iterator[Path]:
+    """The smallest parts that differ, by their plain keys and indexes."""
+    if one == other and repr(one) == repr(other):  # the order of keys counts, too
+        return
+    parts, other_parts = _children(one), _children(other)
+    is_object = all(isinstance(each, dict | None) for each in (one, other))
+    is_alike = type(one) is type(other) and len(parts) == len(other_parts)
+    if not (parts or other_parts) or not (is_object or is_alike) or len(path) > DEEPEST:
+        yield path
+        return
+    if list(parts) != list(other_parts):
+        yield (*path, Step.KEYS)
+    for key in parts | other_parts:
+        yield from differing(parts.get(key), other_parts.get(key), (*path, key))
+
+
+def _children(value: Any) -> dict[Any, Any]:
+    if isinstance(value, list):
+        return dict(enumerate(value))
+    if isinstance(value, str) and len(words := _WORD_OR_GAP.findall(value)) > 1:
+        return {Word(place): word for place, word in enumerate(words)}
+    return value if isinstance(value, dict) else {}
+
+
+def part_at(value: Any, path: Path) -> Any:
+    """For a path that `differing` gave. None if there is no such part."""
+    for step in path:
+        value = list(_children(value)) if step is Step.KEYS else _children(value).get(step)
+    return value
+
+
+def without_words(path: Path) -> Path:
+    """The path of the whole text, if this one leads into a text."""
+    return tuple(step for step in path if not isinstance(step, Word))
+
+
+def name_of_part(root: str, path: Path) -> str:
+    """`views[0]["eggs"][0]`"""
+    steps = without_words(path)
+    name = root + "".join(
+        step.value if isinstance(step, Step) else f"[{quote(step)}]"
+        for step in steps
+        if step is not Step.KEYS
+    )
+    return f"the list of keys of {name}" if Step.KEYS in steps else name
