@@ -6,11 +6,11 @@ from functools import partial
 import pytest
 
 from zadan.catalog import QUESTIONS
+from zadan.claims.monitor import Disproof
 from zadan.claims.reachability import ITEMS
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.cli.prove import findings_lines, summary
 from zadan.errors import NoVerdict
-from zadan.prover.observing import Disproof
 from zadan.prover.prove import prove
 from zadan.prover.scope import Scope, ranges
 from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS

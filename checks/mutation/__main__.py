@@ -1,33 +1,43 @@
 """`python -m checks.mutation`"""
 
-import multiprocessing
+import json
 import sys
 import tomllib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
 
 import click
 
-from checks.mutation.mutants import Mutant, mutants_of
-from checks.mutation.proving import (
-    LARGE_TABLES,
-    SCOPES,
-    Baseline,
-    Verdict,
-    plant,
-    verdict_on_the_loaded_rules,
-)
-from checks.mutation.trial import CHECK_FILES, PROJECT, RULES, catches, copy_of, refuted_claim
+from checks.mutation.mutants import KINDS, Mutant, every_mutant
+from checks.mutation.trial import CHECK_FILES, catches, copy_of, verdicts, what_the_prover_finds
+from zadan.cache import source_digest
 from zadan.cli.console import Exit, say, show_progress, table_lines
 from zadan.cli.options import jobs_option
-from zadan.errors import InputError
 from zadan.resources import default_jobs
 from zadan.rules.pieces import MOST_SEATS
+from zadan.verdict import Verdict
 
 METHODS = ("Z3", *CHECK_FILES)
-_FAULTS = ("SURVIVED", "MISLISTED", "CRASHED")
-_baselines: list[Baseline] = []  # proved once, and inherited by each fork
+_FAULTS = ("SURVIVED", "MISLISTED")
+_DRY = "--house=deck=chicken:1,rainbow:1,unlucky:1"
+# Options of `zadan prove`, the cheapest first, each with its largest table.
+_RUNS = {
+    "--players=2 --all-readings": 2,
+    f"--players=2 --all-readings {_DRY} --house=target=1 --house=guess-penalty=2": 2,
+    f"--players=3 --all-readings {_DRY}": 3,  # it runs dry in the deal
+    "--players=3 --all-readings": 3,
+    "--players=8,9,10": 10,  # the target changes there
+}
+
+
+class Fate(NamedTuple):
+    word: str  # the method that caught the mutant, or why none did
+    detail: str = ""
 
 
 def equivalents() -> dict[str, str]:
@@ -40,77 +50,80 @@ def equivalents() -> dict[str, str]:
 @click.option("--only", multiple=True, metavar="TEXT", help="Only mutants with this in their name.")
 @click.option("--method", "methods", type=click.Choice(METHODS), multiple=True, default=METHODS)
 @click.option("--players", default=MOST_SEATS, metavar="N", help="Z3 tries no larger table.")
+@click.option("--sample", type=click.IntRange(1), metavar="N", help="Stop after so many mutants.")
+@click.option("--log", type=Path, metavar="FILE", help="Keep each fate here, and go on from it.")
 @jobs_option
-def main(only: tuple[str, ...], methods: tuple[str, ...], players: int, jobs: int | None) -> None:
+def main(
+    only: tuple[str, ...],
+    methods: tuple[str, ...],
+    players: int,
+    sample: int | None,
+    log: Path | None,
+    jobs: int | None,
+) -> None:
     """Mutate the rules, and show the first method that catches each mutant.
 
-    Fails if a mutant survives and is not listed as equivalent, or is listed but is caught.
+    They are tried in a seeded random order, so those done so far are always a fair sample. Fails if
+    a mutant survives and is not listed as equivalent, or is listed but is caught.
     """
-    every, listed = mutants_of(PROJECT / RULES), equivalents()
-    mutants = [each for each in every if any(text in each.name for text in only or [""])]
-    if not mutants:
+    named = [each for each in every_mutant() if any(text in each.name for text in only or [""])]
+    if not named:
         raise click.UsageError("no mutant has such a name")
-    fates: Counter[tuple[str, bool]] = Counter()
-    with show_progress() as progress:
-        progress("mutants", 0, len(mutants))
-        _require_sound_rules(methods, players)
-        # Each mutant gets a fresh fork, since it is planted in the process itself.
-        forks = multiprocessing.get_context("fork")
-        with forks.Pool(jobs or default_jobs(), maxtasksperchild=1) as pool:
-            results = pool.imap(_try, [(mutant, methods) for mutant in mutants])
-            for mutant, (fate, note) in zip(mutants, results, strict=True):
-                if mutant.name in listed and fate != "CRASHED":
-                    is_caught = fate in METHODS
-                    fate, note = ("MISLISTED", fate) if is_caught else ("equivalent", note)
-                say(f"{fate:<10}  {mutant.name}" + f"  ({note})" * bool(note))
-                sys.stdout.flush()
-                fates[fate, mutant.only_cites] += 1
-                progress("mutants", fates.total(), len(mutants))
+    Random(0).shuffle(named)
+    mutants, runs = named[:sample], [run for run, largest in _RUNS.items() if largest <= players]
+    setting = f"{source_digest()} {methods} {players}"
+    fates = _logged(log, setting)
+    untried = [each for each in mutants if each.name not in fates]
 
-    order = (*METHODS, "unproved", "equivalent", *_FAULTS)
-    rows = [(fate, str(fates[fate, False]), str(fates[fate, True])) for fate in order]
-    say("\n".join(["", *table_lines(("fate", "mutants of play", "of citations"), rows)]))
-    sys.exit(Exit.FOUND if any(fate in _FAULTS for fate, _ in fates) else Exit.HOLDS)
+    with show_progress() as progress, ThreadPoolExecutor(jobs or default_jobs()) as pool:
+        task = partial(_try, methods, runs, _control(methods, runs) if untried else [])
+        for mutant, fate in zip(untried, pool.map(task, untried), strict=True):
+            fates[mutant.name] = fate
+            if log:
+                with log.open("a", encoding="utf-8") as file:
+                    print(json.dumps([setting, mutant.name, *fate]), file=file)
+            say(f"{fate.word:<10}  {mutant.name}" + f"  ({fate.detail})" * bool(fate.detail))
+            sys.stdout.flush()
+            progress("mutants", sum(each.name in fates for each in mutants), len(mutants))
+
+    say(f"\nA random sample of {sample} of {len(named)} mutants." if mutants != named else "")
+    say("\n".join(_table(mutants, fates, methods)))
+    sys.exit(Exit.FOUND if any(fates[x.name].word in _FAULTS for x in mutants) else Exit.HOLDS)
 
 
-def _require_sound_rules(methods: Sequence[str], players: int) -> None:
-    """The control: with nothing planted, no method catches anything."""
-    if "Z3" in methods:
-        _baselines[:] = [
-            Baseline(scope) for scope in SCOPES + LARGE_TABLES if scope.players[0] <= players
-        ]
-    with copy_of(PROJECT) as copy:
+def _logged(log: Path | None, setting: str) -> dict[str, Fate]:
+    """Only those of this very source, by the same methods."""
+    lines = log.read_text(encoding="utf-8").splitlines() if log and log.exists() else []
+    return {name: Fate(*fate) for made, name, *fate in map(json.loads, lines) if made == setting}
+
+
+def _control(methods: Sequence[str], runs: Sequence[str]) -> list[dict[str, Any]]:
+    """With nothing planted no check may fail. Gives the prover's verdicts on the real rules."""
+    with copy_of() as copy:
         for method in methods:
-            if refuted_claim(copy) if method == "Z3" else catches(method, copy):
+            if method != "Z3" and catches(method, copy):
                 raise click.UsageError(f"{method} fails with no mutant. Run `pytest checks/` first")
+        return list(verdicts(copy, runs)) if "Z3" in methods else []
 
 
-def _try(task: tuple[Mutant, Sequence[str]]) -> tuple[str, str | None]:
-    """The method that catches the mutant. For Z3, the claim that is refuted or only unproved."""
-    mutant, methods = task
-    try:
-        verdict = _ask_z3(mutant) if "Z3" in methods else Verdict("proved")
-    except InputError:
-        verdict = Verdict("unproved", "every claim")  # the prover refuses such rules, and says why
-    except Exception as error:  # a fault of the prover's, which need not cost the rest of the run
-        return "CRASHED", repr(error)
-    if verdict.word == "refuted":
-        return "Z3", verdict.claim
-    for method in (each for each in methods if each != "Z3"):
-        with copy_of(PROJECT, mutant) as copy:
-            if catches(method, copy):
-                return method, verdict.claim and f"{verdict.claim} is unproved"
-    return "unproved" if verdict.word == "unproved" else "SURVIVED", verdict.claim
+def _try(
+    methods: Sequence[str], runs: Sequence[str], baseline: Sequence[dict[str, Any]], mutant: Mutant
+) -> Fate:
+    with copy_of(mutant) as copy:
+        verdict, detail = what_the_prover_finds(copy, runs if "Z3" in methods else [], baseline)
+        others = (each for each in methods if each != "Z3" and catches(each, copy))
+        method = "Z3" if verdict == Verdict.REFUTED else next(others, None)
+    if mutant.name in equivalents():
+        return Fate("MISLISTED", method) if method else Fate("equivalent", detail)
+    return Fate(method or ("unproved" if verdict == Verdict.UNKNOWN else "SURVIVED"), detail)
 
 
-def _ask_z3(mutant: Mutant) -> Verdict:
-    if mutant.owner:
-        plant(mutant)
-        scopes = SCOPES + LARGE_TABLES if mutant.owner == "target" else SCOPES
-        return verdict_on_the_loaded_rules([each for each in _baselines if each.scope in scopes])
-    with copy_of(PROJECT, mutant) as copy:  # other modules read a constant as they are imported
-        claim = refuted_claim(copy)
-    return Verdict("refuted", claim) if claim else Verdict("proved")
+def _table(
+    mutants: Sequence[Mutant], fates: Mapping[str, Fate], methods: Sequence[str]
+) -> list[str]:
+    counts = Counter((fates[each.name].word, each.kind) for each in mutants)
+    words = (*methods, "unproved", "equivalent", *_FAULTS)
+    return table_lines(("fate", *KINDS), [(x, *(counts[x, kind] for kind in KINDS)) for x in words])
 
 
 if __name__ == "__main__":

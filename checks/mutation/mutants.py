@@ -1,13 +1,25 @@
-"""Every small change to the rules' source."""
+"""The mutants: every small change to the rules' source, and some faulty extensions of it.
+
+The mutator is our own. mutmut wraps each function in a dispatcher, which neither the symbolic
+executor nor Numba can read, and Cosmic Ray deletes no statement, though a forgotten step is the
+likeliest fault in a rule.
+"""
 
 import ast
 import copy
+import tomllib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from zadan.rules.house import Setting
+
+PROJECT = Path(__file__).resolve().parents[2]
+PACKAGE = Path("model", "zadan")
+# A mutant of `citation` plays every game as before, and only names other clauses.
+KINDS = ("play", "citation", "extension")
 
 _OTHER_COMPARISONS: dict[type[ast.cmpop], tuple[type[ast.cmpop], ...]] = {
     ast.Eq: (ast.NotEq,),
@@ -23,14 +35,38 @@ _OTHER_NAMES = {"NOBODY": "0", "NO_CARD": "0", "max": "min"}
 @dataclass(frozen=True)
 class Mutant:
     name: str  # has no line number, so that it outlives edits elsewhere in the file
-    file: str
-    source: str
+    sources: Mapping[Path, str]  # of the files that it changes
+    kind: str = "play"
     owner: str = ""  # the function that is changed, if it is one
-    only_cites: bool = False  # so every game goes as before, but with other clauses named
 
 
-def mutants_of(rules: Path) -> Iterator[Mutant]:
-    for path in sorted(rules.glob("*.py")):
+def every_mutant() -> list[Mutant]:
+    faulty = [
+        edited(f"{each['name']}: {fault}", [*each["edits"], edit], "extension")
+        for each in extensions()
+        for fault, edit in each["faults"].items()
+    ]
+    return [*_small_changes(), *faulty]
+
+
+def extensions() -> list[dict[str, Any]]:
+    text = Path(__file__).with_name("extensions.toml").read_text(encoding="utf-8")
+    return list(tomllib.loads(text)["extension"])
+
+
+def edited(name: str, edits: Iterable[Sequence[str]], kind: str = "play") -> Mutant:
+    """Each edit is a file of the package, a text that it has once, and what replaces that."""
+    sources: dict[Path, str] = {}
+    for file, old, new in edits:
+        source = sources.get(PACKAGE / file) or (PROJECT / PACKAGE / file).read_text("utf-8")
+        if source.count(old) != 1:
+            raise ValueError(f"{file} has changed, so write this mutant anew: {name}")
+        sources[PACKAGE / file] = source.replace(old, new)
+    return Mutant(name, sources, kind)
+
+
+def _small_changes() -> Iterator[Mutant]:
+    for path in sorted((PROJECT / PACKAGE / "rules").glob("*.py")):
         tree = ast.parse(path.read_text(encoding="utf-8"))
         seen: Counter[str] = Counter()
         functions = {top.name for top in tree.body if isinstance(top, ast.FunctionDef)}
@@ -42,7 +78,9 @@ def mutants_of(rules: Path) -> Iterator[Mutant]:
                 name += f" (#{seen[name]})" if seen[name] > 1 else ""
                 # Seeding the memo makes `deepcopy` put the change where the node was.
                 source = ast.unparse(copy.deepcopy(tree, {id(node): changed}))
-                yield Mutant(name, path.name, source, owner * (owner in functions), node in citing)
+                kind = "citation" if node in citing else "play"
+                sources = {path.relative_to(PROJECT): source}
+                yield Mutant(name, sources, kind, owner * (owner in functions))
 
 
 def _only_cites(node: ast.AST) -> bool:

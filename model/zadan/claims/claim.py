@@ -22,7 +22,6 @@ _PARAMETERS = {
     "each_step": ("before", "step", "after", "rules", "history"),
     "sometimes": ("game", "rules", "history"),
 }
-PART_KINDS = tuple(_PARAMETERS)
 _TAKE_NOTES = ("before", "step", "after", "rules", "notes")
 
 # These would make CPython treat the notes otherwise than Z3 does.
@@ -67,6 +66,11 @@ class Claim:
             raise InputError("`rests_on` takes a tuple of claims")
         if listener := _listener.get():
             listener(self)
+
+    @property
+    def parts(self) -> list[tuple[str, Condition]]:
+        """Each function, with the name of the argument that it is in."""
+        return [(kind, part) for kind in _PARAMETERS for part in getattr(self, kind)]
 
 
 @contextmanager

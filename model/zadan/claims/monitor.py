@@ -77,3 +77,14 @@ class Monitor:
         for part in claim.sometimes:
             if part(*arguments):
                 self.witnessed.add((claim.id, part))
+
+
+class Disproof(Monitor):
+    """For a search: the goal of breaking a claim, or of making one of its `sometimes` true."""
+
+    def __init__(self, claim: Claim, opening: Opening) -> None:
+        super().__init__(opening, [claim])
+
+    @property
+    def is_reached(self) -> bool:
+        return bool(self.breaches or self.witnessed)

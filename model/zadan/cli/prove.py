@@ -1,8 +1,13 @@
-"""`zadan prove`"""
+"""`zadan prove`: its options, and what it prints as text and as JSON.
 
-import json
+Each row of the table of verdicts is printed as soon as its claim is settled. The games and all else
+follow once the proof is done, or has been interrupted.
+"""
+
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import isfinite
 from pathlib import Path
 from textwrap import indent
@@ -10,9 +15,12 @@ from typing import Any
 
 import click
 
+from zadan.api import read_records
 from zadan.catalog import QUESTIONS
-from zadan.claims.registry import LIMIT_PROSE
-from zadan.cli.console import Exit, counted, say, say_json, show_progress, table_lines
+from zadan.claims.claim import Claim
+from zadan.claims.registry import EVERY_CLAIM, LIMIT_PROSE
+from zadan.cli.console import Exit, counted, say, say_json, show_progress, table_lines, warn
+from zadan.cli.endings import ending_of
 from zadan.cli.options import (
     cluster_option,
     jobs_option,
@@ -21,19 +29,40 @@ from zadan.cli.options import (
     player_counts_option,
 )
 from zadan.game.profile import RECOMMENDED, Overrides, to_tables
-from zadan.prover.caveat_games import Limit
-from zadan.prover.results import Doubt, FoundGame, Outcome, Proof, Reach
-from zadan.prover.scope import Readings, ranges
+from zadan.prover.caveat_games import Limit, refute_limits
+from zadan.prover.positions import position_lines
+from zadan.prover.results import ClaimWarning, FoundGame, Outcome, Proof, Reach, UnprovedObligation
+from zadan.prover.scope import Readings, Scope, ranges
 from zadan.records.notation import to_notation
+from zadan.records.replay import replay_record
+from zadan.search.traces import Draft
+from zadan.text.spelling import look_up
+from zadan.verdict import Verdict
 
-# What `zadan prove` prints, as text and as JSON.
+# As text.
 
 
-def proof_lines(proof: Proof, limits: Sequence[Limit]) -> Iterator[str]:
-    yield f"Scope: {proof.scope.describe()}, games of any length."
-    yield ""
-    rows = [(outcome.id, summary(outcome)) for outcome in proof.claims]
-    yield from table_lines(("claim", "verdict"), rows)
+class _VerdictTable:
+    """With `as_json`, standard output is kept for the document and the rows go to standard error."""
+
+    def __init__(self, scope: Scope, claims: Sequence[Claim], as_json: bool) -> None:
+        self.outcomes: dict[str, Outcome] = {}
+        self._scope, self._print = scope, warn if as_json else say
+        self._width = max(len("claim"), *(len(claim.id) for claim in claims))
+
+    def add(self, outcome: Outcome) -> None:
+        if not self.outcomes:
+            self._print(f"Scope: {self._scope.describe()}, games of any length.\n")
+            self.row("claim", "verdict")
+        self.outcomes[outcome.id] = outcome
+        self.row(outcome.id, summary(outcome))
+
+    def row(self, claim: str, verdict: str) -> None:
+        self._print(f"{claim:<{self._width}}  {verdict}")
+        sys.stdout.flush()
+
+
+def _closing_lines(proof: Proof, limits: Sequence[Limit]) -> Iterator[str]:
     yield ""
     yield f"{counted(proof.obligations, 'obligation')} for {proof.solver}. {_lemmas(proof.lemmas)}"
     yield from _possible_steps(proof)
@@ -44,11 +73,21 @@ def proof_lines(proof: Proof, limits: Sequence[Limit]) -> Iterator[str]:
         yield ""
         yield from (f"Warning for {each.claim}: {each.message}" for each in proof.warnings)
     if proof.reachability is not None:
-        yield from reachability_lines(proof.reachability)
+        yield from _reachability_lines(proof.reachability)
+    if limits:
+        yield ""
+        yield "Known limits of the game (--json has the games):"
+        yield from (f"  {limit.id}: {_limit_summary(limit)}" for limit in limits)
 
-    yield ""
-    yield "Known limits of the game (--json has the games):"
-    yield from (f"  {limit.id}: {_limit_summary(limit)}" for limit in limits)
+
+def _cache_line(proof: Proof) -> str:
+    whole = [outcome.id for outcome in proof.claims if outcome.is_cached]
+    if len(whole) == len(proof.claims):
+        return "From the cache: every verdict."
+    answers = f"From the cache: {proof.cached:,} of {proof.cached + proof.solved:,} answers"
+    return f"{answers} of the solver" + (
+        f", and the whole of {', '.join(whole)}." if whole else "."
+    )
 
 
 def findings_lines(outcome: Outcome) -> Iterator[str]:
@@ -64,11 +103,11 @@ def findings_lines(outcome: Outcome) -> Iterator[str]:
         yield ""
         yield f"{outcome.id} has a witness for this part: {witness.part}"
         yield from _game_lines(witness, "true")
-    for doubt in outcome.doubts:
-        yield from _doubt_lines(outcome.id, doubt)
+    for unproved in outcome.doubts:
+        yield from _unproved_lines(outcome.id, unproved)
 
 
-def reachability_lines(reaches: Sequence[Reach]) -> Iterator[str]:
+def _reachability_lines(reaches: Sequence[Reach]) -> Iterator[str]:
     """A row for each item that is not reached at every table."""
     tables: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for each in reaches:
@@ -130,13 +169,14 @@ def _game_lines(game: FoundGame, value: str) -> Iterator[str]:
     yield indent(to_notation(game.record).rstrip(), "    ")
 
 
-def _doubt_lines(claim: str, doubt: Doubt) -> Iterator[str]:
+def _unproved_lines(claim: str, unproved: UnprovedObligation) -> Iterator[str]:
     yield ""
-    yield f"{claim} is unknown{_under(doubt.readings)}. This part is not proved: {doubt.part}"
-    yield f"  With {doubt.players} players, {doubt.reason}."
-    if doubt.state:
-        yield "  No game was found that decides it. The solver's state:"
-        yield from (f"    {field}: {json.dumps(value)}" for field, value in doubt.state.items())
+    yield f"{claim} is unknown{_under(unproved.readings)}. This part is not proved: {unproved.part}"
+    yield f"  With {unproved.players} players, {unproved.reason}."
+    if unproved.state:
+        yield from (f"    {line}" for line in position_lines(unproved.state))
+        yield "  No game was found that decides it. If you have one, give it to --witness."
+        yield "  If no game can come to this position, say why in one more `always` part."
 
 
 def _limit_summary(limit: Limit) -> str:
@@ -146,17 +186,13 @@ def _limit_summary(limit: Limit) -> str:
     return f"refuted by {game}. {LIMIT_PROSE[limit.id].title.en}."
 
 
-def proof_document(proof: Proof, limits: Sequence[Limit]) -> dict[str, Any]:
-    scope = proof.scope
-    fixed = {q: r for q, r in scope.profile.readings.items() if q not in scope.open_questions}
+# As JSON.
+
+
+def _proof_document(proof: Proof, limits: Sequence[Limit]) -> dict[str, Any]:
     return {
         "ok": proof.ok,
-        "scope": {
-            "players": scope.players,
-            "profiles": scope.profiles,
-            "readings": fixed,
-            "house": to_tables(scope.profile).get("house", {}),
-        },
+        "scope": _scope_document(proof.scope),
         "solver": proof.solver,
         "obligations": proof.obligations,
         "impossible_steps": [{"players": n, "step": step} for n, step in proof.impossible_steps],
@@ -172,6 +208,12 @@ def proof_document(proof: Proof, limits: Sequence[Limit]) -> dict[str, Any]:
     } | (
         {} if proof.reachability is None else {"reachability": _reach_documents(proof.reachability)}
     )
+
+
+def _scope_document(scope: Scope) -> dict[str, Any]:
+    fixed = {q: r for q, r in scope.profile.readings.items() if q not in scope.open_questions}
+    house = to_tables(scope.profile).get("house", {})
+    return {"players": scope.players, "profiles": scope.profiles, "readings": fixed, "house": house}
 
 
 def _reach_documents(reaches: Sequence[Reach]) -> list[dict[str, Any]]:
@@ -203,12 +245,56 @@ def _outcome_document(outcome: Outcome) -> dict[str, Any]:
         ]
     if outcome.doubts:
         document["doubts"] = [vars(doubt) for doubt in outcome.doubts]
-    if outcome.verdict != "proved":
+    if outcome.verdict != Verdict.PROVED:
         document["proved_for_the_rest"] = outcome.proved_for_the_rest
     return document
 
 
-# `zadan prove`
+# The command.
+
+
+def _chosen(claims: Sequence[Claim], ids: Sequence[str]) -> Sequence[Claim]:
+    by_id = {claim.id: claim for claim in claims}
+    wanted = {look_up(each, by_id, "claim") for each in ids}
+    return [claim for claim in claims if claim in wanted] if wanted else claims
+
+
+def _witnesses_in(file: str, scope: Scope, overrides: Overrides) -> Iterator[Draft]:
+    """A game outside the scope says nothing of it. A faulty one is good up to its fault."""
+    from zadan.prover.game_search import draft_of
+
+    for number, record in enumerate(read_records(file), 1):
+        game = replay_record(record, overrides)
+        opening, moves, fault = game.opening, game.moves, game.fault
+        free = {question: opening.profile.readings[question] for question in scope.open_questions}
+        if opening.players not in scope.players or opening.profile != scope.profile.with_readings(
+            free
+        ):
+            played = Scope((opening.players,), opening.profile).describe()
+            warn(f"{file}: game {number} is not tried, as it is outside the scope: {played}")
+            continue
+        if fault:
+            warn(f"{file}: game {number} is tried only as far as it keeps the rules: {fault}")
+        yield draft_of(opening, moves)
+
+
+def _say_what_is_known(
+    table: _VerdictTable, scope: Scope, claims: Sequence[Claim], as_json: bool
+) -> None:
+    """After Ctrl-C."""
+    if as_json:
+        documents = {key: _outcome_document(each) for key, each in table.outcomes.items()}
+        listed = [documents.get(x.id, {"id": x.id, "verdict": Verdict.UNKNOWN}) for x in claims]
+        say_json(
+            {"ok": False, "interrupted": True, "scope": _scope_document(scope), "claims": listed}
+        )
+        return
+    for claim in claims:
+        if claim.id not in table.outcomes:
+            table.row(claim.id, f"{Verdict.UNKNOWN}: interrupted")
+    for outcome in table.outcomes.values():
+        for line in findings_lines(outcome):
+            say(line)
 
 
 def _seconds(
@@ -233,6 +319,19 @@ def _seconds(
     multiple=True,
     metavar="FILE.py",
     help="Also prove the claims in this file, which is run as Python. May be repeated.",
+)
+@click.option(
+    "--only",
+    multiple=True,
+    metavar="ID",
+    help="Prove just this claim, with what it rests on. May be repeated.",
+)
+@click.option(
+    "--witness",
+    "witness_files",
+    multiple=True,
+    metavar="FILE",
+    help="Try this record's games first, as witnesses and counterexamples. May be repeated.",
 )
 @click.option(
     "--reachability",
@@ -261,6 +360,8 @@ def command(
     all_readings: bool,
     overrides: Overrides,
     claim_files: tuple[str, ...],
+    only: tuple[str, ...],
+    witness_files: tuple[str, ...],
     reachability: bool,
     solver: str,
     timeout: float | None,
@@ -276,35 +377,45 @@ def command(
       zadan prove --players 2-4
       zadan prove --players 2-10 --all-readings
       zadan prove --players 5-8 --claims my_claims.py
+      zadan prove --players 5 --claims my_claims.py --only my-claim --witness game.txt
       zadan prove --reachability
     """
-    from zadan.claims.registry import EVERY_CLAIM
-    from zadan.prover.caveat_games import refute_limits
     from zadan.prover.claim_file import load_claims
     from zadan.prover.prove import prove
-    from zadan.prover.scope import Scope
     from zadan.workers import open_executor
 
     unfixed = tuple(each for each in QUESTIONS if each not in overrides.readings)
     scope = Scope(player_counts, overrides.over(RECOMMENDED), unfixed if all_readings else ())
-    claims = EVERY_CLAIM + load_claims(*claim_files)
-    with show_progress() as progress, open_executor(jobs, cluster) as executor:
-        proof = prove(
-            scope,
-            claims,
-            executor=executor,
-            solver=solver,
-            timeout=timeout,
-            progress=progress,
-            reachability=reachability,
-            smtlib=smtlib,
-        )
-    limits = refute_limits(scope)
+    unused: list[ClaimWarning] = []
+    claims = _chosen(EVERY_CLAIM + load_claims(*claim_files, warn=unused.append), only)
+    witnesses = [game for file in witness_files for game in _witnesses_in(file, scope, overrides)]
+    table = _VerdictTable(scope, claims, as_json)
+    try:
+        with show_progress() as progress, open_executor(jobs, cluster) as executor:
+            proof = prove(
+                scope,
+                claims,
+                executor=executor,
+                solver=solver,
+                timeout=timeout,
+                progress=progress,
+                reachability=reachability,
+                smtlib=smtlib,
+                witnesses=witnesses,
+                on_verdict=table.add,
+            )
+        limits = () if only else refute_limits(scope)
+    except BaseException as error:
+        if table.outcomes and ending_of(error)[0] == Exit.INTERRUPTED:
+            _say_what_is_known(table, scope, claims, as_json)
+        raise
 
+    proof = replace(proof, warnings=(*unused, *proof.warnings))
+    if proof.cached:
+        warn(_cache_line(proof))
     if as_json:
-        say_json(proof_document(proof, limits))
+        say_json(_proof_document(proof, limits))
     else:
-        say("\n".join(proof_lines(proof, limits)))
-    if any(outcome.verdict == "refuted" for outcome in proof.claims):
-        return Exit.FOUND
-    return Exit.HOLDS if proof.ok else Exit.NO_VERDICT
+        say("\n".join(_closing_lines(proof, limits)))
+    statuses = {Verdict.PROVED: Exit.HOLDS, Verdict.REFUTED: Exit.FOUND}
+    return statuses.get(proof.verdict, Exit.NO_VERDICT)

@@ -1,4 +1,8 @@
-"""Games that refute the claims that sound true: the known limits of the game."""
+"""Games that refute two claims that sound true: the known limits of the game.
+
+Both are built a round at a time, from the best of a few ways to play it. One keeps every score at 0
+until a state comes round again. The other keeps the leaders level until the tokens run out.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,24 +11,15 @@ from itertools import chain, islice
 from random import Random
 
 from zadan.claims.caveats import EVERY_GAME_ENDS, POINTS_IN_THE_BOX, TOKENS_SUFFICE
+from zadan.claims.monitor import Disproof
 from zadan.errors import RuleError
 from zadan.game.lines import Record, record_of
 from zadan.game.opening import Opening
 from zadan.game.profile import RECOMMENDED, Profile, to_rules
 from zadan.game.table import Played, Table
-from zadan.prover.observing import Disproof
 from zadan.prover.scope import Scope
 from zadan.rules.finish import target
-from zadan.rules.pieces import (
-    CHICKEN,
-    DEALING,
-    DUCK,
-    OSTRICH,
-    QUAIL,
-    RAINBOW,
-    ROTTEN,
-    UNLUCKY,
-)
+from zadan.rules.pieces import DEALING, KINDS, RAINBOW, UNLUCKY
 from zadan.rules.state import State
 from zadan.search.players import Tactician, agreeing, any_shuffle, varied
 from zadan.verdict import Verdict
@@ -34,7 +29,7 @@ _LONGEST_ROUND = 150
 _TRIES = 200
 _TRIES_TO_COMPARE = 6
 _LOOPS_TO_COMPARE = 4
-_ORDER = (UNLUCKY, CHICKEN, DUCK, QUAIL, OSTRICH, ROTTEN, RAINBOW)
+_ORDER = sorted(range(KINDS), key=lambda kind: (kind != UNLUCKY, kind == RAINBOW))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from zadan.claims.claim import PART_KINDS, Claim, Condition
+from zadan.claims.claim import Claim, Condition
 from zadan.claims.history import History, Step, begin_history, observe
 from zadan.compiled.arrays import dtype_of, fill
 from zadan.compiled.jit import admit, jitable, kernel, wide
@@ -157,12 +157,11 @@ class CompiledMonitor:
         self.parts: list[tuple[str, str, str]] = []  # the claim's id, the part's name, its kind
         at_the_start, after_a_step = list[Value](), list[Value]()
         for claim in claims:
-            for kind in PART_KINDS:
-                for part in getattr(claim, kind):
-                    event = not (claim.from_zero and has_points) and terms.event(claim, kind, part)
-                    self.parts.append((claim.id, part.__name__, kind))
-                    at_the_start.append(kind != "each_step" and event)
-                    after_a_step.append(event)
+            for kind, part in claim.parts:
+                event = not (claim.from_zero and has_points) and terms.event(claim, kind, part)
+                self.parts.append((claim.id, part.__name__, kind))
+                at_the_start.append(kind != "each_step" and event)
+                after_a_step.append(event)
         self._program = terms.program(at_the_start, after_a_step)
 
     def first_events(self, steps: ArrayLike, lengths: ArrayLike) -> NDArray[np.int64]:

@@ -1,21 +1,40 @@
-"""The measures and conditions that suit one claim, for strengthening it and for steering a search.
+"""What inferred invariants speak of: the measures and conditions that suit one claim.
+
+A *measure* is a number that sums a state up whatever the table's size, such as the top score or the
+cards left to deal. Some are always on offer, and the rest are read off the claim: its notes, and the
+numbers that it compares. A *condition* is a phase, or one of the claim's own tests. The solver slows
+down quickly as measures are added, so they are offered in several small sets, the likeliest first.
 
 A poor choice can cost a verdict. It cannot give a wrong one.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from zadan.claims.claim import Claim
 from zadan.claims.history import is_in_a_round
+from zadan.game.words import CARDS
 from zadan.game.words import PHASES as PHASE_NAMES
 from zadan.prover.conjuncts import Conjecture
-from zadan.prover.observing import Variables
-from zadan.prover.system import BEFORE, FROM_ZERO, GAME, HISTORY, STEP, TransitionSystem, notes_of
+from zadan.prover.system import (
+    BEFORE,
+    DEALT,
+    FROM_ZERO,
+    GAME,
+    HISTORY,
+    RULES,
+    STEP,
+    TransitionSystem,
+    notes_of,
+)
+from zadan.rules import reading
 from zadan.rules.pieces import (
     DEALING,
+    DRAW,
     DRAWING,
+    KINDS,
     NO_CARD,
     NOBODY,
     OVER,
@@ -23,13 +42,15 @@ from zadan.rules.pieces import (
     RESPONDING,
     UNLUCKY,
 )
-from zadan.symbolic.memory import Heap, cells_of, select
+from zadan.symbolic.memory import Heap, Place, cells_of, select
 from zadan.symbolic.terms import (
     Term,
     Value,
     add,
     all_of,
     and_,
+    as_function,
+    as_text,
     equal,
     extreme,
     is_bool,
@@ -44,10 +65,10 @@ from zadan.symbolic.terms import (
     variables_in,
 )
 
-# Numbers that sum a state up whatever the table's size: what inferred invariants are about.
+Row = tuple[int, ...]  # the values of some terms in one state
 
 # A subject is a note, or a number that the claim tests. A label is a seat, a card or a flag.
-Role = Literal["subject", "score", "loss", "count", "label"]
+Role = Literal["subject", "score", "loss", "count", "cards", "label"]
 
 
 class Measure(NamedTuple):
@@ -57,10 +78,10 @@ class Measure(NamedTuple):
     needs_sums: bool = False  # nothing can be proved of it without counting the cards
 
 
-def score_measures(heap: Heap) -> Iterator[Measure]:
+def _score_measures(heap: Heap) -> Iterator[Measure]:
     for key in ("game.scores", "dealt.scores"):
         yield Measure(f"max({key})", "score", extreme("max", heap[key]))
-        yield Measure(f"second({key})", "score", _second_highest(heap[key]))
+        yield Measure(f"second({key})", "score", second_highest(heap[key]))
         yield Measure(f"min({key})", "score", extreme("min", heap[key]))
         yield Measure(f"sum({key})", "score", total(heap[key]))
 
@@ -72,7 +93,7 @@ def score_measures(heap: Heap) -> Iterator[Measure]:
     yield Measure("max(loss of a seat that is in)", "loss", extreme("max", if_in))
 
 
-def hammer_measures(heap: Heap) -> Iterator[Measure]:
+def _hammer_measures(heap: Heap) -> Iterator[Measure]:
     """The holder cannot guess, so what a seat can gain next depends on where the hammer is."""
     scores, hammer = heap["game.scores"], heap["game.hammer"]
     others = [ite(equal(hammer, seat), 0, score) for seat, score in enumerate(scores)]
@@ -80,37 +101,35 @@ def hammer_measures(heap: Heap) -> Iterator[Measure]:
     yield Measure("2 * max(other scores)", "score", add(0, extreme("max", others), 2))
 
 
-def round_measures(heap: Heap) -> Iterator[Measure]:
+def _round_measures(heap: Heap) -> Iterator[Measure]:
     """How far a round has come."""
-    fields = field_measures(heap)
+    fields = _field_measures(heap)
     yield from (fields[key] for key in ("game.swapped", "history.agreed", "game.out"))
     answers = add(fields["history.agreed"].term, fields["game.out"].term)
     yield Measure("(seats that have answered)", "count", answers)
     yield from (fields[key] for key in ("game.cards_owed", "game.hammer"))
 
 
-def lead(heap: Heap, seat: int) -> Value:
-    scores = heap["game.scores"]
-    return add(scores[seat], extreme("max", scores[:seat] + scores[seat + 1 :]), -1)
+def _pile_measures(heap: Heap) -> list[Measure]:
+    """These count cards against rounds. A deal takes its cards from the first at once, so that falls
+    by at least the number of players in each round. The second rises by at most twice that.
+    """
+    phase, pile = heap["game.phase"], heap["game.pile"]
+    owed = ite(equal(phase, DRAWING), heap["game.cards_owed"], 0)
+    is_redrawn = equal(heap["rules.unlucky_egg"], reading.REDRAW)
+    spare = add(add(total(pile), ite(is_redrawn, pile[UNLUCKY], 0), -1), owed, -1)
+    swaps_left = ite(equal(phase, DEALING), 0, total(map(not_, heap["game.swapped"])))
+    return [
+        Measure("(eggs in the pile - eggs owed)", "cards", spare, needs_sums=True),
+        Measure("(swaps left + eggs owed - eggs in the pile)", "cards", add(swaps_left, spare, -1)),
+    ]
 
 
-def shortfall(heap: Heap) -> Measure:
-    """The eggs that this round may still call for, less those that the pile has."""
-    owed = ite(equal(heap["game.phase"], DRAWING), heap["game.cards_owed"], 0)
-    swaps_left = total(map(not_, heap["game.swapped"]))
-    to_come = ite(equal(heap["game.phase"], DEALING), 0, add(swaps_left, owed))
-    eggs = total(heap["game.pile"][:UNLUCKY])
-    return Measure(
-        "(draws this round may need - eggs in the pile)", "score", add(to_come, eggs, -1)
-    )
+def _kind_measure(heap: Heap, kind: int) -> Measure:
+    return Measure(f"game.pile[{CARDS[kind].upper()}]", "count", heap["game.pile"][kind], True)
 
 
-def unlucky_egg_drawn(heap: Heap) -> Measure:
-    is_drawn = add(1, heap["game.pile"][UNLUCKY], -1)
-    return Measure("(1 - game.pile[UNLUCKY])", "count", is_drawn, needs_sums=True)
-
-
-def field_measures(heap: Heap) -> dict[str, Measure]:
+def _field_measures(heap: Heap) -> dict[str, Measure]:
     """One for each other field, under its key."""
     found = {}
     for place in (*GAME.places(), *HISTORY.places()):
@@ -129,12 +148,42 @@ def field_measures(heap: Heap) -> dict[str, Measure]:
     return found
 
 
-def _second_highest(values: Sequence[Value]) -> Value:
+def second_highest(values: Sequence[Value]) -> Value:
     seats = range(1, len(values))
     return extreme("max", (extreme("min", [extreme("max", values[:n]), values[n]]) for n in seats))
 
 
-# The measures and conditions that suit one claim, for strengthening it and for steering a search.
+# What suits one claim.
+
+_PARAMETERS = ("before", "step", "game", "rules", "history", "dealt", "notes")
+
+
+class Variables:
+    """What the variables of a heap stand for in a game."""
+
+    def __init__(self, heap: Heap, claim: Claim) -> None:
+        self._sources: dict[Value, str] = {}
+        self.labels: set[Value] = set()  # those that name something, and count nothing
+        records = (BEFORE, STEP, GAME, RULES, HISTORY, DEALT, *notes_of(claim))
+        for parameter, record in zip(_PARAMETERS, records, strict=False):
+            for place in record.places():
+                self._learn(parameter, place, heap)
+
+    def text(self, value: Value) -> str:
+        return as_text(value, self._sources)
+
+    def reader(self, values: Sequence[Value]) -> Callable[..., Row]:
+        return as_function(values, _PARAMETERS, self._sources)
+
+    def _learn(self, parameter: str, place: Place, heap: Heap) -> None:
+        field, held = place.field, heap[place.key]
+        name = f"{parameter}.{field.name}"
+        for index, cell in enumerate(held) if field.indexed_by else [(None, held)]:
+            if isinstance(cell, Term):
+                source = name if index is None else f"{name}[{index}]"
+                self._sources[cell] = f"({index} in {name})" if field.is_log else source
+                self.labels |= {cell} if field.holds or parameter == "rules" else set()
+
 
 # Each with the wider one that it is part of.
 PHASES = {
@@ -148,54 +197,59 @@ PHASES = {
 }
 
 _MOST_NUMBERS = 4
+_MOST_KINDS = 2
 _MOST_CONDITIONS = 3
 
 
 class Vocabulary:
-    """Its terms are about `cases.before(claim)`. Only `claim_holds` is about a step as well."""
+    """Its terms are about `system.before(claim)`. Only `claim_holds` is about a step as well."""
 
-    def __init__(self, cases: TransitionSystem, conjecture: Conjecture) -> None:
-        claim, self.players = conjecture.claim, cases.players
-        heap = self.heap = cases.before(claim) | cases.unknowns(BEFORE, STEP)
+    def __init__(self, system: TransitionSystem, conjecture: Conjecture) -> None:
+        claim, self.players = conjecture.claim, system.players
+        heap = self.heap = system.before(claim) | system.unknowns(BEFORE, STEP)
         heap[FROM_ZERO] = True
-        self.claim_holds = all_of(cases.holds(part, heap) for part in conjecture.parts)
+        self.claim_holds = all_of(system.holds(part, heap) for part in conjecture.parts)
 
         self.variables = Variables(heap, claim)
-        noted, updates = cases.take_notes(heap, claim), {}
+        noted, updates = system.take_notes(heap, claim), {}
         for record in notes_of(claim):
             updates = dict(zip(cells_of(heap, record), cells_of(noted, record), strict=True))
-        notes = _cone_of_influence(self.claim_holds, updates)
+        notes = cone_of_influence([self.claim_holds], updates)
         texts = [self.claim_holds, *(updates[note] for note in notes)]
         self.read_by_the_parts, self.read = _fields_in(texts[:1]), _fields_in(texts)
 
         self.notes = [
             Measure(self.variables.text(x), "subject", x) for x in notes if not is_bool(x)
         ]
-        self.scores = {each.name: each for each in score_measures(heap)}
-        self.fields, self.round = field_measures(heap), list(round_measures(heap))
+        self.scores = {each.name: each for each in _score_measures(heap)}
+        self.fields, self.round = _field_measures(heap), list(_round_measures(heap))
         read = [self.fields[key] for key in sorted(self.read) if key in self.fields]
         self.fields_read = [each for each in read if each not in self.round]
         self.numbers, self.aggregates = self._numbers(texts, notes)
-        self.seats_named = self._seats_named(texts)
-        self.in_other_phases = list(self._in_other_phases(cases, conjecture))
-        self.conditions = self._phases(cases) | self._conditions(texts, notes)
+        self.kinds_named, self.counts_draws = self._kinds_named(texts), self._counts_draws(texts)
+        self.in_other_phases = list(self._in_other_phases(system, conjecture))
+        self.conditions = self._phases(system) | self._conditions(texts, notes)
+        self.choices = _choices_of_measures(self)
+        self.measures = {each.name: each for choice in self.choices for each in choice}
+        self.terms = self.conditions | {name: each.term for name, each in self.measures.items()}
 
-    def _seats_named(self, texts: Sequence[Value]) -> list[int]:
-        """Those that the claim singles out by number."""
-        read, seats = set(subterms(texts)), set[int]()
-        for place in (*BEFORE.places(), *GAME.places()):
-            if place.field.indexed_by == "seat":
-                named = {seat for seat, cell in enumerate(self.heap[place.key]) if cell in read}
-                seats |= named if len(named) < self.players else set()
-        return sorted(seats)
+    def _kinds_named(self, texts: Sequence[Value]) -> list[int]:
+        """Those that the claim singles out, as the card of a step or in the pile."""
+        read, card, pile = set(subterms(texts)), self.heap["step.card"], self.heap["game.pile"]
+        named = [kind for kind in range(KINDS) if equal(card, kind) in read]
+        in_the_pile = [kind for kind in range(KINDS) if pile[kind] in read]
+        return sorted({*named, *(in_the_pile if len(in_the_pile) < KINDS else ())})[:_MOST_KINDS]
+
+    def _counts_draws(self, texts: Sequence[Value]) -> bool:
+        return equal(self.heap["step.move"], DRAW) in subterms(texts)
 
     def _in_other_phases(
-        self, cases: TransitionSystem, conjecture: Conjecture
+        self, system: TransitionSystem, conjecture: Conjecture
     ) -> Iterator[Measure]:
         """What a part says of one phase is often true already in those that lead to it."""
         for part in (each for each in conjecture.parts if each.is_invariant):
             phases = (DEALING, RESPONDING, OVER)
-            said = [cases.holds(part, self.heap | {"game.phase": phase}) for phase in phases]
+            said = [system.holds(part, self.heap | {"game.phase": phase}) for phase in phases]
             for phase, formula in zip(phases, said, strict=True):
                 if len(set(said)) > 1 and isinstance(formula, Term):
                     name = f"[{part.name} if the phase were {PHASE_NAMES[phase]}]"
@@ -236,8 +290,8 @@ class Vocabulary:
             [each for each in aggregates if each.term not in known][:_MOST_NUMBERS],
         )
 
-    def _phases(self, cases: TransitionSystem) -> dict[str, Value]:
-        in_a_round = cases.executor(self.heap).run(is_in_a_round, GAME)
+    def _phases(self, system: TransitionSystem) -> dict[str, Value]:
+        in_a_round = system.executor(self.heap).run(is_in_a_round, GAME)
         between, *stages = (
             equal(self.heap["game.phase"], phase)
             for phase in (DEALING, DRAWING, PROPOSING, RESPONDING)
@@ -265,9 +319,9 @@ class Vocabulary:
         return {self.variables.text(each): each for each in tests[:_MOST_CONDITIONS]}
 
 
-def _cone_of_influence(formula: Value, updates: dict[Value, Value]) -> list[Value]:
-    """The notes that the formula reads, those that go into them, and so on."""
-    notes: list[Value] = [each for each in subterms([formula]) if each in updates]
+def cone_of_influence(formulas: Sequence[Value], updates: dict[Value, Value]) -> list[Value]:
+    """The notes that the formulas read, those that go into them, and so on."""
+    notes: list[Value] = [each for each in subterms(formulas) if each in updates]
     for note in notes:
         notes += [
             each for each in subterms([updates[note]]) if each in updates and each not in notes
@@ -285,7 +339,7 @@ def _tests_in(values: Sequence[Value]) -> list[Term]:
 
 
 def _numbers_in(values: Sequence[Value]) -> Iterator[Value]:
-    """What is compared or chosen from: the summands of a short sum, and a long one whole."""
+    """What is compared or chosen from: each sum whole, and the summands of a short one."""
     sums = [each.args[0] for each in _tests_in(values) if each.op != "var"]
     sums += [
         x
@@ -296,7 +350,9 @@ def _numbers_in(values: Sequence[Value]) -> Iterator[Value]:
     sums += [x for each in subterms(values) if each.op in ("min", "max") for x in each.args]
     for value in sums:
         summands = linear(value)[1]
-        yield from summands if len(summands) <= 3 else [value]
+        is_weighted = any(abs(factor) > 1 for factor in summands.values())
+        yield from summands if len(summands) <= 3 else ()
+        yield from [value] if is_weighted or len(summands) > 3 else ()
 
 
 # Which measures to try together. One large set is far slower than several small ones.
@@ -305,7 +361,7 @@ _OF_THE_FINISH = {"game.scores", "game.winners", "game.tied", "game.overtime", "
 _OF_THE_PILE = {"game.pile", "game.used", "game.used_unseen", "game.cited"}
 
 
-def choices_of_measures(vocabulary: Vocabulary) -> list[list[Measure]]:
+def _choices_of_measures(vocabulary: Vocabulary) -> list[list[Measure]]:
     """The likeliest first."""
     notes, scores, fields = vocabulary.notes, vocabulary.scores, vocabulary.fields
     subjects = notes + vocabulary.numbers
@@ -314,15 +370,19 @@ def choices_of_measures(vocabulary: Vocabulary) -> list[list[Measure]]:
         return [each for name, each in scores.items() if name.startswith(beginnings)]
 
     of_the_round = [subjects + vocabulary.round + vocabulary.fields_read]
-    if vocabulary.read & _OF_THE_PILE:
-        of_the_round.insert(0, [*subjects, fields["game.pile"], shortfall(vocabulary.heap)])
-    if notes and "step.card" in vocabulary.read:
-        of_the_round.append([*notes, unlucky_egg_drawn(vocabulary.heap)])
+    if vocabulary.read & _OF_THE_PILE or vocabulary.counts_draws:
+        kinds = [_kind_measure(vocabulary.heap, kind) for kind in vocabulary.kinds_named]
+        spare, shortfall = _pile_measures(vocabulary.heap)
+        of_the_round[:0] = [
+            [*subjects, *kinds, fields["game.pile"]],
+            [*subjects, *kinds, spare],
+            [*subjects, shortfall],
+        ]
     of_the_finish = [
         [*notes, *named("max(game.scores)"), fields["game.tied"]],
         subjects + named("sum(game.scores)"),
         notes + named("max(", "second(", "min(loss"),
-        notes and [*notes, *hammer_measures(vocabulary.heap)],
+        notes and [*notes, *_hammer_measures(vocabulary.heap)],
     ]
     tested = vocabulary.read_by_the_parts
     is_of_the_finish = tested & _OF_THE_FINISH and (

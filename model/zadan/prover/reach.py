@@ -1,99 +1,126 @@
-"""For each number of players: a game for each phase, move, clause and outcome, or a proof."""
+"""For each number of players: a game for each phase, move, clause and outcome, or a proof.
 
-from collections.abc import Container, Sequence
+Each item is a `sometimes` claim. Most come up in a few biased games, and the rest are settled as any
+claim is. The games are kept between runs and played again first, so that after an edit to the rules
+only those that it has spoilt are sought anew.
+"""
+
+import json
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from random import Random
 
+from zadan import cache
 from zadan.claims.claim import Claim
 from zadan.claims.monitor import Monitor
 from zadan.claims.reachability import ITEMS
+from zadan.errors import ZadanError
 from zadan.game.opening import Opening
+from zadan.game.steps import play_steps, steps_of
 from zadan.game.table import Played
-from zadan.prover.conjuncts import conjectures_of
-from zadan.prover.game_search import confirmed
+from zadan.prover.conjuncts import conjectures_of, conjuncts_of
+from zadan.prover.game_search import confirmed, draft_of
 from zadan.prover.induction import Induction
-from zadan.prover.results import FoundGame, Outcome, Reach
+from zadan.prover.results import FoundGame, Reach
 from zadan.prover.scope import Scope
-from zadan.prover.settling import Verdicts, settle
+from zadan.prover.settling import DEEP, QUICK, Finding, search, settle, strengthen_or_search
+from zadan.prover.verdicts import Verdicts
 from zadan.search.finder import play_on, random_opening
 from zadan.search.players import Wanderer
 from zadan.search.traces import DeadEnd, Draft, Playthrough
 from zadan.workers import stream
 
 # Short games come first, so that a witness is short without being shrunk.
-_GAME_LENGTHS = (3,) * 30 + (8,) * 20 + (25,) * 20 + (80,) * 8
+_GAME_LENGTHS = (3,) * 30 + (8,) * 20 + (25,) * 10
+_STAGES = (
+    partial(search, QUICK._replace(sampling=0, shrinking=0)),
+    partial(strengthen_or_search, DEEP._replace(shrinking=0)),
+)
+_KIND = "witnesses"
+
+
+def reach(base: Induction) -> list[Reach]:
+    """A task for each table."""
+    context, found = base.context, list[Reach]()
+    tables = sorted(context.scope.players)
+    context.progress("reachability", 0, len(tables))
+    task = partial(_reach_at, base.portable())
+    for done, reaches in enumerate(stream(context.executor, task, tables), 1):
+        found += reaches
+        context.progress("reachability", done, len(tables))
+    return found
+
+
+def _reach_at(base: Induction, players: int) -> list[Reach]:
+    scope, claims = replace(base.context.scope, players=(players,)), [x.claim for x in ITEMS]
+    games = _still_witnesses(_recalled(scope), claims)
+    games = games or _still_witnesses(_sampled(scope, claims), claims)
+    rest = [claim for claim in claims if claim.id not in games]
+
+    verdicts = Verdicts(base)
+    for conjecture in conjectures_of(claim for claim in claims if claim.id in games):
+        verdicts.findings[conjecture] = Finding(games=(games[conjecture.claim.id],))
+    induction = Induction(replace(base.context, scope=scope), conjuncts_of(rest), base).run()
+    verdicts.findings.update(settle(induction, conjectures_of(rest), _STAGES))
+
+    outcomes = list(map(verdicts.outcome, claims))
+    _keep(scope, {each.id: each.witnesses[0] for each in outcomes if each.witnesses})
+    return [Reach(players, x.kind, x.name, found) for x, found in zip(ITEMS, outcomes, strict=True)]
+
+
+def _still_witnesses(drafts: dict[str, Draft], claims: Sequence[Claim]) -> dict[str, FoundGame]:
+    asked = conjectures_of(claim for claim in claims if claim.id in drafts)
+    games = {each.claim.id: confirmed(each, drafts[each.claim.id], {}) for each in asked}
+    return {claim: game for claim, game in games.items() if game}
+
+
+def _keep(scope: Scope, games: dict[str, FoundGame]) -> None:
+    """Under a key that leaves the rules out."""
+    kept = {
+        claim: (
+            [dict(game.opening.profile.readings), game.opening.first, game.opening.scores],
+            [step for played in game.moves for step in steps_of(played)],
+        )
+        for claim, game in games.items()
+    }
+    cache.store(_KIND, cache.value_digest(scope), json.dumps(kept).encode())
+
+
+def _recalled(scope: Scope) -> dict[str, Draft]:
+    drafts, kept = {}, json.loads(cache.load(_KIND, cache.value_digest(scope)) or "{}")
+    for claim, ((readings, first, scores), steps) in kept.items():
+        with suppress(ZadanError, IndexError):  # the rules no longer allow it
+            opening = Opening(
+                scope.players[0], scope.profile.with_readings(readings), first, scores
+            )
+            drafts[claim] = draft_of(opening, play_steps(opening, steps))
+    return drafts
 
 
 class _Sightings(Monitor):
-    """Notes after how many moves each claim's `sometimes` came true, and then stops watching it."""
-
-    def __init__(self, opening: Opening, claims: Sequence[Claim]) -> None:
-        super().__init__(opening, claims)
-        self.moves = 0
-        self.seen: dict[str, int] = {}
-        self._note()
+    """Notes which claims' `sometimes` have come true, and then stops watching them."""
 
     def follow(self, played: Played) -> None:
         super().follow(played)
-        self.moves += 1
-        self._note()
+        seen = {claim for claim, _ in self.witnessed}
+        self.claims = tuple(claim for claim in self.claims if claim.id not in seen)
 
     @property
     def is_reached(self) -> bool:
         return not self.claims
 
-    def _note(self) -> None:
-        if len(self.witnessed) > len(self.seen):
-            self.seen = {claim: self.moves for claim, _ in self.witnessed} | self.seen
-            self.claims = tuple(claim for claim in self.claims if claim.id not in self.seen)
 
-
-def reach(base: Induction) -> list[Reach]:
-    """A task for each table. What the smallest ones reach is expected at the others."""
-    context, counts = base.context, sorted(base.context.scope.players)
-    found: dict[int, list[Reach]] = {}
-    for wave in (counts[:2], counts[:1:-1]):
-        outcomes = (each.outcome for table in found.values() for each in table)
-        reached = {each.id for each in outcomes if each.witnesses}
-        task = partial(_reach_at, base.portable(), reached)
-        context.progress("reachability", len(found), len(counts))
-        for players, table in zip(wave, stream(context.executor, task, wave), strict=True):
-            found[players] = table
-            context.progress("reachability", len(found), len(counts))
-    return [each for players in counts for each in found[players]]
-
-
-def _reach_at(base: Induction, expected: Container[str], players: int) -> list[Reach]:
-    """Most items come up in a few biased games. The rest are settled as any claim is."""
-    scope, claims = replace(base.context.scope, players=(players,)), [x.claim for x in ITEMS]
-    games = _sampled(scope, claims)
-    rest = conjectures_of(claim for claim in claims if claim.id not in games)
-    likely_false = [each for each in rest if each.claim.id in expected]
-    verdicts = Verdicts(base, settle(replace(base.context, scope=scope), rest, base, likely_false))
-    outcomes = (
-        Outcome(claim.id, witnesses=(games[claim.id],))
-        if claim.id in games
-        else verdicts.outcome(claim)
-        for claim in claims
-    )
-    return [Reach(players, x.kind, x.name, found) for x, found in zip(ITEMS, outcomes, strict=True)]
-
-
-def _sampled(scope: Scope, claims: Sequence[Claim]) -> dict[str, FoundGame]:
-    games: dict[str, FoundGame] = {}
+def _sampled(scope: Scope, claims: Sequence[Claim]) -> dict[str, Draft]:
+    drafts: dict[str, Draft] = {}
     random = Random(0)
     for length in _GAME_LENGTHS:
-        wanted = {claim.id: claim for claim in claims if claim.id not in games}
+        wanted = [claim for claim in claims if claim.id not in drafts]
         profile = scope.any_profile(random) if length > _GAME_LENGTHS[0] else scope.profile
         opening = random_opening(scope.players[0], profile, random, scores=True)
         with suppress(DeadEnd):
-            game = Playthrough(opening, partial(_Sightings, claims=list(wanted.values())))
+            game = Playthrough(opening, partial(_Sightings, claims=wanted))
             play_on(game, Wanderer(random), length)
-            for name, moves in game.goal.seen.items():
-                [conjecture] = conjectures_of([wanted[name]])
-                games[name] = confirmed(
-                    conjecture, Draft(opening, game.draft().intents[:moves]), {}
-                )
-    return games
+            drafts |= {claim: game.draft() for claim, _ in game.goal.witnessed}
+    return drafts

@@ -1,4 +1,4 @@
-"""What the prover found."""
+"""What the prover found: plain data, for the commands, the checks and the report to show."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from zadan.game.lines import Record, record_of
 from zadan.game.opening import Opening
 from zadan.game.table import Played
 from zadan.prover.scope import Readings, Scope, leave_a_profile
-from zadan.verdict import Verdict
+from zadan.verdict import Verdict, worst
 
 
 @dataclass(frozen=True)
@@ -27,14 +27,14 @@ class FoundGame:
 
 
 @dataclass(frozen=True)
-class Doubt:
-    """A part that is not proved under these readings, and that no game was found to break."""
+class UnprovedObligation:
+    """A part that is not proved under these readings."""
 
     readings: Readings
     part: str
     reason: str
     players: int
-    # Where the induction failed, which no game need reach: the solver's values, by field.
+    # The counterexample to induction, by field. No game need reach it.
     state: Mapping[str, Any] | None = None
 
 
@@ -42,10 +42,11 @@ class Doubt:
 class Outcome:
     id: str
     refutations: tuple[FoundGame, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
+    doubts: tuple[UnprovedObligation, ...] = ()  # that no game was found to break
     witnesses: tuple[FoundGame, ...] = ()  # for the `sometimes` parts that a game makes true
     never_true: tuple[str, ...] = ()  # the `sometimes` parts that are proved never to be
     invariants: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # inferred, by table
+    is_cached: bool = field(default=False, compare=False)  # none of it had to be worked out anew
 
     @property
     def verdict(self) -> Verdict:
@@ -78,8 +79,8 @@ class Reach:
 
     @property
     def verdict(self) -> str:
-        words = {"proved": "reached", "refuted": "unreachable", "unknown": "unknown"}
-        return words[self.outcome.verdict]
+        words = {Verdict.PROVED: "reached", Verdict.REFUTED: "unreachable"}
+        return words.get(self.outcome.verdict, self.outcome.verdict.value)
 
     @property
     def record(self) -> Record | None:
@@ -97,8 +98,17 @@ class Proof:
     impossible_steps: tuple[tuple[int, str], ...]
     warnings: tuple[ClaimWarning, ...] = ()
     reachability: tuple[Reach, ...] | None = None  # None unless it was asked for
+    # Questions to the solver: those that it answered in this run, and those that the cache did.
+    solved: int = field(default=0, compare=False)
+    cached: int = field(default=0, compare=False)
+
+    @property
+    def verdict(self) -> Verdict:
+        """On the whole run. An item that is proved unreachable is no fault."""
+        items = (each.outcome.verdict for each in self.reachability or ())
+        unsettled = (each for each in items if each == Verdict.UNKNOWN)
+        return worst([Verdict.PROVED, *(each.verdict for each in self.claims), *unsettled])
 
     @property
     def ok(self) -> bool:
-        is_settled = all(each.verdict != "unknown" for each in self.reachability or ())
-        return is_settled and all(outcome.verdict == "proved" for outcome in self.claims)
+        return self.verdict == Verdict.PROVED

@@ -1,221 +1,237 @@
-"""Settling conjectures, by the cheapest means that will do: a proof for each, or a game."""
+"""Settling what an induction has left open, by the cheapest means that will do.
 
-from collections.abc import Container, Iterator, Sequence
-from dataclasses import replace
+Games that are already known come first. Each conjecture that is still open then goes through some
+*stages*: a search for a game that disproves it, or the inference of invariants that prove it. Every
+conjecture has a budget of its own, and its stage is a worker's task. So no finding depends on how
+many workers there are, and each is handed on as soon as it is made.
+"""
 
-from zadan.claims.claim import Claim
-from zadan.prover.conjuncts import BOUNDS, Conjecture, conjectures_of, with_foundations
+import linecache
+import pickle
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import as_completed
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import NamedTuple, TypeAlias
+
+import cloudpickle
+
+from zadan.prover.conjuncts import BOUNDS, Conjecture
 from zadan.prover.counterexamples import Counterexample
-from zadan.prover.game_search import GameSearch
-from zadan.prover.induction import Induction, InductionFailure, ProofContext
-from zadan.prover.inference import strengthen
-from zadan.prover.results import Doubt, FoundGame, Outcome
+from zadan.prover.game_search import Effort, GameSearch, confirmed
+from zadan.prover.induction import Induction, InductionFailure
+from zadan.prover.inference import Invariants, infer, strengthened
+from zadan.prover.obligations import remembered
+from zadan.prover.results import FoundGame, UnprovedObligation
 from zadan.prover.scope import Scope, includes, widest
-from zadan.prover.system import START, STEPS
+from zadan.prover.system import START
 from zadan.search.traces import Draft
+from zadan.workers import InProcess
 
-# Settling conjectures, by the cheapest means that will do: a proof for each, or a game.
-
-# Moves of play, for each stage of a search.
-MOST_MOVES = 32_000
-FEWEST_MOVES = 2_000
-
-
-class Settlement:
-    """A conjecture with no `failures` is proved, and one with `games` is disproved."""
-
-    def __init__(self, induction: Induction, conjectures: Sequence[Conjecture]) -> None:
-        self.context, self.induction = induction.context, induction
-        self.failures = {each: failures_of(each, induction.failures) for each in conjectures}
-        self.games: dict[Conjecture, list[FoundGame]] = {each: [] for each in conjectures}
-        self.invariants: dict[Conjecture, dict[int, tuple[str, ...]]] = {}  # that were inferred
-
-    def unsettled(self) -> list[Conjecture]:
-        return [each for each, found in self.games.items() if self.failures[each] and not found]
-
-    def search_quickly(self, moves: int) -> None:
-        """A game for each set of readings under which an induction failed."""
-        for conjecture in self._counted(self.unsettled(), "looking for games"):
-            found = self.games[conjecture]
-            for hint in self._hints(conjecture):
-                if found and conjecture.claim.sometimes:
-                    break
-                # One game settles the verdict. Further ones only say more about the readings.
-                game = GameSearch(conjecture, hint, FEWEST_MOVES if found else moves).quick()
-                readings = game.opening.profile.readings if game else {}
-                if game and not any(includes(each.readings, readings) for each in found):
-                    found.append(game)
-
-    def strengthen(self) -> None:
-        """Infer invariants, and try the induction again with them."""
-        wanting = [each for each in self.unsettled() if self._hints(each)]
-        found = {each: strengthen(self.induction, each) for each in wanting}
-        for conjecture, result in found.items():
-            if result.obstacle and not all(each.readings for each in self.failures[conjecture]):
-                self.failures[conjecture] = [result.obstacle]
-            if result.disproof:
-                self._keep(conjecture, result.disproof)
-
-        helped = {each: result.part for each, result in found.items() if result.part}
-        parts = [part for each, helper in helped.items() for part in (*each.parts, helper)]
-        self.induction = Induction(self.context, parts, self.induction).run()
-        for conjecture in helped:
-            self.failures[conjecture] = failures_of(conjecture, self.induction.failures)
-            if not self.failures[conjecture]:
-                self.invariants[conjecture] = found[conjecture].invariants
-
-    def search_deeply(self, moves: int, among: Container[Conjecture] | None = None) -> None:
-        chosen = [each for each in self.unsettled() if among is None or each in among]
-        for conjecture in self._counted(chosen, "looking for long games"):
-            for hint in self._hints(conjecture)[:1]:
-                if game := GameSearch(conjecture, hint, moves).deep():
-                    self.games[conjecture].append(game)
-
-    def _keep(self, conjecture: Conjecture, draft: Draft) -> None:
-        """A game that was found by the way."""
-        for hint in self._hints(conjecture):
-            if includes(hint.failure.readings, draft.opening.profile.readings):
-                game = GameSearch(conjecture, hint, MOST_MOVES).finished(draft)
-                self.games[conjecture] = [game] if game else []
-                return
-
-    def _hints(self, conjecture: Conjecture) -> list[Counterexample]:
-        """One for each set of readings, the nearest to the scope's own profile first."""
-        failures = [each for each in self.failures[conjecture] if each.values is not None]
-        sets = widest(each.readings for each in failures)
-        chosen = [next(each for each in failures if each.readings == readings) for readings in sets]
-        hints = [Counterexample(self.context.scope, each) for each in chosen]
-        return sorted(hints, key=lambda hint: len(hint.changes()))
-
-    def _counted(self, conjectures: Sequence[Conjecture], task: str) -> Iterator[Conjecture]:
-        for done, conjecture in enumerate(conjectures):
-            self.context.progress(task, done, len(conjectures))
-            yield conjecture
+SAMPLE = Effort(sampling=2_000)
+QUICK = Effort(sampling=2_000, beam=1_000_000_000)
+DEEP = Effort(beam=10_000_000_000)
 
 
-def failures_of(
-    conjecture: Conjecture, failures: Sequence[InductionFailure]
-) -> list[InductionFailure]:
-    return [each for each in failures if each.part in conjecture.parts]
+@dataclass(frozen=True)
+class Finding:
+    """A conjecture with nothing `unproved` is proved, and one with `games` is disproved."""
+
+    unproved: tuple[UnprovedObligation, ...] = ()
+    games: tuple[FoundGame, ...] = ()
+    invariants: Invariants = field(default_factory=dict)  # that were inferred to prove it
+    is_new: bool = False  # some stage had to be run for it, and was not in the cache
+
+    @property
+    def is_settled(self) -> bool:
+        return bool(self.games) or not self.unproved
 
 
-def settle_built_in(induction: Induction, conjectures: Sequence[Conjecture]) -> Settlement:
-    """One broken rule makes many of these fail, so they share one budget."""
-    settlement = Settlement(induction, conjectures)
-    if any(each.values is None and each.part.is_invariant for each in induction.failures):
-        settlement.search_quickly(FEWEST_MOVES)  # most failures come of the premise given up
-        return settlement
-    for search in (settlement.search_quickly, settlement.search_deeply):
-        share = 2 * MOST_MOVES // max(len(settlement.unsettled()), 2)
-        search(max(share, 2 * FEWEST_MOVES))
-    return settlement
+class Attempt(NamedTuple):
+    """What one stage has found. An `obstacle` is a better counterexample to induction."""
+
+    games: tuple[FoundGame, ...] = ()
+    invariants: Invariants | None = None
+    obstacle: UnprovedObligation | None = None
+
+
+Stage: TypeAlias = Callable[[Induction, Conjecture], Attempt]
 
 
 def settle(
-    context: ProofContext,
-    conjectures: Sequence[Conjecture],
-    base: Induction,
-    likely_false: Container[Conjecture] = (),
-) -> Settlement:
-    """Each has a budget of its own, so that no verdict depends on how many others there are.
+    induction: Induction,
+    conjectures: Iterable[Conjecture],
+    stages: Sequence[Stage],
+    known_games: Callable[[Conjecture], Iterable[Draft]] = lambda _: (),
+) -> Iterator[tuple[Conjecture, Finding]]:
+    """Each conjecture once, in the order in which they are settled or given up."""
+    unsettled: dict[Conjecture, Finding] = {}
+    for conjecture in conjectures:
+        failures = failures_of(conjecture, induction)
+        games = _disproofs_among(known_games(conjecture), conjecture, failures)
+        finding = Finding(unproved_obligations(induction.context.scope, failures), games)
+        if finding.is_settled or not stages:
+            yield conjecture, finding
+        else:
+            unsettled[conjecture] = finding
 
-    Inferring invariants takes longest when there are none, so for the `likely_false` it comes last.
-    """
-    parts = [part for conjecture in conjectures for part in conjecture.parts]
-    settlement = Settlement(Induction(context, parts, base).run(), conjectures)
-    settlement.search_quickly(MOST_MOVES)
-    settlement.search_deeply(MOST_MOVES, likely_false)
-    settlement.strengthen()
-    settlement.search_deeply(MOST_MOVES, [each for each in conjectures if each not in likely_false])
-    return settlement
-
-
-# From what was proved and what was found to a verdict on each claim.
-
-
-class Verdicts:
-    def __init__(self, base: Induction, *settlements: Settlement) -> None:
-        self.scope = base.context.scope
-        self.failures = {key: value for each in settlements for key, value in each.failures.items()}
-        self.games = {key: value for each in settlements for key, value in each.games.items()}
-        self.invariants = {k: v for each in settlements for k, v in each.invariants.items()}
-        self._base = base
-        # The terms stand for the rules only while every index is in bounds.
-        self.shared = [_doubt(self.scope, each) for each in base.failures if each.part == BOUNDS]
-        self.shared += _doubts_of_vacuity(base)
-
-    def outcome(self, claim: Claim) -> Outcome:
-        refutations: list[FoundGame] = []
-        invariants: dict[int, tuple[str, ...]] = {}
-        witnesses, never_true, doubts = [], [], list(self._doubts_of_foundations(claim))
-        for conjecture in conjectures_of([claim]):
-            games = self.games.get(conjecture, [])
-            for players, more in self.invariants.get(conjecture, {}).items():
-                invariants[players] = (*invariants.get(players, ()), *more)
-            if conjecture.claim.sometimes and games:
-                witnesses.append(games[0])
-            elif not conjecture.claim.sometimes:
-                refutations += games
-                doubts += self._doubts(conjecture)
-            elif unproved := self._doubts(conjecture):
-                doubts.append(replace(unproved[0], readings={}))  # it is not proved for the rest
-            else:
-                never_true.append(conjecture.parts[0].function.__name__)
-        kept = _distinct(self.shared if claim == BOUNDS.claim else doubts, refutations)
-        return Outcome(
-            claim.id, tuple(refutations), kept, tuple(witnesses), tuple(never_true), invariants
-        )
-
-    def _doubts(self, conjecture: Conjecture) -> list[Doubt]:
-        failures = self.failures.get(conjecture)
-        if failures is None:  # a lemma, for which no game is sought
-            failures = failures_of(conjecture, self._base.failures)
-        # Reading a counterexample takes time, and only one for each set of readings is shown.
-        first = {tuple(each.readings.items()): each for each in reversed(failures)}
-        return [_doubt(self.scope, each) for each in reversed(first.values())] + self.shared
-
-    def _doubts_of_foundations(self, claim: Claim) -> Iterator[Doubt]:
-        for conjecture in conjectures_of(with_foundations(claim.rests_on)):
-            if not conjecture.claim.sometimes:
-                yield from self._doubts(conjecture)
+    for stage in stages:
+        for conjecture, (attempt, is_new) in _run_each(stage, induction, list(unsettled)):
+            finding = unsettled[conjecture] = _updated(unsettled[conjecture], attempt, is_new)
+            if finding.is_settled or stage is stages[-1]:
+                yield conjecture, unsettled.pop(conjecture)
 
 
-def _distinct(doubts: Sequence[Doubt], refutations: Sequence[FoundGame]) -> tuple[Doubt, ...]:
-    """One doubt for each set of readings that is neither proved nor refuted."""
-    settled, kept = [refutation.readings for refutation in refutations], []
-    for doubt in sorted(doubts, key=lambda each: len(each.readings)):
-        if not any(includes(wider, doubt.readings) for wider in settled):
-            settled.append(doubt.readings)
-            kept.append(doubt)
-    return tuple(kept)
+def _disproofs_among(
+    games: Iterable[Draft], conjecture: Conjecture, failures: Sequence[InductionFailure]
+) -> tuple[FoundGame, ...]:
+    """One for each set of readings under which the induction failed."""
+    found, sets = [], widest(each.readings for each in failures)
+    for game in games:
+        readings = next((x for x in sets if includes(x, game.opening.profile.readings)), None)
+        if readings is not None and (disproof := confirmed(conjecture, game, readings)):
+            found.append(disproof)
+            sets.remove(readings)
+    return tuple(found)
 
 
-def _doubt(scope: Scope, failure: InductionFailure) -> Doubt:
+def _updated(finding: Finding, attempt: Attempt, is_new: bool) -> Finding:
+    finding = replace(finding, games=attempt.games, is_new=finding.is_new or is_new)
+    if attempt.invariants is not None:
+        return replace(finding, unproved=(), invariants=attempt.invariants)
+    if attempt.obstacle and not all(each.readings for each in finding.unproved):
+        return replace(finding, unproved=(attempt.obstacle,))
+    return finding
+
+
+# The stages.
+
+
+def search(effort: Effort, induction: Induction, conjecture: Conjecture) -> Attempt:
+    """For a game under each set of readings for which the induction failed."""
+    games: list[FoundGame] = []
+    for hint in _hints(induction.context.scope, failures_of(conjecture, induction)):
+        if games and conjecture.claim.sometimes:
+            break
+        # One game settles the verdict. Further ones only say more about the readings.
+        game = GameSearch(conjecture, hint, SAMPLE if games else _safe(effort, induction)).game()
+        readings = game.opening.profile.readings if game else {}
+        if game and not any(includes(each.readings, readings) for each in games):
+            games.append(game)
+    return Attempt(tuple(games))
+
+
+def strengthen_or_search(effort: Effort, induction: Induction, conjecture: Conjecture) -> Attempt:
+    """Infer invariants and prove it with them, or else search at the table where that failed."""
+    scope, failures = induction.context.scope, failures_of(conjecture, induction)
+    if not (hints := _hints(scope, failures)):
+        return Attempt()
+    invariants, obstacle = infer(induction, conjecture)
+    if invariants and not strengthened(induction, conjecture, invariants).failures:
+        return Attempt(invariants=invariants)
+    if obstacle and not all(each.readings for each in failures):
+        hints = _hints(scope, [obstacle])
+    game = GameSearch(conjecture, hints[0], _safe(effort, induction)).game()
+    return Attempt((game,) if game else (), obstacle=obstacle and _unproved(scope, obstacle))
+
+
+def _safe(effort: Effort, induction: Induction) -> Effort:
+    """Compiled rules check no index, so they are run only once they are proved to need no check."""
+    exceptions = map(induction.exceptions, induction.context.scope.players)
+    return effort._replace(beam=0) if any(each[BOUNDS] for each in exceptions) else effort
+
+
+def _hints(scope: Scope, failures: Sequence[InductionFailure]) -> list[Counterexample]:
+    """One for each set of readings, the nearest to the scope's own profile first."""
+    failures = [each for each in failures if each.values is not None]
+    sets = widest(each.readings for each in failures)
+    chosen = [next(each for each in failures if each.readings == readings) for readings in sets]
+    return sorted((Counterexample(scope, each) for each in chosen), key=lambda x: len(x.changes()))
+
+
+# A stage as a worker's task.
+
+
+def _run_each(
+    stage: Stage, induction: Induction, conjectures: Sequence[Conjecture]
+) -> Iterator[tuple[Conjecture, tuple[Attempt, bool]]]:
+    executor, show = induction.context.executor, induction.context.progress
+    results: Iterator[tuple[Conjecture, tuple[Attempt, bool]]]
+    if executor is None or isinstance(executor, InProcess) or len(conjectures) < 2:
+        results = ((each, _run(stage, induction, each)) for each in conjectures)
+    else:
+        # A user's functions cannot be imported by a worker, so they travel whole, with their text.
+        task = partial(_run_pickled, sources_in_memory())
+        packed = {x: cloudpickle.dumps((stage, induction.portable(), x)) for x in conjectures}
+        tasks = {executor.submit(task, call): each for each, call in packed.items()}
+        results = ((tasks[each], each.result()) for each in as_completed(tasks))
+    for done in range(len(conjectures)):
+        show("settling claims", done, len(conjectures))
+        yield next(results)
+
+
+def _run(stage: Stage, induction: Induction, conjecture: Conjecture) -> tuple[Attempt, bool]:
+    """And whether it had to be run. An edit to another claim that is open does not call for that."""
+    runs = []
+
+    def run() -> Attempt:
+        runs.append(stage(induction, conjecture))
+        return runs[0]
+
+    scope = induction.context.scope
+    assumed = [
+        [(part, induction.exceptions(players)[part]) for part in induction.proved(players)]
+        for players in scope.players
+    ]
+    return remembered((stage, scope, conjecture, assumed), run, induction.context.solver), bool(
+        runs
+    )
+
+
+def _run_pickled(sources: Mapping[str, list[str]], call: bytes) -> tuple[Attempt, bool]:
+    linecache.cache |= {file: (0, None, lines, file) for file, lines in sources.items()}
+    return _run(*pickle.loads(call))
+
+
+def sources_in_memory() -> dict[str, list[str]]:
+    """The text of each file that was run from memory, as a user's file of claims is."""
+    return {
+        file: linecache.getlines(file) for file, x in linecache.cache.items() if x[1:2] == (None,)
+    }
+
+
+# Failures of induction, as results.
+
+
+def failures_of(conjecture: Conjecture, induction: Induction) -> list[InductionFailure]:
+    return [each for each in induction.failures if each.part in conjecture.parts]
+
+
+def unproved_obligations(
+    scope: Scope, failures: Sequence[InductionFailure]
+) -> tuple[UnprovedObligation, ...]:
+    """The first for each set of readings."""
+    first: dict[object, InductionFailure] = {}
+    for failure in failures:
+        first.setdefault(tuple(failure.readings.items()), failure)
+    return tuple(_unproved(scope, each) for each in first.values())
+
+
+def _unproved(scope: Scope, failure: InductionFailure) -> UnprovedObligation:
     part = BOUNDS.claim.id if failure.part == BOUNDS else failure.part.function.__name__
     if failure.values is None:
         reason = f"the solver ran out of time or effort on case {failure.case}"
-        return Doubt(failure.readings, part, reason, failure.players)
+        return UnprovedObligation(failure.readings, part, reason, failure.players)
 
     counterexample = Counterexample(scope, failure)
     if place := counterexample.stray_index():
         reason = f"an index can be out of bounds at {place}"
+    elif failure.part == BOUNDS:
+        reason = "the rules allow a move or a card that the game does not list"
     elif failure.case == START:
         reason = "it does not hold at the start"
-    elif failure.part.kind == "sometimes":
-        reason = f"the step `{failure.case}` makes it true, from a state that may be unreachable"
     else:
-        reason = (
-            f"induction fails on the step `{failure.case}`, from a state that may be unreachable"
-        )
-    return Doubt(failure.readings, part, reason, failure.players, counterexample.shown())
-
-
-def _doubts_of_vacuity(induction: Induction) -> Iterator[Doubt]:
-    """A small house deck can rule a kind of step out. With the real deck each must be possible."""
-    has_house_deck = induction.context.scope.profile.deck is not None
-    for (players, case), answer in sorted(induction.premises.items()):
-        if answer == "unknown":
-            reason = f"the solver ran out of time or effort showing that case {case} is possible"
-            yield Doubt({}, "no-vacuous-proof", reason, players)
-        elif answer == "unsat" and not (case in STEPS and has_house_deck):
-            yield Doubt({}, "no-vacuous-proof", f"no {case} is possible in any state", players)
+        value = "true" if failure.part.kind == "sometimes" else "false"
+        reason = f"the step `{failure.case}` makes it {value}, from a position that may never arise"
+    shown = counterexample.shown()
+    return UnprovedObligation(failure.readings, part, reason, failure.players, shown)

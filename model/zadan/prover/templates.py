@@ -1,6 +1,8 @@
-"""Candidate invariants: under a guard, a linear form is at most a bound.
+"""Candidate invariants: under a guard, a linear form over the measures is at most a bound.
 
-Each bound is the least that fits all the states seen so far, so one table holds every candidate.
+Each bound is the least that fits all the states seen so far, so one table of guards by forms holds
+every candidate, and a new state weakens them all at once. A bound that has had to move a few times is
+given up, which is widening. Candidates that plainly follow from others are never put to the solver.
 """
 
 from collections import defaultdict
@@ -10,20 +12,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zadan.prover.measures import PHASES, Measure, Vocabulary
-from zadan.prover.observing import Row
+from zadan.prover.measures import PHASES, Measure, Row, Vocabulary
 from zadan.symbolic.terms import Value, add, all_of, at_most, not_, or_, total
 
-# Linear forms over measures: the left sides of candidate invariants.
+# The forms.
 
 Form = tuple[tuple[str, int], ...]  # measures by name, each with its factor
 
 
-def usual_forms(measures: Sequence[Measure], players: int) -> Iterator[Form]:
+def _usual_forms(measures: Sequence[Measure], players: int) -> Iterator[Form]:
     """Each measure, differences of scores, and each subject against one or two others."""
-    subjects, scores, counts = (
+    subjects, scores, counts, cards = (
         [each.name for each in measures if each.role == role]
-        for role in ("subject", "score", "count")
+        for role in ("subject", "score", "count", "cards")
     )
     # What one seat can gain at once, and what all of them can.
     slopes = sorted({*range(1, 6), *range(players - 1, players + 5), 2 * players})
@@ -37,16 +38,23 @@ def usual_forms(measures: Sequence[Measure], players: int) -> Iterator[Form]:
         yield from (((subject, 1), (each, 1)) for each in (*scores, *others))
         yield from (((each, 1), (subject, -k)) for each, k in product(scores, slopes))
         yield from (((subject, 1), (each, -k)) for each, k in product(others, few_slopes))
+    # A round uses a card for each seat at least, and two at most. A swap or a draw uses one.
+    by_round = (players, 2 * players)
+    rates = [sign * k for k in (1, *by_round) for sign in (1, -1)]
+    for each in cards:
+        yield from (((each, 1), (subject, k)) for subject, k in product(subjects, rates))
+        for (a, b), j, k in product(combinations(subjects[:3], 2), rates, rates):
+            yield from [((each, 1), (a, j), (b, k))] if 1 in (abs(j), abs(k)) else ()
     for subject, (a, b) in product(subjects[:2], permutations(counts[:4], 2)):
         yield from (((subject, 1), (a, -k), (b, -1)) for k in few_slopes)
     for (a, b), count in product(permutations(subjects[:3], 2), counts[:4]):
-        yield from (((a, 1), (b, -k), (count, -1)) for k in few_slopes)
+        yield from (((a, 1), (b, -k), (count, sign)) for k in few_slopes for sign in (1, -1))
     for (a, b), score in product(combinations(subjects[:3], 2), scores):
         for j, k in product((-1, *few_slopes), repeat=2):
             yield (score, 1), (a, -j), (b, -k)
 
 
-def constant_forms(measures: Sequence[Measure], rows: np.ndarray) -> Iterator[Form]:
+def _constant_forms(measures: Sequence[Measure], rows: np.ndarray) -> Iterator[Form]:
     """Where a subject is the same sum of other measures in every row, however many they are."""
     rows = rows - rows[0]
     gram, basis = rows.T @ rows, list[int]()
@@ -64,7 +72,7 @@ def constant_forms(measures: Sequence[Measure], rows: np.ndarray) -> Iterator[Fo
                     break
 
 
-def with_negations(forms: Sequence[Form]) -> list[Form]:
+def _with_negations(forms: Sequence[Form]) -> list[Form]:
     """Each once, the simplest first. The very first is the empty form."""
     both = [each for form in forms for each in (form, tuple((name, -k) for name, k in form))]
     distinct: dict[frozenset[tuple[str, int]], Form] = {}
@@ -77,7 +85,7 @@ def _size(form: Form) -> tuple[int, int]:
     return len(form), sum(abs(factor) for _, factor in form)
 
 
-def splits(forms: Sequence[Form]) -> np.ndarray:
+def _splits(forms: Sequence[Form]) -> np.ndarray:
     """Rows (f, a, b, k), where form f is a + k * b, and b has one measure or a difference of two.
 
     Bounds on a and b then give a bound on f.
@@ -107,7 +115,7 @@ def splits(forms: Sequence[Form]) -> np.ndarray:
     return np.array(found, int).reshape(-1, 4)
 
 
-# Candidate invariants: under a guard, a linear form is at most a bound.
+# The guards and the bounds.
 
 Guard = tuple[tuple[str, bool], ...]  # conditions by name, each as true or as false
 
@@ -163,14 +171,14 @@ class Templates:
         pairs = enumerate(self._guards)
         self._wider = np.array([(n, self._guards.index(w)) for n, g in pairs for w in _wider(g)])
 
-        forms = list(usual_forms(measures, vocabulary.players))
+        forms = list(_usual_forms(measures, vocabulary.players))
         seen = np.array(sorted({row for rows in games for row in rows}), float)
         for guard, wanted, matters in zip(self._guards, self._wanted, self._matters, strict=True):
             rows = seen[((seen[:, : self._split] == wanted) | ~matters).all(axis=1)]
             if len(guard) <= 2 and len(rows) > 5 * len(measures):
-                forms += constant_forms(measures, rows[:, self._columns])
-        self._forms = with_negations(forms)
-        self._splits = splits(self._forms)
+                forms += _constant_forms(measures, rows[:, self._columns])
+        self._forms = _with_negations(forms)
+        self._splits = _splits(self._forms)
         factors = list(map(dict, self._forms))
         self._factors = np.array(
             [[f.get(each.name, 0) for f in factors] for each in measures], float
