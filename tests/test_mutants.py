@@ -7,20 +7,21 @@ from random import Random
 import pytest
 
 from checks.mutation.__main__ import equivalents
-from checks.mutation.mutants import Mutant, mutants_of
-from checks.mutation.trial import PROJECT, RULES, catches, copy_of, refuted_claim, run_python
+from checks.mutation.mutants import PROJECT, edited, every_mutant, extensions
+from checks.mutation.trial import catches, copy_of, run_python, what_the_prover_finds
 from zadan.claims.registry import CLAIMS
 
-MUTANTS = list(mutants_of(PROJECT / RULES))
-
-
-def source_of(file):
-    return (PROJECT / RULES / file).read_text(encoding="utf-8")
+MUTANTS = every_mutant()
 
 
 def planted(file, old, new):
-    assert source_of(file).count(old) == 1, f"{file} has changed: plant this fault anew"
-    return copy_of(PROJECT, Mutant(new, file, source_of(file).replace(old, new)))
+    return copy_of(edited(new, [(f"rules/{file}", old, new)]))
+
+
+def refuted_claim(copy, *among, options=""):
+    only = " ".join(f"--only={claim}" for claim in among)
+    verdict, claim = what_the_prover_finds(copy, [f"--players=2 {only} {options}"])
+    return claim if verdict == "refuted" else None
 
 
 def verdicts_of_the_graph_search(copy, target):
@@ -36,10 +37,10 @@ def verdicts_of_the_graph_search(copy, target):
 NEEDLES = {
     "deck-conservation": (
         "pile.py",
-        "        discard(game, seat, game.face_down[seat])\n",
+        "        discard_swapped(game, rules, seat, game.face_down[seat])\n",
         "        if game.face_down[seat] != 5 or game.face_down[1] != 4"
         " or game.scores[seat] != 7:\n"
-        "            discard(game, seat, game.face_down[seat])\n",
+        "            discard_swapped(game, rules, seat, game.face_down[seat])\n",
     ),
     "one-swap-per-round": (
         "legal.py",
@@ -79,15 +80,35 @@ def test_z3_refutes_what_a_step_should_have_left_alone():
         "reshuffles": (
             "smash.py",
             "    clear_table(game, rules)\n",
-            "    reshuffle(game, rules)\n",
+            "    game.pile[0] += game.used[0]\n    game.used[0] = 0\n",
         ),
         "deal-order": ("round.py", "    first = game.hammer\n", "    first = rules.players - 1\n"),
     }
     for claim, (file, line, added) in faults.items():
-        imports = "from zadan.rules.pile import reshuffle\n"
-        source = imports + source_of(file).replace(line, line + added)
-        with copy_of(PROJECT, Mutant(claim, file, source)) as copy:
+        with planted(file, line, line + added) as copy:
             assert refuted_claim(copy, claim) == claim
+
+
+EXTENSIONS = {
+    "it vanishes when it is used": "deck-conservation",
+    "the rainbow is used as well": "deck-conservation",
+    "each used card is put there too": "deck-conservation",
+    "setting up does not reset it": "set-up",
+}
+
+
+@pytest.mark.parametrize("fault", EXTENSIONS)
+def test_z3_refutes_a_fault_in_something_that_is_added_to_the_rules(fault):
+    [mutant] = (each for each in MUTANTS if each.name.endswith(fault))
+    with copy_of(mutant) as copy:
+        assert refuted_claim(copy, EXTENSIONS[fault]) == EXTENSIONS[fault]
+
+
+def test_a_sound_extension_with_a_card_a_place_and_a_field_still_conserves_the_deck():
+    edits = [edit for extension in extensions() for edit in extension["edits"]]
+    with copy_of(edited("all", edits)) as copy:
+        run = "--players=2 --only=deck-conservation --only=set-up"
+        assert what_the_prover_finds(copy, [run]).verdict == "proved"
 
 
 FAULTS = {
@@ -116,8 +137,9 @@ def function_in(source, name):
 def switched_on_by_target(mutants, copy):
     """Plant them all, each for one house target alone, so that Numba compiles only once."""
     for target, mutant in mutants.items():
-        path = copy / RULES / mutant.file
-        tree, changed = ast.parse(path.read_text("utf-8")), function_in(mutant.source, mutant.owner)
+        [(file, source)] = mutant.sources.items()
+        path = copy / file
+        tree, changed = ast.parse(path.read_text("utf-8")), function_in(source, mutant.owner)
         real = next(top for top in tree.body if getattr(top, "name", None) == mutant.owner)
         test = ast.parse(f"rules.house_target == {target}", mode="eval").body
         real.body = [ast.If(test, changed.body, real.body)]
@@ -126,16 +148,18 @@ def switched_on_by_target(mutants, copy):
 
 def test_the_graph_search_never_says_that_a_claim_holds_which_z3_refutes():
     def can_be_switched(mutant):
-        is_of_play = mutant.file in ("round.py", "smash.py", "finish.py") and not mutant.only_cites
-        return is_of_play and "rules" in ast.unparse(function_in(mutant.source, mutant.owner).args)
+        if mutant.kind != "play" or not mutant.name.startswith(("round.", "smash.", "finish.")):
+            return False
+        [source] = mutant.sources.values()
+        return "rules" in ast.unparse(function_in(source, mutant.owner).args)
 
     sample = Random(0).sample([*filter(can_be_switched, MUTANTS)], 6)
     mutants, compared = dict(enumerate(sample, 2)), 0
     searched = [claim.id for claim in CLAIMS if not claim.counts_cards]
-    with copy_of(PROJECT) as copy:
+    with copy_of() as copy:
         switched_on_by_target(mutants, copy)
         for target, mutant in mutants.items():
-            if claim := refuted_claim(copy, *searched, target=target):
+            if claim := refuted_claim(copy, *searched, options=f"--house=target={target}"):
                 assert verdicts_of_the_graph_search(copy, target)[claim] != "holds", mutant.name
                 compared += 1
     assert compared >= 3
@@ -146,11 +170,16 @@ def test_the_mutation_run_tells_a_refuted_mutant_from_an_equivalent_one():
     options = [f"--only=round.{name}" for name in only]
     done = run_python(PROJECT, "-m", "checks.mutation", "--method=Z3", "--players=2", *options)
     rows = {row[0]: row[1:] for row in map(str.split, done.stdout.splitlines()) if row}
-    assert (rows["Z3"], rows["equivalent"], done.returncode) == (["1", "2"], ["1", "0"], 0)
+    assert (rows["Z3"], rows["equivalent"], done.returncode) == (
+        ["1", "2", "0"],
+        ["1", "0", "0"],
+        0,
+    )
 
 
 def test_each_mutant_is_another_program_and_the_listed_equivalents_exist():
-    originals = {ast.unparse(ast.parse(source_of(mutant.file))) for mutant in MUTANTS}
-    assert not originals & {mutant.source for mutant in MUTANTS}
+    changed = {source for mutant in MUTANTS for source in mutant.sources.values()}
+    files = {PROJECT / file for mutant in MUTANTS for file in mutant.sources}
+    assert not changed & {ast.unparse(ast.parse(file.read_text("utf-8"))) for file in files}
     assert set(equivalents()) < {mutant.name for mutant in MUTANTS}
     assert "house.guess_penalty: 1 → 0" in {mutant.name for mutant in MUTANTS}

@@ -8,15 +8,15 @@ import pytest
 
 from zadan.claims import Claim
 from zadan.claims.monitor import Monitor
+from zadan.cli.prove import findings_lines
 from zadan.errors import InputError
 from zadan.game.opening import Opening
 from zadan.layout import clone
 from zadan.prover import settling
 from zadan.prover.claim_file import load_claims
-from zadan.prover.conjuncts import Conjunct
-from zadan.prover.inference import Strengthening
 from zadan.prover.prove import prove
 from zadan.prover.scope import Scope
+from zadan.prover.templates import Candidate
 from zadan.records.replay import replay_record
 from zadan.rules.finish import judge_finish
 from zadan.rules.pieces import DEAL, DEALING, DRAW, OVER, ROTTEN
@@ -44,6 +44,10 @@ def is_over(game, rules, history):
     return game.phase == OVER
 
 
+def is_any_state(game, rules, history):
+    return True
+
+
 def two_winners(game, rules, history):
     return game.winners[0] and game.winners[1]
 
@@ -61,7 +65,28 @@ def no_points_before_a_deal(game, rules, history, notes):
     return notes.发牌 > 0 or game.scores[0] == 0
 
 
+def reshuffled_by_round_eighteen(game, rules, history, notes):
+    """Each round takes three of the fifty eggs or more."""
+    return notes.reshuffled or notes.rounds <= 17
+
+
+@dataclass
+class Behind:
+    was_last: bool
+
+
+def note_the_gap(before, step, after, rules, notes):
+    if after.scores[0] == 0 and after.scores[1] == after.scores[2] == 9:
+        notes.was_last = True
+
+
+def comes_back(game, rules, history, notes):
+    return notes.was_last and game.winners[0]
+
+
+COMEBACK = {"notes": Behind, "take_notes": note_the_gap, "from_zero": True}
 ZERO = Claim("zero", (no_points_before_a_deal,), notes=记录, take_notes=note_in_chinese)
+NEVER = Claim("never", sometimes=(two_winners,))
 # For 3 players, whose target is 10. A round brings a seat 2 at most, and 1 without a guess.
 EXPECTED = {
     BY_ID["five-rounds"]: "proved",
@@ -73,6 +98,9 @@ EXPECTED = {
     replace(BY_ID["five-rounds"], id="with-a-head-start", from_zero=False): "refuted",
     replace(ZERO, id="from-zero", from_zero=True): "proved",
     ZERO: "refuted",
+    Claim("cards-and-rounds", (reshuffled_by_round_eighteen,), **QUESTIONS["PILE"]): "proved",
+    Claim("comeback", sometimes=(comes_back,), **COMEBACK): "proved",
+    Claim("on-sand", always=(is_any_state,), rests_on=(NEVER,)): "unknown",
     Claim("vacuous", each_step=(holder_never_draws_rotten,)): "proved",
     Claim("equality", always=(judging_again_changes_nothing,)): "refuted",
     Claim("one-of-two", sometimes=(is_over, two_winners)): "refuted",
@@ -136,15 +164,18 @@ def test_reachability_has_a_game_or_a_proof_for_each_item(proof):
             assert f"{last['move']} {last.get('egg', '')}".strip() == reach.item
 
 
-def test_a_false_inferred_invariant_proves_nothing(monkeypatch):
+def test_a_false_inferred_invariant_proves_nothing(monkeypatch, tmp_path):
     def lie(base, conjecture):
-        return Strengthening(Conjunct(conjecture.parts[0].claim, lie, "lie", "always", {2: False}))
+        return {2: (Candidate((("in a round", True),), (), -1),)}, None  # no round ever begins
 
-    monkeypatch.setattr(settling, "strengthen", lie)
-    monkeypatch.setattr(settling, "MOST_MOVES", 100)
+    monkeypatch.setattr(settling, "infer", lie)
+    monkeypatch.setattr(settling.GameSearch, "game", lambda _: None)
+    monkeypatch.setenv("ZADAN_CACHE_DIR", str(tmp_path))
     [outcome] = prove(Scope((2,)), [BY_ID["five-rounds"]]).claims
     assert outcome.verdict == "unknown"
     assert outcome.doubts[0].state["notes"]["count"] <= 4
+    told = "\n".join(findings_lines(outcome))
+    assert "has the hammer" in told and "The claim's notes: count = " in told and "{" not in told
 
 
 def test_a_monitor_leaves_a_from_zero_claim_out_of_a_game_with_points():
@@ -169,6 +200,22 @@ def test_every_claim_that_a_file_makes_is_loaded(tmp_path):
         "CLAIM = Claim('last', always=(part,))\n"
     )
     assert [each.id for each in load_claims(str(path))] == ["replaced", "listed", "unnamed", "last"]
+
+
+def test_a_function_that_no_claim_uses_gets_a_warning(tmp_path):
+    path, warnings = tmp_path / "claims.py", []
+    path.write_text(
+        "from zadan.claims import Claim\n"
+        "def part(game, rules, history): return False\n"
+        "def helper(game): return True\n"
+        "def part(game, rules, history): return helper(game)\n"
+        "def left_out(game, rules, history): return False\n"
+        "def make(name): return Claim(name, always=(part,))\n"
+        "make('made')\n"
+    )
+    load_claims(str(path), warn=warnings.append)
+    assert [(each.claim, each.line) for each in warnings] == [("made", 2), ("made", 5)]
+    assert "`left_out`" in warnings[1].message
 
 
 @dataclass

@@ -1,6 +1,8 @@
 """`zadan prove`, its files and its second solver."""
 
 import json
+import os
+import re
 from pathlib import Path
 from textwrap import dedent
 
@@ -65,6 +67,70 @@ def test_a_time_out_is_no_verdict(zadan):
     assert "ran out of time" in done.stdout
 
 
+CAPPED = """
+from limits import cap
+from zadan.claims import Claim
+def under_the_cap(game, rules, history):
+    return game.overtime or game.scores[0] < cap()
+def no_overtime(game, rules, history):
+    return not game.overtime
+Claim("capped", always=(under_the_cap,))
+Claim("no-overtime", always=(no_overtime,))
+"""
+
+
+def test_an_edit_to_a_file_beside_the_claims_is_noticed_and_workers_get_it(zadan, tmp_path):
+    (tmp_path / "claims.py").write_text(CAPPED)
+    options = ("--claims", tmp_path / "claims.py", "--only", "capped", "--only", "no-overtime")
+    for cap, verdict in ((12, "proved"), (11, "refuted")):  # 9 points and a right guess
+        (tmp_path / "limits.py").write_text(f"def cap():\n    return {cap}\n")
+        done = zadan("prove", "--players", 2, "--jobs", 2, "--json", *options)
+        assert verdicts(done) == {"capped": verdict, "no-overtime": "refuted"}
+    again = zadan("prove", "--players", 2, "--json", *options)
+    assert again.stdout == done.stdout and "From the cache: every verdict" in again.stderr
+
+
+def test_a_witness_is_tried_first_and_only_inside_the_scope(zadan, tmp_path):
+    (tmp_path / "claims.py").write_text(
+        START + "    return game.scores[1] == 4\nClaim('four', sometimes=(part,), from_zero=True)"
+    )
+    rounds = (
+        "deal rotten quail\n0 propose duck\n1 guess quail\n"
+        "deal rainbow rotten\n1 propose duck\n0 agree\n"
+        "deal rotten ostrich\n0 propose duck\n1 guess ostrich\n"
+        "deal duck duck\n"
+    )
+    (tmp_path / "games.txt").write_text(
+        f"players 3\n\nplayers 2\nscores 0 4\n\nplayers 2\n{rounds}"
+    )
+    options = ("--claims", tmp_path / "claims.py", "--witness", tmp_path / "games.txt")
+    done = zadan(*QUICK, *options, "--only", "four", "--json")
+    [claim] = json.loads(done.stdout)["claims"]
+    moves = claim["witnesses"][0]["record"][1:]
+    assert (done.returncode, len(moves), moves[-1]["egg"]) == (0, 9, "ostrich")
+    assert "game 1 is not tried" in done.stderr
+
+
+@pytest.mark.parametrize("as_json", [False, True])
+def test_an_interrupt_keeps_the_verdicts_that_are_known(zadan, tmp_path, as_json):
+    """The claims file arranges for Ctrl-C to come as its own claim is taken up."""
+    claims = tmp_path / "claims.py"
+    claims.write_text(
+        (EXAMPLES / "false_claim.py").read_text("utf-8")
+        + dedent("""
+            from zadan.prover import settling
+            def interrupt(*arguments):
+                raise KeyboardInterrupt
+            settling._run = interrupt
+        """),
+        "utf-8",
+    )
+    done = zadan(*QUICK, "--claims", claims, *["--json"] * as_json)
+    rows = verdicts(done) if as_json else dict(re.findall(r"(?m)^(\S+)  +(\w+)", done.stdout))
+    assert done.returncode == 130
+    assert (rows["deck-conservation"], rows["winner-has-target"]) == ("proved", "unknown")
+
+
 @pytest.mark.parametrize("in_a_finaliser", [False, True])
 def test_an_interrupt_stops_the_proof_wherever_it_lands(zadan, tmp_path, in_a_finaliser):
     """The claims file arranges for Ctrl-C to come while Z3 checks, or inside a `__del__`."""
@@ -89,13 +155,21 @@ def test_an_interrupt_stops_the_proof_wherever_it_lands(zadan, tmp_path, in_a_fi
         """),
         "utf-8",
     )
-    done = zadan(*QUICK, "--claims", claims)
+    cold = os.environ | {"ZADAN_CACHE_DIR": str(tmp_path / "cache")}
+    done = zadan(*QUICK, "--claims", claims, env=cold)
     assert (done.returncode, done.stdout) == (130, "")
 
 
 @pytest.mark.parametrize(
     "arguments",
-    [("--timeout", 0), ("--timeout", "nan"), ("--solver", "yices"), ("--smtlib", __file__)],
+    [
+        ("--only", "no-such-claim"),
+        ("--witness", "no-such-file"),
+        ("--timeout", 0),
+        ("--timeout", "nan"),
+        ("--solver", "yices"),
+        ("--smtlib", __file__),
+    ],
 )
 def test_bad_usage_is_refused(zadan, arguments):
     assert zadan("prove", *arguments).returncode == 2

@@ -10,10 +10,8 @@ from zadan.game.profile import Profile
 from zadan.game.profile_file import load_profile
 from zadan.prover import system
 from zadan.prover.caveat_games import refute_limits
-from zadan.prover.conjuncts import conjectures_of
 from zadan.prover.prove import prove
 from zadan.prover.scope import Scope, leave_a_profile
-from zadan.prover.unrolling import unrolled_game
 from zadan.records.replay import replay_record
 from zadan.rules import clause, legal, reading
 from zadan.rules.pieces import DEALING, DRAW, OSTRICH, QUAIL, RESPONDING, SWAP
@@ -115,11 +113,10 @@ def test_a_false_claim_is_refuted_by_a_game_that_breaks_it_last(proof, claim):
     assert monitor.breaches[claim].part == refutation.part
 
 
-def test_unrolling_finds_the_fewest_steps_to_a_rare_position():
-    claim = Claim("narrow", always=(this_very_position_never_comes,))
-    intents = unrolled_game(conjectures_of([claim])[0], Profile(), 2).intents
-    assert [intent.move.kind for intent in intents] == ["deal", "propose", "swap", "propose"]
-    assert intents[-1].before.scores == [7, 3]
+def test_the_game_for_a_rare_position_is_shrunk_to_the_fewest_moves(proof):
+    moves = by_id(proof)["narrow"].refutations[0].moves
+    assert [played.move.kind for played in moves] == ["deal", "propose", "swap", "propose"]
+    assert moves[-1].before.scores == [7, 3]
 
 
 def test_failing_claims_do_not_take_a_true_one_with_them(proof):

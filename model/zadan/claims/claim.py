@@ -1,4 +1,4 @@
-"""The form of a claim."""
+"""`Claim`, which checks its arguments as it is made, so that a slip is told with its line."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -43,7 +43,7 @@ from zadan.verdict import Verdict
 
 
 class _VerdictTable:
-    """With `as_json`, standard output is kept for the document and the rows go to standard error."""
+    """With `as_json` the rows go to standard error, as standard output is for the document."""
 
     def __init__(self, scope: Scope, claims: Sequence[Claim], as_json: bool) -> None:
         self.outcomes: dict[str, Outcome] = {}

@@ -1,9 +1,9 @@
 """What inferred invariants speak of: the measures and conditions that suit one claim.
 
-A *measure* is a number that sums a state up whatever the table's size, such as the top score or the
-cards left to deal. Some are always on offer, and the rest are read off the claim: its notes, and the
-numbers that it compares. A *condition* is a phase, or one of the claim's own tests. The solver slows
-down quickly as measures are added, so they are offered in several small sets, the likeliest first.
+A *measure* is a number that sums a state up whatever the table's size, such as the top score or
+the cards left to deal. Some are always on offer, and the rest are read off the claim: its notes,
+and the numbers that it compares. A *condition* is a phase, or one of the claim's own tests. The
+solver slows down quickly as measures are added, so they come in small sets, the likeliest first.
 
 A poor choice can cost a verdict. It cannot give a wrong one.
 """
@@ -111,8 +111,10 @@ def _round_measures(heap: Heap) -> Iterator[Measure]:
 
 
 def _pile_measures(heap: Heap) -> list[Measure]:
-    """These count cards against rounds. A deal takes its cards from the first at once, so that falls
-    by at least the number of players in each round. The second rises by at most twice that.
+    """These count cards against rounds.
+
+    A deal takes its cards from the first at once, so that falls by at least the number of players
+    in each round. The second rises by at most twice that number.
     """
     phase, pile = heap["game.phase"], heap["game.pile"]
     owed = ite(equal(phase, DRAWING), heap["game.cards_owed"], 0)

@@ -44,7 +44,8 @@ def position_lines(state: Mapping[str, Any]) -> Iterator[str]:
     if notes := state.get("notes"):
         yield f"The claim's notes: {_joined(f'{name} = {value}' for name, value in notes.items())}."
     step = {"move": "any", "seat": state["turn"], "card": "any egg"} | state["step"]
-    yield f"Then {_STEPS.get(step['move'], 'seat {seat} asks for the move {move}').format_map(step)}."
+    words = _STEPS.get(step["move"], "seat {seat} asks for the move {move}")
+    yield f"Then {words.format_map(step)}."
 
 
 def _cards(counts: Mapping[str, int]) -> str:

@@ -1,8 +1,8 @@
 """For each number of players: a game for each phase, move, clause and outcome, or a proof.
 
-Each item is a `sometimes` claim. Most come up in a few biased games, and the rest are settled as any
-claim is. The games are kept between runs and played again first, so that after an edit to the rules
-only those that it has spoilt are sought anew.
+Each item is a `sometimes` claim. Most come up in a few biased games, and the rest are settled as
+any claim is. The games are kept between runs and played again first, so that after an edit to the
+rules only those that it has spoilt are sought anew.
 """
 
 import json

@@ -171,7 +171,7 @@ def _run_each(
 
 
 def _run(stage: Stage, induction: Induction, conjecture: Conjecture) -> tuple[Attempt, bool]:
-    """And whether it had to be run. An edit to another claim that is open does not call for that."""
+    """And whether it had to be run, which an edit to another open claim does not call for."""
     runs = []
 
     def run() -> Attempt:

@@ -1,8 +1,8 @@
 """Candidate invariants: under a guard, a linear form over the measures is at most a bound.
 
 Each bound is the least that fits all the states seen so far, so one table of guards by forms holds
-every candidate, and a new state weakens them all at once. A bound that has had to move a few times is
-given up, which is widening. Candidates that plainly follow from others are never put to the solver.
+every candidate, and a new state weakens them all at once. A bound that has had to move a few times
+is given up, which is widening. Candidates that plainly follow from others never reach the solver.
 """
 
 from collections import defaultdict

@@ -1,4 +1,8 @@
-"""Conditions in a claim that no game can come to, so that they say nothing."""
+"""Conditions in a claim that no game can come to, so that they say nothing.
+
+The executor tells a watcher the path condition of each test in the claim's own files. If the proved
+invariants rule that out in every case and at every table, the test gets a warning.
+"""
 
 import ast
 from collections import defaultdict
@@ -51,15 +55,15 @@ def _paths(
     induction: Induction, claims: Sequence[Claim], players: int, name: str
 ) -> dict[_Spot, Value]:
     """When each is reached: in any state, or else on a step of this kind."""
-    cases = induction.context.system(players)
+    system = induction.context.system(players)
     paths: dict[_Spot, Value] = {}
     for claim in claims:
         found: dict[_Spot, Value] = defaultdict(bool)
         watcher = _watcher(claim, found)
-        heap = cases.before(claim) if name == REQUEST else cases.after(name, claim, watcher)
+        heap = system.before(claim) if name == REQUEST else system.after(name, claim, watcher)
         for part in conjuncts_of([claim]):
             if part.is_invariant == (name == REQUEST):
-                cases.holds(part, heap, watcher)
+                system.holds(part, heap, watcher)
         applies = heap[FROM_ZERO] if claim.from_zero else True
         paths |= {spot: and_(applies, path) for spot, path in found.items()}
     return paths

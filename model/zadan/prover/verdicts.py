@@ -1,8 +1,8 @@
 """From what was found of each conjecture to a verdict on each claim.
 
-A claim is proved only if nothing that it depends on is left open: its own conjuncts, the claims that
-it rests on, and two things that every proof needs. The rules must keep their indices in bounds, or
-the terms do not stand for them; and each kind of step must be possible, or the proof is vacuous.
+A claim is proved only if nothing that it depends on is left open: its own conjuncts, the claims
+that it rests on, and two things that every proof needs. The rules must keep their indices in
+bounds, or the terms do not stand for them. Each kind of step must be possible, or all is vacuous.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ from zadan.prover.system import STEPS
 
 
 class Verdicts:
-    """`base` is the induction over the built-in claims. `findings` is filled in as they are made."""
+    """`base` is the induction over the built-in claims. `findings` are added as they come."""
 
     def __init__(self, base: Induction) -> None:
         self.findings: dict[Conjecture, Finding] = {}
