@@ -1,4 +1,4 @@
-"""Ten questions for 5 players. Each id ends in its verdict, model-labelled from the rules."""
+"""Ten questions for 5 players. Each id ends in its model-labelled verdict, or in `open`."""
 
 from dataclasses import dataclass
 
@@ -130,5 +130,5 @@ Claim("four-misses-proved", always=(four_misses_a_round,), **COUNTS)
 Claim("busy-pile-proved", sometimes=(three_reshuffles_in_sixteen_rounds,), **COUNTS)
 Claim("two-swings-proved", sometimes=(wins_after_two_swings,), **SWING)
 Claim("winner-held-hammer-refuted", always=(a_winner_has_held_the_hammer,), **HAMMER)
-Claim("slow-without-hammer-proved", always=(ten_rounds_without_the_hammer,), **HAMMER)
+Claim("slow-without-hammer-open", always=(ten_rounds_without_the_hammer,), **HAMMER)
 Claim("five-on-twelve-proved", sometimes=(all_five_are_tied_and_then_on_twelve,), from_zero=True)

@@ -10,7 +10,7 @@ A poor choice can cost a verdict. It cannot give a wrong one.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from zadan.claims.claim import Claim
@@ -26,11 +26,13 @@ from zadan.prover.system import (
     HISTORY,
     RULES,
     STEP,
+    STEPS,
     TransitionSystem,
     notes_of,
 )
 from zadan.rules import reading
 from zadan.rules.pieces import (
+    DEAL,
     DEALING,
     DRAW,
     DRAWING,
@@ -113,8 +115,8 @@ def _round_measures(heap: Heap) -> Iterator[Measure]:
 def _pile_measures(heap: Heap) -> list[Measure]:
     """These count cards against rounds.
 
-    A deal takes its cards from the first at once, so that falls by at least the number of players
-    in each round. The second rises by at most twice that number.
+    A deal takes its eggs from the second at once, so that falls by at least the number of players
+    in each round. The third rises by at most twice that number.
     """
     phase, pile = heap["game.phase"], heap["game.pile"]
     owed = ite(equal(phase, DRAWING), heap["game.cards_owed"], 0)
@@ -122,9 +124,14 @@ def _pile_measures(heap: Heap) -> list[Measure]:
     spare = add(add(total(pile), ite(is_redrawn, pile[UNLUCKY], 0), -1), owed, -1)
     swaps_left = ite(equal(phase, DEALING), 0, total(map(not_, heap["game.swapped"])))
     return [
+        Measure("(cards in the pile)", "cards", total(pile), needs_sums=True),
         Measure("(eggs in the pile - eggs owed)", "cards", spare, needs_sums=True),
         Measure("(swaps left + eggs owed - eggs in the pile)", "cards", add(swaps_left, spare, -1)),
     ]
+
+
+def _score_of(heap: Heap, seat: int) -> Measure:
+    return Measure(f"game.scores[{seat}]", "score", heap["game.scores"][seat])
 
 
 def _kind_measure(heap: Heap, kind: int) -> Measure:
@@ -199,7 +206,7 @@ PHASES = {
 }
 
 _MOST_NUMBERS = 4
-_MOST_KINDS = 2
+_MOST_NAMED = 2  # seats, or kinds of card
 _MOST_CONDITIONS = 3
 
 
@@ -223,27 +230,35 @@ class Vocabulary:
         self.notes = [
             Measure(self.variables.text(x), "subject", x) for x in notes if not is_bool(x)
         ]
+        self.flags = [self.variables.text(each) for each in notes if is_bool(each)]
         self.scores = {each.name: each for each in _score_measures(heap)}
         self.fields, self.round = _field_measures(heap), list(_round_measures(heap))
         read = [self.fields[key] for key in sorted(self.read) if key in self.fields]
         self.fields_read = [each for each in read if each not in self.round]
         self.numbers, self.aggregates = self._numbers(texts, notes)
-        self.kinds_named, self.counts_draws = self._kinds_named(texts), self._counts_draws(texts)
+        mentioned = set(subterms(texts))
+        self.seats_named, self.kinds_named = self._seats_in(mentioned), self._kinds_in(mentioned)
+        self.moves_named = [
+            n for n in range(len(STEPS)) if equal(heap["step.move"], n) in mentioned
+        ]
         self.in_other_phases = list(self._in_other_phases(system, conjecture))
         self.conditions = self._phases(system) | self._conditions(texts, notes)
         self.choices = _choices_of_measures(self)
         self.measures = {each.name: each for choice in self.choices for each in choice}
         self.terms = self.conditions | {name: each.term for name, each in self.measures.items()}
 
-    def _kinds_named(self, texts: Sequence[Value]) -> list[int]:
-        """Those that the claim singles out, as the card of a step or in the pile."""
-        read, card, pile = set(subterms(texts)), self.heap["step.card"], self.heap["game.pile"]
-        named = [kind for kind in range(KINDS) if equal(card, kind) in read]
-        in_the_pile = [kind for kind in range(KINDS) if pile[kind] in read]
-        return sorted({*named, *(in_the_pile if len(in_the_pile) < KINDS else ())})[:_MOST_KINDS]
+    def _seats_in(self, mentioned: Container[Value]) -> list[int]:
+        """Those whose score or win the claim singles out."""
+        keys = ("before.scores", "game.scores", "game.winners")
+        named = {seat for key in keys for seat in _singled_out(self.heap[key], mentioned)}
+        return sorted(named)[:_MOST_NAMED]
 
-    def _counts_draws(self, texts: Sequence[Value]) -> bool:
-        return equal(self.heap["step.move"], DRAW) in subterms(texts)
+    def _kinds_in(self, mentioned: Container[Value]) -> list[int]:
+        """Those that the claim singles out, as the card of a step or in the pile."""
+        is_drawn = [equal(self.heap["step.card"], kind) for kind in range(KINDS)]
+        by_kind = (is_drawn, self.heap["game.pile"])
+        named = {kind for terms in by_kind for kind in _singled_out(terms, mentioned)}
+        return sorted(named)[:_MOST_NAMED]
 
     def _in_other_phases(
         self, system: TransitionSystem, conjecture: Conjecture
@@ -321,6 +336,12 @@ class Vocabulary:
         return {self.variables.text(each): each for each in tests[:_MOST_CONDITIONS]}
 
 
+def _singled_out(terms: Sequence[Value], mentioned: Container[Value]) -> list[int]:
+    """The places of those that are mentioned. A loop over all of them singles none out."""
+    places = [place for place, term in enumerate(terms) if term in mentioned]
+    return places if len(places) < len(terms) else []
+
+
 def cone_of_influence(formulas: Sequence[Value], updates: dict[Value, Value]) -> list[Value]:
     """The notes that the formulas read, those that go into them, and so on."""
     notes: list[Value] = [each for each in subterms(formulas) if each in updates]
@@ -372,15 +393,17 @@ def _choices_of_measures(vocabulary: Vocabulary) -> list[list[Measure]]:
         return [each for name, each in scores.items() if name.startswith(beginnings)]
 
     of_the_round = [subjects + vocabulary.round + vocabulary.fields_read]
-    if vocabulary.read & _OF_THE_PILE or vocabulary.counts_draws:
+    if vocabulary.read & _OF_THE_PILE or DRAW in vocabulary.moves_named:
         kinds = [_kind_measure(vocabulary.heap, kind) for kind in vocabulary.kinds_named]
-        spare, shortfall = _pile_measures(vocabulary.heap)
-        of_the_round[:0] = [
-            [*subjects, *kinds, fields["game.pile"]],
-            [*subjects, *kinds, spare],
-            [*subjects, shortfall],
-        ]
+        size, spare, shortfall = _pile_measures(vocabulary.heap)
+        by_rounds = [[*subjects, *kinds, spare], [*subjects, shortfall]]
+        by_draws = [[*subjects, *kinds, size]]
+        of_the_round[:0] = (
+            by_rounds + by_draws if DEAL in vocabulary.moves_named else by_draws + by_rounds
+        )
+    own_scores = [_score_of(vocabulary.heap, seat) for seat in vocabulary.seats_named]
     of_the_finish = [
+        own_scores and [*notes, *own_scores, fields["game.tied"]],
         [*notes, *named("max(game.scores)"), fields["game.tied"]],
         subjects + named("sum(game.scores)"),
         notes + named("max(", "second(", "min(loss"),
@@ -391,5 +414,6 @@ def _choices_of_measures(vocabulary: Vocabulary) -> list[list[Measure]]:
         notes or tested & _OF_THE_FINISH != {"game.phase"}
     )
     first = of_the_finish + of_the_round if is_of_the_finish else of_the_round + of_the_finish
+    first = list(filter(None, first))
     everything = [*subjects, *vocabulary.aggregates, *scores.values()]
     return [*first[:1], vocabulary.in_other_phases, *first[1:], everything]

@@ -257,14 +257,16 @@ def _relaxations(form: Form, measures: Sequence[Measure]) -> int:
 
 
 def _guards(vocabulary: Vocabulary, by_stage: bool) -> Iterator[Guard]:
-    """A phase, and perhaps whether it is overtime, and perhaps a condition of the claim's."""
+    """A phase, and perhaps whether it is overtime, and perhaps a test or two flags of the claim's."""
 
     def options(names: Collection[str]) -> list[Guard]:
         return [(), *(((name, sign),) for name in names for sign in (True, False))]
 
     phases = [name for name, wider in PHASES.items() if by_stage or wider != "in a round"]
     own = [name for name in vocabulary.conditions if name not in (*PHASES, "overtime")]
-    for other, overtime, phase in product(options(own), options(["overtime"]), phases):
+    flags = [name for name in own if name in vocabulary.flags][:2]
+    both = list(product(*(((x, True), (x, False)) for x in flags))) if len(flags) == 2 else []
+    for other, overtime, phase in product(options(own) + both, options(["overtime"]), phases):
         yield (phase, True), *overtime, *other
 
 
