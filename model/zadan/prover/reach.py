@@ -55,15 +55,17 @@ def reach(base: Induction) -> list[Reach]:
 
 def _reach_at(base: Induction, players: int) -> list[Reach]:
     scope, claims = replace(base.context.scope, players=(players,)), [x.claim for x in ITEMS]
-    games = _still_witnesses(_recalled(scope), claims)
-    games = games or _still_witnesses(_sampled(scope, claims), claims)
+    recalled = _recalled(scope)
+    games = _still_witnesses(recalled or _sampled(scope, claims), claims)
     rest = [claim for claim in claims if claim.id not in games]
+    # If every game still serves, the rest were out of reach last time, and probably are now.
+    stages = _STAGES[1:] if recalled and len(games) == len(recalled) else _STAGES
 
     verdicts = Verdicts(base)
     for conjecture in conjectures_of(claim for claim in claims if claim.id in games):
         verdicts.findings[conjecture] = Finding(games=(games[conjecture.claim.id],))
     induction = Induction(replace(base.context, scope=scope), conjuncts_of(rest), base).run()
-    verdicts.findings.update(settle(induction, conjectures_of(rest), _STAGES))
+    verdicts.findings.update(settle(induction, conjectures_of(rest), stages))
 
     outcomes = list(map(verdicts.outcome, claims))
     _keep(scope, {each.id: each.witnesses[0] for each in outcomes if each.witnesses})
@@ -89,9 +91,11 @@ def _keep(scope: Scope, games: dict[str, FoundGame]) -> None:
 
 
 def _recalled(scope: Scope) -> dict[str, Draft]:
+    """A game that the rules no longer allow is left with no moves."""
     drafts, kept = {}, json.loads(cache.load(_KIND, cache.value_digest(scope)) or "{}")
     for claim, ((readings, first, scores), steps) in kept.items():
-        with suppress(ZadanError, IndexError):  # the rules no longer allow it
+        drafts[claim] = Draft(Opening(scope.players[0], scope.profile), ())
+        with suppress(ZadanError, IndexError):
             opening = Opening(
                 scope.players[0], scope.profile.with_readings(readings), first, scores
             )

@@ -257,7 +257,7 @@ def _relaxations(form: Form, measures: Sequence[Measure]) -> int:
 
 
 def _guards(vocabulary: Vocabulary, by_stage: bool) -> Iterator[Guard]:
-    """A phase, and perhaps whether it is overtime, and perhaps a test or two flags of the claim's."""
+    """A phase, perhaps whether it is overtime, and perhaps a test or two flags of the claim's."""
 
     def options(names: Collection[str]) -> list[Guard]:
         return [(), *(((name, sign),) for name in names for sign in (True, False))]
