@@ -16,7 +16,7 @@ from zadan.report.sheet import write_sheet
 def wordiest(language):
     """A deck of every kind that can run out, and then the longest reading of each question."""
     profile = Profile(deck=dict.fromkeys(CARDS, 1), guess_penalty=3)
-    for question in [*QUESTIONS.values()] * 2:
+    for question in QUESTIONS.values():
         rivals = (profile.with_readings({question.id: each}) for each in question.reading_ids)
         profile = max(rivals, key=lambda each: len(write_sheet(each, language).markdown))
     return profile

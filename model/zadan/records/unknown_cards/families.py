@@ -316,16 +316,18 @@ class Step:
 
     def _payouts(self, scores: Scores) -> tuple[list[_Run], list[list[_Payout]]]:
         """Tries every kind on every card. Gives those that are told apart, worst payout first."""
-        trials = [self._legal_run(scores, self.kinds(0))]
+        turns = [self.kinds(0)]
+        trials = [self._legal_run(scores, turns[0])]
         if trials[0].told_apart:
-            trials += [self._legal_run(scores, self.kinds(turn)) for turn in range(1, len(EGGS))]
+            turns += map(self.kinds, range(1, len(EGGS)))
+            trials += [self._legal_run(scores, kinds) for kinds in turns[1:]]
         payouts = []
         for index in sorted(set().union(*(run.told_apart for run in trials))):
             _rely_on(index < len(self.spots))
             seat, card = self.spots[index][1], self.cards[index]
             by_gain: dict[int, int] = defaultdict(int)
-            for turn, run in enumerate(trials):
-                by_gain[run.scores[seat] - trials[0].scores[seat]] |= 1 << self.kinds(turn)[index]
+            for kinds, run in zip(turns, trials, strict=True):
+                by_gain[run.scores[seat] - trials[0].scores[seat]] |= 1 << kinds[index]
             _rely_on(sum(by_gain.values()) == card.kinds)
             classes = sorted(by_gain.items())
             payouts.append([_Payout(index, seat, Card(card.lot, k), gain) for gain, k in classes])
