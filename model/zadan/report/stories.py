@@ -1,14 +1,21 @@
-"""A game as the reader steps through it: a line of words for each step, and a table or two."""
+"""A game as the reader steps through it: a line of words for each step, and a table or two.
+
+A `Story` is all that `templates/stepper.html` needs. Each step has a `Frame`, which is what the
+drawn table shows. The template draws the last frame, and `stepper.js` redraws it from the others.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from os.path import commonprefix
 from typing import Any, NamedTuple
+from unicodedata import east_asian_width
 
 from zadan.catalog import Text
 from zadan.game.lines import Record
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.game.table import Played, Table, stacked_dealer
+from zadan.game.views import used_cards_shown
 from zadan.game.words import CARDS
 from zadan.records.account import Teller, tell
 from zadan.records.compare import compared_fields
@@ -27,10 +34,9 @@ from zadan.rules.pieces import (
 )
 from zadan.rules.state import State
 
-# What the drawn table shows after each move. The template draws one frame, the script the rest.
-
 _GUESSES = {"guess-right": "right", "guess-out": "out"}
 _UNBROKEN = (NO_CARD, HIDDEN, RAINBOW)
+_LABEL_WIDTH = 5.2  # in em: that of `.seat .name` in table.css
 
 
 class DrawnSeat(NamedTuple):
@@ -60,7 +66,8 @@ def frames_of(start: State, moves: Sequence[Played]) -> Iterator[Frame]:
             said[move.seat] = next(outcomes, move.kind)
         said |= {seat: "out" for seat, is_out in enumerate(after.out) if is_out}
         # At a round's end the rules clear the table, but the reader wants to see what was paid.
-        is_cleared = move.kind in ("agree", "guess") and after.phase in (DEALING, OVER)
+        # So too if an unknown card leaves it open whether the round has ended.
+        is_cleared = move.kind in ("agree", "guess") and after.phase in (DEALING, OVER, HIDDEN)
         yield _frame(before, after, said, clauses, before if is_cleared else after)
 
 
@@ -89,8 +96,17 @@ def _frame(
         seats.append(
             DrawnSeat(_card(egg), "?" if score == HIDDEN else score, change, says, _classes(marks))
         )
-    marks = {"overtime": after.overtime and after.phase != OVER, "stuck": after.phase == STUCK}
+    marks = {
+        "overtime": after.overtime and after.phase != OVER,
+        "stuck": after.phase == STUCK,
+        "only-unlucky": _has_only_the_unlucky_egg(after),
+    }
     return Frame(tuple(seats), _card(cards.proposal), sum(after.pile), _classes(marks))
+
+
+def _has_only_the_unlucky_egg(state: State) -> bool:
+    """Then a game that is stuck for want of a card still has one in its pile."""
+    return state.phase == STUCK and sum(state.pile) == state.pile[UNLUCKY] > 0
 
 
 def _says(before: State, after: State, seat: int, said: dict[int, str]) -> str:
@@ -128,9 +144,6 @@ def with_badge(frame: Frame, marked: Collection[int], says: str) -> Frame:
     return frame._replace(seats=seats)
 
 
-# A game as the reader steps through it: a line of words for each step, and a table or two.
-
-
 class Side(NamedTuple):
     """The table under one set of rules."""
 
@@ -143,6 +156,15 @@ class Story(NamedTuple):
     steps: list[list[Text]]  # the sentences of each step, from the opening on
     sides: list[Side]
     names: Sequence[str] = ()
+    lines: Sequence[int] = ()  # of a file, by which the steps are numbered. Otherwise from 0.
+
+    @property
+    def labels(self) -> list[str]:
+        """What the seats show of the names. The style sheet cuts each to fit, and no two alike."""
+        labels = [_telling_part(name, self.names) for name in self.names]
+        if any(_look_alikes(label, labels) for label in labels):
+            return [f"{seat} {name}" for seat, name in enumerate(self.names)]
+        return labels
 
 
 def story_of_record(record: Record) -> Story:
@@ -165,6 +187,11 @@ def story_of_witness(record: Record, profiles: Sequence[Profile]) -> Story:
 
     states = [dict(table.snapshot()) for table in tables]
     endings = [[*told(ends[n]), *_unsaid(ends[n], states[n], states[1 - n])] for n in (0, 1)]
+    if "used_shown" in record[-1].get("state", {}):
+        for ending, table in zip(endings, tables, strict=True):
+            shown = used_cards_shown(table.state, table.rules)
+            key = "table.used-shown" if shown else "table.none-shown"
+            ending.append(say(key, cards=cards_in_words(shown)))
     if endings[0][0] == endings[1][0]:
         action, endings = endings[0][0], [sentences[1:] for sentences in endings]
     else:
@@ -189,7 +216,10 @@ def opening_told(opening: Opening, names: Sequence[str] = ()) -> Text:
 
 
 def told(played: Played, names: Sequence[str] = ()) -> list[Text]:
-    return list(map(Text, tell(played, "en", names), tell(played, "zh", names)))
+    sentences = list(map(Text, tell(played, "en", names), tell(played, "zh", names)))
+    if "draw" in played.clauses and _has_only_the_unlucky_egg(played.after):
+        sentences.append(say("table.only-unlucky"))
+    return sentences
 
 
 def _shared_part(ends: Sequence[Played]) -> Text:
@@ -223,3 +253,36 @@ def _unsaid(played: Played, ours: dict[str, Any], theirs: dict[str, Any]) -> Ite
         yield say("table.pile-cards", cards=cards_in_words(ours["pile"]))
     elif "pile" in fields:
         yield say("table.pile-size", count=sum(after.pile))
+
+
+def _telling_part(name: str, names: Sequence[str]) -> str:
+    """`A…Smith`, if `Alexander Smith` would be cut to the same label as `Alexander Stone`."""
+    if not (others := _look_alikes(name, names)):
+        return name
+    start = max(len(commonprefix([name, other])) for other in others)
+    word = name.rfind(" ", 0, start) + 1
+    starts = range(max(word, 1), start)
+    earlier = (at for at in starts if _fits(f"{name[0]}…{name[at : start + 1]}…"))
+    return f"{name[0]}…{name[next(earlier, start) :]}"
+
+
+def _look_alikes(label: str, labels: Sequence[str]) -> list[str]:
+    others = list(labels)
+    others.remove(label)
+    return [other for other in others if _visible(other) == _visible(label)]
+
+
+def _visible(label: str) -> str:
+    if _fits(label):
+        return label
+    return max((label[:end] for end in range(len(label)) if _fits(label[:end] + "…")), key=len)
+
+
+def _fits(label: str) -> bool:
+    """By a generous guess at the width of each character in bold, whatever the font."""
+
+    def width(character: str) -> float:
+        is_wide = east_asian_width(character) in ("W", "F") or character in "MWmw@%…"
+        return 1 if is_wide else 0.75 if character.isupper() else 0.62
+
+    return sum(map(width, label)) <= _LABEL_WIDTH

@@ -1,4 +1,4 @@
-// Steps through each game. A frame is the Frame of frames.py, as an array.
+// Steps through each game. A frame is the Frame of stories.py, as an array.
 const tableWords = JSON.parse(document.getElementById("table-words").textContent);
 
 function setWords(element, key) {
@@ -39,21 +39,29 @@ function attachStepper(game) {
     steps[step].setAttribute("aria-current", "step");
     game.classList.toggle("at-start", step === 0);
     game.classList.toggle("at-end", step === last);
-    game.querySelector(".count").textContent = `${step} / ${last}`;
+    game.querySelector(".count").textContent = `${steps[step].value} / ${steps[last].value}`;
     game.querySelectorAll(".table").forEach((table, side) => {
       draw(table, sides[side][step]);
     });
   }
 
-  // Not scrollIntoView, which would move the page as well.
-  function keepInSight() {
+  // Scrolls the list alone, to the middle of as much of it as the window shows.
+  function centreLine() {
     const line = steps[current];
-    list.scrollTop = line.offsetTop - (list.clientHeight - line.offsetHeight) / 2;
+    const room = innerHeight - list.getBoundingClientRect().top;
+    const height = room > line.offsetHeight ? Math.min(list.clientHeight, room) : list.clientHeight;
+    list.scrollTop = line.offsetTop - (height - line.offsetHeight) / 2;
+  }
+
+  // The last lines cannot rise to the middle of the list, so the page may have to move too.
+  function revealLine() {
+    centreLine();
+    steps[current].scrollIntoView({ block: "nearest" });
   }
 
   function go(step) {
     show(step);
-    keepInSight();
+    revealLine();
     const outcomes = step === last ? game.querySelectorAll("figcaption, .parted") : [];
     const spoken = [steps[step], ...outcomes].map((element) => element.innerText);
     game.querySelector(".spoken").textContent = spoken.join(" ");
@@ -74,7 +82,10 @@ function attachStepper(game) {
     else if (button) go(targets[button.dataset.go]());
     else if (line) go(steps.indexOf(line));
   });
-  document.querySelector(`a[href="#${game.id}"]`)?.addEventListener("click", () => go(last));
+  document.querySelector(`a[href="#${game.id}"]`)?.addEventListener("click", () => {
+    go(last);
+    requestAnimationFrame(revealLine); // once the browser has followed the link
+  });
 
   // Paper shows how each game ends.
   let onScreen = current;
@@ -82,7 +93,7 @@ function attachStepper(game) {
   addEventListener("afterprint", () => show(onScreen));
   show(targets[game.dataset.start]());
   // Left to an observer, because measuring here would lay out the whole page once for each game.
-  const observer = new ResizeObserver(keepInSight);
+  const observer = new ResizeObserver(centreLine);
   [list, steps[last]].forEach((element) => observer.observe(element));
   return (target) => go(targets[target]());
 }
@@ -112,8 +123,8 @@ document.addEventListener("keydown", (event) => {
   // Among readings, only ↑ and ↓ change the pick.
   if (game || event.target.matches("input")) event.preventDefault();
   if (!game) return;
-  steppers.get(game)(keys[event.key]);
   game.querySelector(".controls").scrollIntoView({ block: "nearest" });
+  steppers.get(game)(keys[event.key]);
 });
 
 // Paper cannot unfold anything.
