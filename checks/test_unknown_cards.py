@@ -18,7 +18,7 @@ from zadan.game.words import CARDS
 from zadan.layout import clone, fields_of
 from zadan.records.unknown_cards.stock import EGGS
 from zadan.rules import clause
-from zadan.rules.finish import target
+from zadan.rules.finish import target, top_score
 from zadan.rules.legal import refusal
 from zadan.rules.pieces import DRAW, GUESS, RESPONDING, UNLUCKY
 from zadan.rules.round import take_step
@@ -91,14 +91,15 @@ def test_an_egg_matters_only_through_its_wearer_s_score(steps):
             assert rest_of.setdefault((is_right, gains), rest) == rest, (state, eggs)
 
 
-def test_outside_overtime_only_the_scores_of_the_mover_and_the_contenders_matter(steps):
+def test_only_the_scores_of_the_mover_and_the_contenders_matter(steps):
     for state, rules, step in steps:
-        expected = outcome(state, rules, step)
-        for seat, gain in enumerate(expected[0]):
-            ceiling = target(rules) - gain
-            if state.overtime or seat == step[1] or state.scores[seat] >= ceiling:
+        gains, _ = expected = outcome(state, rules, step)
+        least = [score + min(gain, 0) for score, gain in zip(state.scores, gains, strict=True)]
+        needed = top_score(replace(state, scores=least), rules) if state.overtime else target(rules)
+        for seat, gain in enumerate(gains):
+            if seat == step[1] or state.scores[seat] + gain >= needed:
                 continue
-            for score in range(ceiling):
+            for score in range(needed - gain):
                 other = clone(state)
                 other.scores[seat] = score
                 assert outcome(other, rules, step) == expected, (state, other.scores)

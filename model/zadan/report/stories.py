@@ -6,7 +6,6 @@ drawn table shows. The template draws the last frame, and `stepper.js` redraws i
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from os.path import commonprefix
 from typing import Any, NamedTuple
 from unicodedata import east_asian_width
 
@@ -259,7 +258,7 @@ def _telling_part(name: str, names: Sequence[str]) -> str:
     """`A…Smith`, if `Alexander Smith` would be cut to the same label as `Alexander Stone`."""
     if not (others := _look_alikes(name, names)):
         return name
-    start = max(len(commonprefix([name, other])) for other in others)
+    start = max(at for at in range(len(name) + 1) for other in others if other[:at] == name[:at])
     word = name.rfind(" ", 0, start) + 1
     starts = range(max(word, 1), start)
     earlier = (at for at in starts if _fits(f"{name[0]}…{name[at : start + 1]}…"))

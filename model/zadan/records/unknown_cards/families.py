@@ -12,8 +12,8 @@ about the rules save that.
 2. Once it is known whether the mover wears the egg that it names, a card's kind matters only
    through its wearer's score. So six runs try every kind on every seat, and sort each card's kinds
    into those that score alike.
-3. Outside overtime, only the mover's score matters, and those of the *contenders*, who reach the
-   target. So the step is run for each way in which the contenders can score, and no more often.
+3. Only the mover's score matters, and those of the *contenders*: the seats that reach the target,
+   or in overtime the lead. So the step is run once for each way in which the contenders can score.
 
 `checks/test_unknown_cards.py` checks these against the rules. Each step also compares its runs with
 what the facts predict, and gives no verdict if they disagree.
@@ -22,6 +22,7 @@ what the facts predict, and gives no verdict if they disagree.
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import product
 from typing import Any, NamedTuple
@@ -40,7 +41,7 @@ from zadan.records.unknown_cards.stock import (
     reshuffled,
 )
 from zadan.rules import clause
-from zadan.rules.finish import target
+from zadan.rules.finish import target, top_score
 from zadan.rules.legal import refusal
 from zadan.rules.pieces import KINDS, UNLUCKY
 from zadan.rules.round import take_step
@@ -281,11 +282,7 @@ class Step:
         columns = list(zip(*rows, strict=True))
         highest, lowest = tuple(map(max, columns)), tuple(map(min, columns))
         trials, payouts = self._payouts(highest)
-        contenders = [
-            seat
-            for seat, scores in enumerate(zip(*(run.scores for run in trials), strict=True))
-            if self.family.state.overtime or max(scores) >= target(self.rules)
-        ]
+        contenders = self._contenders(lowest, trials)
         if any(highest[seat] != lowest[seat] for seat in contenders):
             for alike in _grouped(rows, contenders):
                 yield from self._scoring(alike)
@@ -334,6 +331,14 @@ class Step:
         unpaid = set(range(len(scores))) - {each[0].seat for each in payouts}
         _rely_on(all(len({run.scores[seat] for run in trials}) == 1 for seat in unpaid))
         return trials, payouts
+
+    def _contenders(self, lowest: Scores, trials: list[_Run]) -> list[int]:
+        after = list(zip(*(run.scores for run in trials), strict=True))
+        needed = target(self.rules)
+        if self.family.state.overtime:
+            least = [min(before, *scores) for before, scores in zip(lowest, after, strict=True)]
+            needed = top_score(replace(self.family.state, scores=least), self.rules)
+        return [seat for seat, scores in enumerate(after) if max(scores) >= needed]
 
     def _paying(self, scores: Scores, payouts: Iterable[_Payout]) -> _Run:
         return self._legal_run(scores, [card.choices[-1] for card in self._cards_with(payouts)])

@@ -14,7 +14,7 @@ The unlucky egg changes the course of a draw, so it is never left open, and is n
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial, reduce
 from itertools import product
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from zadan.records.source import PastLimit
 from zadan.rules.pieces import KINDS, UNLUCKY
 
 MOST_AT_ONCE = 200_000  # sets of scores, or ways to choose some cards
+_MOST_PAIRS = 50_000_000
 
 EGGS = tuple(kind for kind in range(KINDS) if kind != UNLUCKY)
 ANY_EGG = sum(1 << kind for kind in EGGS)
@@ -161,7 +162,7 @@ def reshuffled(stocks: frozenset[Stock], table: Cards) -> frozenset[Stock]:
         room = guards - _packed(stock.used)
         rooms = [cut + room for cut in stock._cuts_for(table)]
         deck = sum(_lot(min(stock.cuts), lot) for lot in range(stock.lots))
-        supplied = {choice for choice in untried if _fits_any(choice, rooms, guards)}
+        supplied = set(_fitting(untried, rooms, guards)) if rooms else set()
         untried -= supplied
         for choice in supplied:
             held = [_lot(choice, lot) for lot in lots]
@@ -170,13 +171,23 @@ def reshuffled(stocks: frozenset[Stock], table: Cards) -> frozenset[Stock]:
     return frozenset([Stock(frozenset(cuts), len(lots) + 1, (), ())] if cuts else [])
 
 
-def _fits_any(cards: int, rooms: list[int], guards: int) -> bool:
-    """A roomy cut serves many choices, so the one that fits moves to the front."""
-    for index, room in enumerate(rooms):
-        if (room - cards) & guards == guards:
+def _fitting(choices: Iterable[int], rooms: list[int], guards: int) -> Iterator[int]:
+    """Those that fit in some room. Both can run to thousands, so few pairs are tried.
+
+    Most that fit in none do not even fit in the largest count of each set. And one roomy cut
+    serves many choices, so the room that fits moves to the front.
+    """
+    largest, tried = reduce(partial(_larger_counts, guards), rooms, guards), 0
+    for cards in choices:
+        if (largest - cards) & guards != guards:
+            continue
+        fits = (index for index, room in enumerate(rooms) if (room - cards) & guards == guards)
+        if (index := next(fits, None)) is not None:
             rooms.insert(0, rooms.pop(index))
-            return True
-    return False
+            yield cards
+        tried += len(rooms) if index is None else index
+        if tried > _MOST_PAIRS:
+            raise too_many(f"over {_MOST_PAIRS:,} were tried at one reshuffle")
 
 
 def _choices(cards: Cards) -> set[int]:
@@ -213,6 +224,13 @@ def _packed(cards: Iterable[Card]) -> int:
 @cache
 def _guards(lots: int) -> int:
     return sum(1 << place for place in range(_COUNT - 1, _LOT * lots, _COUNT))
+
+
+def _larger_counts(guards: int, one: int, other: int) -> int:
+    """Of two whose guard bits are all set."""
+    is_larger = (one - (other - guards)) & guards
+    counts_of_one = is_larger - (is_larger >> _COUNT - 1)
+    return one & counts_of_one | other & ~counts_of_one
 
 
 def _lot(packed: int, lot: int) -> int:
