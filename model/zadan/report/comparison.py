@@ -19,7 +19,6 @@ from zadan.game.profile import (
     house_of,
     to_rules,
 )
-from zadan.game.profile_file import NAMED
 from zadan.game.words import CARDS
 from zadan.report import prose
 from zadan.report.effect_words import Effect, effects_of
@@ -42,13 +41,12 @@ class Rule(NamedTuple):
 
 def compare_page(document: Document) -> str:
     profiles, witness = _profiles(document), document["witness"]
-    names = (document[side]["name"] for side in "ab")
     return render(
         "compare.html",
         comparison=document,
         verdict={True: "same", False: "differ", None: "unknown"}[document["same"]],
         reason=reason_for_the_verdict(document),
-        names=[say(f"promises.{name}" if name in NAMED else "compare.changed") for name in names],
+        names=[_in_words(document[side]["name"]) for side in "ab"],
         differences=differences_of(document),
         shared=list(_shared_changes(*profiles)),
         story=witness and story_of_witness(witness, profiles),
@@ -89,6 +87,13 @@ def effects_on_play(document: Document) -> list[Effect]:
 
 def _profiles(document: Document) -> list[Profile]:
     return [profile_of(document[side]) for side in "ab"]
+
+
+def _in_words(name: str) -> Text:
+    """A profile's name is that of the nearest named one, and then its changes."""
+    nearest, *changes = name.split()
+    rules = say(f"promises.{nearest}")
+    return say("compare.changed", rules=rules) if changes else rules
 
 
 def _rule(difference: Document, profiles: Sequence[Profile], players: Sequence[int]) -> Rule:
