@@ -5,15 +5,13 @@ from typing import Any, NamedTuple
 
 from zadan.game.table import advance, stacked_dealer
 from zadan.layout import blank, clone
-from zadan.oracle.judge import Fault
+from zadan.oracle.judge import HIDDEN_EGG, Fault
 from zadan.oracle.script import Exchange, Script, has_ended, is_in_a_round
 from zadan.rules.legal import can_be_worn
 from zadan.rules.pieces import CHICKEN, NO_CARD, UNLUCKY
 from zadan.rules.pile import discard_swapped
 from zadan.rules.state import Rules, State
 from zadan.rules.view import used_shown
-
-CLAUSE = "hidden-egg"
 
 # Where a hidden card can be, as a message says it.
 WORN = "the egg that it wears"
@@ -37,7 +35,7 @@ class Count(NamedTuple):
 
 
 def leak(message: str, expected: Any = None, actual: Any = None) -> Fault:
-    return Fault(CLAUSE, message, frozenset({"views"}), expected, actual)
+    return Fault(HIDDEN_EGG, message, frozenset({"views"}), expected, actual)
 
 
 def outlasts_the_round(rules: Rules) -> bool:

@@ -83,7 +83,7 @@ class _ObjectTransport(Transport):
     def is_new(self) -> bool:
         return self._engine is None
 
-    def ask(self, requests: Sequence[str], is_known: object = None) -> Iterator[Line]:
+    def ask(self, requests: Sequence[str]) -> Iterator[Line]:
         for request in requests:
             try:
                 if self._engine is None:
@@ -105,6 +105,3 @@ def _as_json(answer: Any) -> Line:
     except (TypeError, ValueError, RecursionError) as error:
         raise TransportError("not JSON", f"the answer is not a JSON object: {error}") from error
     return copy
-
-
-link_to = open_transport

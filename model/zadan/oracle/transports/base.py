@@ -82,7 +82,7 @@ class Transport(Protocol):
     def is_new(self) -> bool:
         """Whether the next request is the first of an engine's life."""
 
-    def ask(self, requests: Sequence[str], is_known: object = None) -> Iterator[Line]:
+    def ask(self, requests: Sequence[str]) -> Iterator[Line]:
         """One answer for each request, in order. Starts the engine if need be."""
 
     def explain(self, error: TransportError) -> TransportError:
@@ -122,6 +122,3 @@ def timed_out(seconds: float) -> TransportError:
         " Either it hangs, or it needs a longer --timeout"
     )
     return TransportError("hang", message)
-
-
-Link, LinkError, Patience = Transport, TransportError, Deadlines

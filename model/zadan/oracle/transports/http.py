@@ -81,7 +81,7 @@ class HttpTransport(Transport):
     def is_new(self) -> bool:
         return self._is_new
 
-    def ask(self, requests: Sequence[str], is_known: object = None) -> Iterator[Line]:
+    def ask(self, requests: Sequence[str]) -> Iterator[Line]:
         for request in requests:
             response = self._post_until_taken(request.encode())
             self._is_new = False

@@ -166,7 +166,7 @@ class PipeTransport(Transport):
     def is_new(self) -> bool:
         return self._process is None
 
-    def ask(self, requests: Sequence[str], is_known: object = None) -> Iterator[Line]:
+    def ask(self, requests: Sequence[str]) -> Iterator[Line]:
         is_first = self._process is None
         process = self._process = self._process or _Process(self._command)
         process.write("\n".join([*requests, ""]).encode())
