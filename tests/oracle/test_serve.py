@@ -88,7 +88,7 @@ def test_it_deals_unasked():
     # Seat 1 agreed last, so it has the hammer and gets the first card.
     assert smashed["state"]["eggs"] == worn(smashed["deal"])[::-1]
     assert smashed["state"]["views"][0]["taken_off"] == header["state"]["eggs"]
-    assert "refused" in asked
+    assert ("refused" in asked, asked["state"]) == (True, smashed["state"])
 
 
 def test_it_chooses_who_starts(zadan):

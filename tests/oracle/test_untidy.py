@@ -19,7 +19,7 @@ from zadan.oracle.transports import base
 def impatient(monkeypatch):
     """Silence is certain in these tests, so there is no need to wait long, or to shrink."""
     monkeypatch.setattr(base, "SECONDS_TO_WARM_UP", 2)
-    monkeypatch.setattr(shrink, "_MOVES", 1)
+    monkeypatch.setattr(shrink, "_REQUESTS", 1)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from zadan.game.lines import Line
 from zadan.game.move import Move
 from zadan.game.profile import NO_OVERRIDES, Overrides
 from zadan.game.table import Table, fair_dealer
-from zadan.game.views import used_cards_shown
+from zadan.game.views import View, used_cards_shown
 from zadan.oracle.protocol import Features
 from zadan.records.parse import is_header, read_header, read_move, tidy
 from zadan.rules.pieces import DEALING
@@ -25,6 +25,18 @@ from zadan.text.spelling import quote
 from zadan.text.values import TOO_DEEP, check_nesting
 
 _MOST_TABLES = 1_000  # past that, the one that has been idle longest is forgotten
+
+
+class _Table(Table):
+    """If it is dealt unasked, no view shows it between rounds. So the next shows how one ended."""
+
+    taken_off: list[str | None] | None = None
+
+    def view(self, seat: int) -> View:
+        view = super().view(seat)
+        if self.taken_off and self.last and self.last.move.kind == "deal":
+            view["taken_off"] = self.taken_off
+        return view
 
 
 class ReferenceEngine:
@@ -53,7 +65,7 @@ class ReferenceEngine:
             any_move=True,
         )
         self._chance = chance or Random(0)
-        self._tables: dict[str | None, Table] = {}
+        self._tables: dict[str | None, _Table] = {}
         self._latest: str | None = None  # the name on the last header
         self._has_names = False
 
@@ -96,7 +108,7 @@ class ReferenceEngine:
         opening = read_header(header, self.overrides)
         if self.features.own_first:
             opening = replace(opening, first=self._chance.randrange(opening.players))
-        table = Table(opening)
+        table = _Table(opening)
         self._tables.pop(name, None)
         self._tables[name], self._latest = table, name
         self._has_names |= name is not None
@@ -105,7 +117,7 @@ class ReferenceEngine:
         listed = {"features": list(self.features.names)} if name is None else {}
         return self._accepted(table) | listed
 
-    def _play(self, table: Table, request: Line) -> Line:
+    def _play(self, table: _Table, request: Line) -> Line:
         move, _ = read_move({**request, "draws": None})
         if refusal := table.refusal(move):
             return {"refused": str(refusal), "state": self.state_of(table)}
@@ -118,17 +130,13 @@ class ReferenceEngine:
         drawn = {"draws": list(draws)} if move.kind in ("deal", "swap") else {}
         return self._accepted(table) | drawn
 
-    def _accepted(self, table: Table) -> Line:
+    def _accepted(self, table: _Table) -> Line:
         """The answer to an accepted request, after the deal that it leads to, if any."""
         if not (self.dealer and self.features.auto_deal and table.state.phase == DEALING):
             return {"state": self.state_of(table)}
-        taken_off = table.view(0)["taken_off"]
+        table.taken_off = table.view(0)["taken_off"]
         dealt = table.play(Move("deal"), self.dealer)
-        state = self.state_of(table)
-        # No view shows the table between the rounds, so this one shows how the last round ended.
-        for view in state["views"]:
-            view["taken_off"] = taken_off
-        return {"state": state, "deal": list(dealt.draws)}
+        return {"state": self.state_of(table), "deal": list(dealt.draws)}
 
 
 def serve(requests: BinaryIO, engine: ReferenceEngine) -> Iterator[Line]:

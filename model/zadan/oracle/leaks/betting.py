@@ -14,12 +14,13 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import product
 from math import isfinite, sqrt
 from operator import add, mul, sub
 from typing import Any, NamedTuple
 
 from zadan.oracle.leaks.parts import Tally, cards_named
-from zadan.rules.pieces import NO_CARD, STANDARD_DECK
+from zadan.rules.pieces import KINDS, NO_CARD, STANDARD_DECK
 
 _PROOF = 1e12
 _MOST_GAMBLERS = 1_000_000
@@ -143,19 +144,27 @@ def _clues(
 ) -> Iterator[Sequence[Hashable]]:
     yield values
     # A count of cards says little, until the other cards are taken from it.
-    groups = zip(*(seen.counts for seen in sightings), strict=True)
     if isinstance(values[0], Tally):
-        for group in groups:
+        for group in zip(*(seen.counts for seen in sightings), strict=True):
             yield [tuple(map(sub, *pair)) for pair in zip(values, group, strict=True)]
         return
     if all(type(value) is int for value in distinct):
-        for group in groups:
-            for of_one_kind in zip(*group, strict=True):
-                if len(set(rest := [*map(sub, values, of_one_kind)])) == 2:
-                    yield rest
+        yield from _clues_in_counts(values, sightings)
     if len(distinct) > _FEW:
         yield from _clues_in_texts([str(value) for value in values], sightings)
         yield from _clues_in_numbers([_number_in(value) for value in values])
+
+
+def _clues_in_counts(counts: Sequence[int], sightings: Sequence[Sighting]) -> Iterator[list[int]]:
+    """If these count one kind in some group, the other cards explain all of each but one."""
+    for group, kind in product(range(len(sightings[0].counts)), range(KINDS)):
+        rest: list[int] = []
+        for count, seen in zip(counts, sightings, strict=True):
+            rest.append(count - seen.counts[group][kind])
+            if abs(rest[-1] - rest[0]) > 1:
+                break
+        else:
+            yield rest
 
 
 def _clues_in_texts(texts: list[str], sightings: Sequence[Sighting]) -> Iterator[Sequence[Any]]:

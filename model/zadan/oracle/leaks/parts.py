@@ -210,6 +210,8 @@ def _children(value: Any) -> dict[Any, Any]:
 def part_at(value: Any, path: Path) -> Any:
     """For a path that `differing` gave. None if there is no such part."""
     for step in path:
+        if value is None:
+            break
         value = list(_children(value)) if step is Step.KEYS else _children(value).get(step)
     return value
 

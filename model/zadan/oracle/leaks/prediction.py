@@ -225,7 +225,8 @@ def _clue_in_words(path: Path) -> str:
     view = "views[seat]"
     if isinstance(last := path[-1], Recalled):
         where = f"at {name_of_part(view, last.seen_at)}" if last.seen_at else "as its own"
-        return f"{_clue_in_words(path[:-1])}, matched with a card that came earlier {where},"
+        value = _clue_in_words(path[:-1]).rstrip(",")
+        return f"{value}, matched with a card that came earlier {where},"
     if isinstance(first := path[0], LinedUp):
         return f"the order of {name_of_part(view, first.sequence)}, lined up with the draws,"
     if first == _REFUSAL:

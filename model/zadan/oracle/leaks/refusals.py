@@ -1,16 +1,16 @@
 """After a refusal, a view must say the same of the game as before.
 
 It need not be the same: a counter, a clock or a note of the error may change. Views have no schema,
-so which parts speak of the game is learned. In games with no refusals, such a part *tracks* a fact
-of the model, such as the proposal or a score: it changes often, and is a function of that fact. A
-refusal is at fault if it gives such a part the value for another state of the game, or puts the
-refused egg there.
+so which parts speak of the game is learned from games with no refusals. There such a part *tracks*
+a fact of the model, such as the proposal or a score: it changes often, and is a function of that
+fact. A refusal is at fault if it gives such a part the value for another state of the game, or
+puts the refused egg there.
 
 One seat's views stand for all, since in time it plays every role.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -21,7 +21,6 @@ from zadan.oracle.judge import REFUSAL_TOPIC, Fault, Finding, name_of
 from zadan.oracle.leaks.parts import (
     Path,
     Step,
-    Word,
     differing,
     name_of_part,
     part_at,
@@ -33,143 +32,160 @@ from zadan.text.spelling import quote
 
 _SEAT = 0
 _VIEWS_TO_LEARN_FROM = 900
-_CHANGES_A_KIND = 60  # of refusal: more would show nothing new
-_MOST_CHANGES = 1_000  # of one part to one value
 _FEWEST_CHANGES = 12  # of a part that tracks a fact
+_REFUSALS_A_KIND = 40  # that change the view: more would show nothing new
+_MOST_PARTS, _MOST_VALUES = 200, 16
 
 
 class _Change(NamedTuple):
-    game: GameLog  # up to the refusal
+    game: GameLog  # as far as the view that shows it
     refused: Exchange
     old: Any
     new: Any
 
 
-class RefusalWatch:
-    def __init__(self) -> None:
-        self._lessons: list[tuple[Script, list[Any]]] = []  # games with no refusal, and their views
-        self._looked_at: Counter[Hashable] = Counter()
-        self._changes: dict[tuple[Path, str], _Change] = {}  # for each new value, the soonest
-
-    def learn_from(self, game: Observed) -> None:
-        if sum(len(views) for _, views in self._lessons) < _VIEWS_TO_LEARN_FROM:
-            self._lessons.append((game.script, [view_in(each, _SEAT) for each in game.answers]))
-
-    def watch(self, game: Observed) -> None:
-        script, answers = game
-        for at, step in enumerate(script.steps):
-            if step.outcome != "refused" or (new := view_in(answers[at], _SEAT)) is None:
-                continue
-            assert step.move is not None
-            # An answer to junk may have no views. What the junk changed then shows here.
-            before = at - 1
-            while script.steps[before].outcome == "refused" and "state" not in answers[before]:
-                before -= 1
-            old, refused = view_in(answers[before], _SEAT), script.steps[before + 1]
-            kind = step.clauses, step.move.kind, step.move.seat == _SEAT, refused is step
-            if old is not None and old != new and self._looked_at[kind] < _CHANGES_A_KIND:
-                self._looked_at[kind] += 1
-                for path in _changed_parts(old, new):
-                    self._note(path, script.cut(at + 1), refused, old, new)
-
-    def _note(self, path: Path, game: Script, refused: Exchange, old: Any, new: Any) -> None:
-        value = part_at(new, path)
-        known = self._changes.get(key := (path, repr(value)))
-        has_room = len(self._changes) < _MOST_CHANGES
-        if len(game.steps) <= len(known.game.moves) if known else has_room:
-            self._changes[key] = _Change(game.log(), refused, part_at(old, path), value)
-
-    def finding(self) -> Finding | None:
-        if not self._changes:
-            return None
-        lessons = [each for script, views in self._lessons for each in _lessons(script, views)]
-        meanings = {
-            path: _values_of_a_fact(path, lessons) for path in {*dict(self._changes.keys())}
-        }
-        faults = [
-            (path, change)
-            for (path, new), change in self._changes.items()
-            if meanings[path] and (new in meanings[path] or _is_an_egg(change))
-        ]
-        return _finding(*min(faults, key=lambda each: len(each[1].game.moves))) if faults else None
-
-
-def _changed_parts(old: Any, new: Any) -> set[Path]:
-    """A text in which several words have changed is another text, such as a note of the error."""
-    paths = [path for path in differing(old, new) if Step.KEYS not in path]
-    texts = Counter(without_words(path) for path in paths if path and isinstance(path[-1], Word))
-    return {path if texts[without_words(path)] == 1 else without_words(path) for path in paths}
-
-
-def _is_an_egg(change: _Change) -> bool:
-    assert change.refused.move is not None
-    return isinstance(change.new, str) and change.new in (*CARD_WORDS, change.refused.move.egg)
-
-
 class _Lesson(NamedTuple):
+    """A view after an accepted move."""
+
     view: Any
     move: Move
     facts: dict[Hashable, str] | None  # None between rounds, when a view may show what is stale
 
 
+class RefusalWatch:
+    def __init__(self) -> None:
+        self._clean_games: list[tuple[Script, list[Any]]] = []  # each with its views
+        self._looked_at: Counter[Hashable] = Counter()
+        # For each part, and each value that a refusal has given it, the shortest game.
+        self._changes: dict[Path, dict[str, _Change]] = defaultdict(dict)
+
+    def learn_from(self, game: Observed) -> None:
+        """It must have no refusals."""
+        if sum(len(views) for _, views in self._clean_games) < _VIEWS_TO_LEARN_FROM:
+            self._clean_games.append((game.script, [view_in(each, _SEAT) for each in game.answers]))
+
+    def watch(self, game: Observed) -> None:
+        """Each view after a refusal is set against the one after the last accepted move."""
+        accepted = last = unseen = None
+        for at, (step, answer) in enumerate(zip(game.script.steps, game.answers, strict=True)):
+            view = view_in(answer, _SEAT)
+            if step.outcome != "refused":
+                accepted, last, unseen = view, view, None
+            elif view is None:
+                unseen = unseen or step  # junk may get a bare error, so its effect shows later
+            else:
+                assert step.move is not None
+                kind = step.clauses, step.move.kind, step.move.seat == _SEAT, unseen is None
+                if view != last and accepted and self._looked_at[kind] < _REFUSALS_A_KIND:
+                    self._looked_at[kind] += 1
+                    self._note(game.script.cut(at + 1).log(), unseen or step, accepted, view)
+                last, unseen = view, None
+
+    def finding(self) -> Finding | None:
+        if not self._changes:
+            return None
+        lessons = [lesson for game in self._clean_games for lesson in _lessons(*game)]
+        faults = [
+            (path, change)
+            for path, changes in self._changes.items()
+            for change in _faults_among(changes.values(), path, lessons)
+        ]
+        return _finding(*min(faults, key=lambda each: len(each[1].game.moves))) if faults else None
+
+    def _note(self, game: GameLog, refused: Exchange, old: Any, new: Any) -> None:
+        for path in _changed_parts(old, new):
+            if path not in self._changes and len(self._changes) == _MOST_PARTS:
+                continue
+            changes, value = self._changes[path], part_at(new, path)
+            known = changes.get(repr(value))
+            if len(game.moves) < len(known.game.moves) if known else len(changes) < _MOST_VALUES:
+                changes[repr(value)] = _Change(game, refused, part_at(old, path), value)
+
+
+def _changed_parts(old: Any, new: Any) -> Iterator[Path]:
+    """A text in which several words have changed is another text, such as a note of the error."""
+    words_by_part = defaultdict(list)
+    for path in differing(old, new):
+        if Step.KEYS not in path:
+            words_by_part[without_words(path)].append(path)
+    return (words[0] if len(words) == 1 else part for part, words in words_by_part.items())
+
+
+def _faults_among(
+    changes: Iterable[_Change], path: Path, lessons: Sequence[_Lesson]
+) -> Iterator[_Change]:
+    values = [repr(part_at(lesson.view, path)) for lesson in lessons]
+    if not _tracks_a_fact(values, lessons):
+        return
+    lasting = {value for value, after in pairwise(values) if value == after}
+    for change in changes:
+        assert change.refused.move is not None
+        eggs = (*CARD_WORDS, change.refused.move.egg)
+        says_something = repr(change.new) in values or (change.new and change.new in eggs)
+        # News such as "a round has begun" is sent once, and is gone after any request.
+        was_news = not change.new and repr(change.old) not in lasting
+        if says_something and not was_news:
+            yield change
+
+
+def _tracks_a_fact(values: Sequence[str], lessons: Sequence[_Lesson]) -> bool:
+    rows = list(zip(lessons, values, strict=True))
+    guesses = [(each.move.egg, value) for each, value in rows if each.move.kind == "guess"]
+    if _is_a_function(guesses):
+        return False  # it repeats the last request, which at a table of two looks like a proposal
+    in_rounds = [(each.facts, value) for each, value in rows if each.facts]
+    names = max((facts for facts, _ in in_rounds), key=len, default=())
+    return any(
+        _is_a_function((facts.get(name), value) for facts, value in in_rounds) for name in names
+    )
+
+
+def _is_a_function(pairs: Iterable[tuple[Hashable, str]]) -> bool:
+    """And not by chance: the arguments recur, and the value keeps changing."""
+    function: dict[Hashable, str] = {}
+    values = []
+    for argument, value in pairs:
+        if function.setdefault(argument, value) != value:
+            return False
+        values.append(value)
+    changes = sum(one != other for one, other in pairwise(values))
+    return 4 * len(function) <= len(values) and changes >= _FEWEST_CHANGES + len(set(values))
+
+
 def _lessons(game: Script, views: Sequence[Any]) -> Iterator[_Lesson]:
     """Some engines leave the last proposal standing, or show who has agreed to it."""
-    past: dict[str, Any] = dict.fromkeys(("in this round", "in this game"))
-    agreed: list[int | None] = []
+    past: dict[str, Any] = {"last in the round": None, "last in the game": None, "agreed": []}
     for step, view in zip(game.steps, views, strict=True):
         if (move := step.move) is None:
             continue
-        if move.kind == "propose":
-            past = dict.fromkeys(past, move.egg)
-        elif move.kind == "deal":
-            past["in this round"] = None
-        agreed = [] if step.draws else [*agreed, move.seat] if move.kind == "agree" else agreed
+        if move.kind == "deal":
+            past["last in the round"] = None
+        elif move.kind == "propose":
+            past["last in the round"] = past["last in the game"] = move.egg
+        elif move.kind == "agree":
+            past["agreed"] = [*past["agreed"], move.seat]
+        if step.draws:
+            past["agreed"] = []
         if view is not None:
-            fields = {**view_of(step.after, game.opening.rules, _SEAT), **past, "agreed": agreed}
-            yield _Lesson(view, move, dict(_facts(fields)) if is_in_a_round(step.after) else None)
+            fields = {**view_of(step.after, game.opening.rules, _SEAT), **past}
+            facts = dict(_facts(fields, game.opening.players))
+            yield _Lesson(view, move, facts if is_in_a_round(step.after) else None)
 
 
-def _facts(fields: dict[str, Any]) -> Iterator[tuple[Hashable, str]]:
-    """Each field whole, and what it says of each seat."""
+def _facts(fields: dict[str, Any], players: int) -> Iterator[tuple[Hashable, str]]:
+    """Each field whole, and its entry for each seat."""
     for name, value in fields.items():
         yield name, repr(value)
-        if isinstance(value, list):
-            for seat, of_seat in enumerate(value[: len(fields["scores"])]):
-                yield (name, seat), repr(of_seat)
-
-
-def _values_of_a_fact(path: Path, lessons: Sequence[_Lesson]) -> set[str]:
-    """Those that this part takes, if it tracks a fact."""
-    guesses = [
-        (each.move.egg, repr(part_at(each.view, path)))
-        for each in lessons
-        if each.move.kind == "guess"
-    ]
-    if _is_a_function(guesses):
-        return set()  # it repeats the last request, which at a table of two looks like a proposal
-    rows = [(each.facts, repr(part_at(each.view, path))) for each in lessons if each.facts]
-    for name in {name for facts, _ in rows for name in facts}:
-        if _is_a_function([(facts.get(name), value) for facts, value in rows]):
-            return {value for _, value in rows}
-    return set()
-
-
-def _is_a_function(pairs: Sequence[tuple[Hashable, str]]) -> bool:
-    """And not by chance: the arguments recur, and the value keeps changing."""
-    arguments = len(dict(pairs))
-    if arguments != len(set(pairs)) or 4 * arguments > len(pairs):
-        return False
-    changes = sum(one != other for (_, one), (_, other) in pairwise(pairs))
-    return changes >= _FEWEST_CHANGES + len({value for _, value in pairs})
+        if isinstance(value, list) and len(value) == players:
+            yield from (((name, seat), repr(entry)) for seat, entry in enumerate(value))
 
 
 def _finding(path: Path, change: _Change) -> Finding:
+    game, refused, old, new = change
     message = (
-        f"{name_of(change.refused)} is refused and must change nothing, but"
-        f" {name_of_part(f'views[{_SEAT}]', path)} went from {quote(change.old)} to"
-        f" {quote(change.new)}. In games with no refusal, that part follows the state of the game"
+        f"{name_of(refused)} is refused and must change nothing, but"
+        f" {name_of_part(f'views[{_SEAT}]', path)} went from {quote(old)} to {quote(new)}\n"
+        "In games with no refusal, that part follows the state of the game"
     )
-    fault = Fault(
-        change.refused.clauses[0], message, frozenset({REFUSAL_TOPIC}), change.old, change.new
-    )
-    return Finding(fault, [change.game.script()], needs_whole_run=True)
+    fault = Fault(refused.clauses[0], message, frozenset({REFUSAL_TOPIC}), old, new)
+    return Finding(fault, [game.script()], needs_whole_run=True)
