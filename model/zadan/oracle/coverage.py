@@ -180,6 +180,7 @@ def readings_in_play(
 
 class Witness(NamedTuple):
     game: GameLog  # it ends in the situation
+    needs: Needs
     clauses: tuple[str, ...]  # that the situation tests
 
 
@@ -188,14 +189,14 @@ Survey = dict[str, dict[Needs, Witness]]
 
 
 def witness_of(sighting: Sighting, game: Script) -> Witness:
-    situation, _, length = sighting
+    situation, needs, length = sighting
     if question := QUESTIONS.get(situation.partition("=")[0]):
         clauses: tuple[str, ...] = (question.clause,)
     elif branch := next((each for each in branches() if each.name == situation), None):
         clauses = branch.clauses or (HIDDEN_EGG,)  # no step calls for a view
     else:
         clauses = ("seats", "target")
-    return Witness(game.cut(length).log(), clauses)
+    return Witness(game.cut(length).log(), needs, clauses)
 
 
 class Coverage:
@@ -230,12 +231,13 @@ class Coverage:
         return [each for each in self.obligations if self.counts[each] < times]
 
     def note(self, game: Script) -> None:
-        """Tracing is slow, so it stops once all that it could find has come up often enough."""
-        short, players = set(self.short_of(SEVERAL)), game.opening.players
-        if all(each.startswith("a game of") for each in short) and full_game(players) not in short:
+        """Tracing is slow, so it looks only for what has not yet come up often enough."""
+        short = self.short_of(SEVERAL)
+        if not short:
             return
-        able = abilities(self._features, self._fields)
-        found = sightings(game, self._profile, [*filter(short.__contains__, self._rivals)], able)
+        able, readings = abilities(self._features, self._fields), {*short} & self._rivals.keys()
+        fields = {field for each in short for field in self.obligations[each].needs}
+        found = sightings(game, self._profile, sorted(readings), fields)
         self.counts.update({each.situation for each in found if each.needs <= able})
 
     def unchecked(self) -> list[str]:
