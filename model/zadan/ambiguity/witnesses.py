@@ -27,7 +27,7 @@ from zadan.records.compare import FIELDS, expected_state
 from zadan.rules.finish import target
 from zadan.rules.pieces import FEWEST_SEATS, KINDS, is_ordinary
 from zadan.search.finder import Finder, random_opening
-from zadan.search.hill_climbing import Bearings, Climber
+from zadan.search.hill_climbing import climb
 from zadan.search.shrink import simpler_games
 from zadan.search.traces import DeadEnd, Draft, Intent, Playthrough
 
@@ -91,10 +91,10 @@ class Divergence:
         twin.other_table = self.other_table.copy()
         return twin
 
-    def bearings(self) -> Bearings:
+    def distance(self) -> float:
         """For a guided search: towards the end of the pile, with scores kept low."""
         state = self.other_table.state
-        return Bearings(sum(state.pile), sum(state.pile), (-max(state.scores),))
+        return sum(state.pile) + len(state.scores) * max(state.scores)
 
 
 class WitnessSearch:
@@ -117,9 +117,8 @@ class WitnessSearch:
 
     def down_the_pile(self, moves: int) -> Playthrough[Divergence] | None:
         """With a large deck or a low target, random games are over before the first reshuffle."""
-        opening = partial(Opening, self.tables[-1], self.profile)
-        climber = Climber(self.finder.goal, opening, self.random)
-        return climber.search(moves + _MOVES_A_CARD * self._deck_size())
+        start = partial(Playthrough, Opening(self.tables[-1], self.profile), self.finder.goal)
+        return climb(start, self.random, moves + _MOVES_A_CARD * self._deck_size())
 
     def from_lead(self, lead: Lead, moves: int) -> Playthrough[Divergence] | None:
         """Play towards the state in which a proof failed, from scores like its own."""
@@ -215,7 +214,7 @@ def _effort(game: Playthrough[Divergence]) -> tuple[int, ...]:
 
 
 def _plainer_games(game: Draft) -> Iterator[Draft]:
-    opening, intents, _ = game
+    opening, intents = game
     scores, top = opening.scores or (0,) * opening.players, target(opening.rules) - 1
     for seat in range(opening.players):
         for score in (max(top - 1, 0), top):

@@ -79,7 +79,7 @@ class Finder(Generic[G]):
         def another_start() -> Draft:
             if self.random.random() < 0.5:
                 return start()
-            opening, intents, _ = best.draft()
+            opening, intents = best.draft()
             return Draft(opening, intents[: self.random.randrange(len(intents))])
 
         for _ in range(_IMPROVEMENTS):

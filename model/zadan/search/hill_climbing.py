@@ -1,199 +1,55 @@
-"""Guided search, for a goal that lies at the end of many unlikely rounds.
+"""Search round by round, for a goal that lies at the end of many unlikely rounds.
 
-A climb plays each round several ways, and goes on from the way that best serves its aim: to come
-nearer the goal, or to raise or lower one feature. The nearest game of each niche is kept, and
-later climbs start from its rounds.
+One round is played in several ways, each by a tactic that says which egg a seat is dealt and how it
+responds. The way that comes nearest to the aim is kept, and the game goes on from its end. That is
+`nearest_ways`. `climb` repeats it until a goal is reached, and the oracle steers its games with it.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import count
+from functools import partial
 from random import Random
-from typing import Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import Protocol, Self, TypeVar
 
-from zadan.game.opening import Opening
 from zadan.rules.pieces import DEALING
-from zadan.rules.state import Rules, State
 from zadan.search.players import (
-    AGREES,
-    RIGHT,
-    SWAPS,
-    WISHES,
     WRONG,
     Manner,
     Tactic,
     Tactician,
+    any_manner,
     any_shuffle,
     any_tactic,
-    stalling,
 )
 from zadan.search.traces import DeadEnd, Goal, Playthrough
 
-_MOST_TRIES = 24  # at one round
-_PATIENCE = 2  # rounds in a row that bring no gain
-_MOVES_IN_A_CLIMB = 3_000
-_LONGEST_ROUND = 200
-_HABITS = (AGREES, SWAPS, WRONG, RIGHT)
-
-
-class Bearings(NamedTuple):
-    niche: Hashable
-    distance: int
-    features: tuple[int, ...]
-
-
-class GuidedGoal(Goal, Protocol):
-    def copy(self) -> Self: ...
-    def bearings(self) -> Bearings: ...
-
-
-Guided = TypeVar("Guided", bound=GuidedGoal)
-
-
-class _Aim(NamedTuple):
-    feature: int
-    sign: int  # 0 leaves the feature out
-    weight: float  # of the distance
-
-    def cost(self, bearings: Bearings) -> float:
-        return self.weight * bearings.distance - self.sign * bearings.features[self.feature]
-
-
-class Climber(Generic[Guided]):
-    def __init__(
-        self, goal: Callable[[Opening], Guided], opening: Callable[[], Opening], random: Random
-    ) -> None:
-        self._goal, self._opening, self._random = goal, opening, random
-        # By niche: the distance and length of the nearest game, and that game before each round.
-        self._nearest: dict[Hashable, tuple[tuple[int, int], list[Playthrough[Guided]]]] = {}
-        self._climbs = count()
-        self._moves_left = 0
-
-    def search(self, moves: int) -> Playthrough[Guided] | None:
-        """Go on for so many moves more."""
-        self._moves_left = moves
-        while self._moves_left > 0:
-            self._moves_left -= 1
-            with suppress(DeadEnd):
-                if found := self._climb(*self._start()):
-                    return found
-        return None
-
-    def _start(self) -> tuple[list[Playthrough[Guided]], _Aim]:
-        random, number = self._random, next(self._climbs)
-        if not self._nearest or random.random() < 0.25:
-            trail = [Playthrough(self._opening(), self._goal)]
-        else:
-            ranked = sorted(self._nearest.values(), key=lambda each: each[0][0])
-            _, trail = ranked[int(len(ranked) * random.random() ** 2)]
-            trail = trail[: len(trail) if random.random() < 0.6 else random.randint(1, len(trail))]
-        features = len(trail[-1].goal.bearings().features)
-        if number % 3 == 1:
-            return trail, _Aim(0, 0, 1)
-        feature = random.randrange(features) if number % 3 == 2 else 0
-        sign = random.choice((1, -1)) if number else 1
-        return trail, _Aim(feature, sign, random.choice((0.01, 0.01, 0.3)))
-
-    def _climb(self, trail: list[Playthrough[Guided]], aim: _Aim) -> Playthrough[Guided] | None:
-        cost, stop = aim.cost(trail[-1].goal.bearings()), self._moves_left - _MOVES_IN_A_CLIMB
-        tactics: list[Tactic] = []
-        hoped_for, patience = float("inf"), _PATIENCE
-        while patience and self._moves_left > max(stop, 0):
-            best: tuple[float, Playthrough[Guided]] | None = None
-            for tactic in self._tactics(trail[-1], tactics):
-                game, met = self._round(trail, tactic)
-                if game.goal.is_reached:
-                    return game
-                if met and game.table.state.phase == DEALING:
-                    nearest = min(each.distance for each in met)
-                    new = aim.cost(met[-1]._replace(distance=nearest))
-                    if best is None or new < best[0]:
-                        best, tactics[:] = (new, game), [tactic]
-                    if cost - new >= hoped_for:
-                        break
-            if best is None:
-                break
-            gain, cost, trail = cost - best[0], best[0], [*trail, best[1]]
-            hoped_for, patience = (gain, _PATIENCE) if gain > 0 else (hoped_for, patience - 1)
-        return None
-
-    def _round(
-        self, trail: list[Playthrough[Guided]], tactic: Tactic
-    ) -> tuple[Playthrough[Guided], list[Bearings]]:
-        start, met = trail[-1], list[Bearings]()
-        game, shuffles = start.fork(start.goal.copy()), (any_shuffle(self._random),) * 2
-        player = Tactician(game.table, tactic, shuffles, self._random)
-        while len(met) < _LONGEST_ROUND and not game.goal.is_reached:
-            if not game.play_first(player.choices(game.table), player.deal):
-                break
-            met.append(bearings := game.goal.bearings())
-            key = bearings.distance, len(game.moves)
-            if bearings.niche not in self._nearest or key < self._nearest[bearings.niche][0]:
-                self._nearest[bearings.niche] = key, trail
-            if game.table.state.phase == DEALING:
-                break
-        self._moves_left -= len(met) + 1
-        return game, met
-
-    def _tactics(self, game: Playthrough[Guided], best: list[Tactic]) -> Iterator[Tactic]:
-        """The `best` so far, if there is one; it with one seat's manner changed; and new ones."""
-        state, rules, random = game.table.state, game.table.rules, self._random
-        yield from best[:]
-        for _ in range(_MOST_TRIES):
-            roll = random.random()
-            if best and roll < 0.3:
-                changed = list(best[0])
-                changed[random.randrange(rules.players)] = _any_manner(random)
-                yield changed
-            elif roll < 0.65:
-                yield _singling_out(state, rules, random)
-            elif roll < 0.98:
-                yield any_tactic(state, rules, random, random.random() < 0.1)
-            else:
-                yield stalling(rules.players)
-
-
-def _any_manner(random: Random) -> Manner:
-    return Manner(random.choice(WISHES), random.choice(_HABITS), swaps_first=random.random() < 0.2)
-
-
-def _singling_out(state: State, rules: Rules, random: Random) -> Tactic:
-    """The leaders or one seat have one manner, and the rest another. One may take the hammer."""
-    seats = range(rules.players)
-    leaders = [seat for seat in seats if state.scores[seat] == max(state.scores)]
-    chosen = random.choice((leaders, leaders[:1], [random.choice(seats)], [0]))
-    theirs = Manner(random.choice(WISHES), random.choice((RIGHT, RIGHT, WRONG, AGREES)))
-    others = Manner(random.choice(WISHES), random.choice((AGREES, AGREES, WRONG)))
-    if state.hammer in chosen:
-        others = others._replace(habit=SWAPS, after_a_swap=others.habit)
-    return [theirs if seat in chosen else others for seat in seats]
-
-
-W = TypeVar("W")
+Way = TypeVar("Way")
 
 _CHANGED_TRIES = 0.3  # the share of tries that change the best tactic so far
+_TRIES_IN_A_CLIMB = 8
+_LONGEST_ROUND = 200  # only broken rules come near it
 
 
 def nearest_ways(
     tactics: Iterable[Tactic],
-    play: Callable[[Tactic], W | None],
-    miss: Callable[[W], float],
+    play: Callable[[Tactic], Way | None],
+    miss: Callable[[Way], float],
     random: Random,
     *,
+    tries: int,
     enough: int = 1,
-    tries: int = _MOST_TRIES,
-) -> list[tuple[Tactic, W]]:
+) -> list[tuple[Tactic, Way]]:
     """Play one round in several ways, and give those that miss the aim by least.
 
     It stops once `enough` of them miss by nothing. Until one does, some tries are the best tactic
     so far with one seat's manner changed.
     """
     fresh, least = iter(tactics), float("inf")
-    nearest: list[tuple[Tactic, W]] = []
+    nearest: list[tuple[Tactic, Way]] = []
     for _ in range(tries):
         if nearest and least > 0 and random.random() < _CHANGED_TRIES:
             tactic = list(nearest[-1][0])
-            tactic[random.randrange(len(tactic))] = _any_manner(random)
+            tactic[random.randrange(len(tactic))] = any_manner(random)
         elif not (tactic := list(next(fresh, ()))):
             break
         if (way := play(tactic)) is None:
@@ -205,3 +61,62 @@ def nearest_ways(
         if least <= 0 and len(nearest) >= enough:
             break
     return nearest
+
+
+class GuidedGoal(Goal, Protocol):
+    def copy(self) -> Self: ...
+
+    def distance(self) -> float:
+        """Not negative, and the less the nearer that the goal seems."""
+
+
+Guided = TypeVar("Guided", bound=GuidedGoal)
+
+
+def climb(
+    start: Callable[[], Playthrough[Guided]], random: Random, moves: int
+) -> Playthrough[Guided] | None:
+    """Try so many moves in all. A game that cannot go on is started again."""
+
+    def play(game: Playthrough[Guided], tactic: Tactic) -> Playthrough[Guided] | None:
+        nonlocal moves
+        way = game.fork(game.goal.copy())
+        player = Tactician(way.table, tactic, (any_shuffle(random),) * 2, random)
+        for _ in range(_LONGEST_ROUND):
+            moves -= 1
+            if not way.play_first(player.choices(way.table), player.deal):
+                break
+            if way.goal.is_reached or way.table.state.phase == DEALING:
+                return way
+        return None
+
+    def miss(way: Playthrough[Guided]) -> float:
+        return 0 if way.goal.is_reached else 1 + way.goal.distance()
+
+    while (moves := moves - 1) > 0:
+        with suppress(DeadEnd):
+            game = start()
+            while moves > 0:
+                ways = nearest_ways(
+                    _tactics(game, random),
+                    partial(play, game),
+                    miss,
+                    random,
+                    tries=_TRIES_IN_A_CLIMB,
+                )
+                if not ways:
+                    break
+                game = ways[0][1]
+                if game.goal.is_reached:
+                    return game
+    return None
+
+
+def _tactics(game: Playthrough[Guided], random: Random) -> Iterator[Tactic]:
+    """First one in which nobody gains, so that the game can go on."""
+    state, rules = game.table.state, game.table.rules
+    yield [
+        Manner("unpaid" if seat == state.hammer else "any", WRONG) for seat in range(rules.players)
+    ]
+    while True:
+        yield any_tactic(state, rules, random, hurries=random.random() < 0.5)

@@ -1,4 +1,9 @@
-"""Players and dealers with a bias. Fair play rarely reaches overtime, or the end of the pile."""
+"""Players and dealers with a bias. Fair play rarely reaches overtime, or the end of the pile.
+
+A tactic says, for one round, which egg each seat is dealt and how it responds. Each family of
+tactics makes for one corner of the rules. A `Tactician` plays one round by a tactic, and a
+`Wanderer` plays a whole game, with a new tactic for each round.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
@@ -29,7 +34,7 @@ from zadan.rules.seats import right_of
 from zadan.rules.smash import is_paid
 from zadan.rules.state import Rules, State
 
-# Tactics: for one round, which egg each seat is dealt and how it responds.
+# Tactics.
 
 # The odds that a seat agrees, swaps, guesses wrong and guesses right.
 Habit = tuple[int, int, int, int]
@@ -39,7 +44,7 @@ WRONG: Habit = (0, 0, 1, 0)
 RIGHT: Habit = (0, 0, 0, 1)
 _PURE = (AGREES, AGREES, SWAPS, WRONG, WRONG, WRONG, RIGHT)
 _MIXED = ((1, 0, 1, 0), (2, 1, 0, 0), (0, 1, 2, 0), (0, 2, 0, 1), (1, 3, 8, 1), (3, 3, 3, 1))
-WISHES = ("paid", "unpaid", "rainbow", "any")
+_WISHES = ("paid", "unpaid", "rainbow", "any")
 
 
 class Manner(NamedTuple):
@@ -53,10 +58,15 @@ class Manner(NamedTuple):
 Tactic = Sequence[Manner]  # by seat
 
 
+def any_manner(random: Random) -> Manner:
+    habit = random.choice((AGREES, SWAPS, WRONG, RIGHT))
+    return Manner(random.choice(_WISHES), habit, swaps_first=random.random() < 0.2)
+
+
 def varied(players: int, random: Random) -> Iterator[Tactic]:
     """Two camps, each with any manner. Or one swap, after which the table changes its mind."""
     while True:
-        wishes = random.choices((*WISHES, "any"), k=2)
+        wishes = random.choices((*_WISHES, "any"), k=2)
         if random.random() < 0.25:
             before, after = random.choice((AGREES, _MIXED[0])), random.choice(_PURE)
             tactic = [Manner(wishes[0], before, after)] * players
@@ -125,18 +135,18 @@ def climbing(players: int, behind: Collection[int], sprint: bool) -> Iterator[Ta
 def closing(state: State, random: Random) -> Iterator[Tactic]:
     """Seats with equal scores mostly act alike, which makes ties and keeps them."""
 
-    def any_manner() -> Manner:
+    def eager_manner() -> Manner:
         habit = random.choice((*_PURE, RIGHT, RIGHT, _MIXED[0]))
-        return Manner(random.choice(WISHES), habit)
+        return Manner(random.choice(_WISHES), habit)
 
     top = max(state.scores)
     while True:
-        far_behind = Manner("unpaid", AGREES) if random.random() < 0.6 else any_manner()
-        by_gap = (any_manner(), any_manner(), any_manner(), far_behind)
+        far_behind = Manner("unpaid", AGREES) if random.random() < 0.6 else eager_manner()
+        by_gap = (eager_manner(), eager_manner(), eager_manner(), far_behind)
         tactic = [by_gap[min(top - score, 3)] for score in state.scores]
         if random.random() < 0.5:
             near = [seat for seat, score in enumerate(state.scores) if top - score <= 1]
-            tactic[random.choice(near)] = any_manner()
+            tactic[random.choice(near)] = eager_manner()
         if random.random() < 0.3:
             # Low seats more often, so that a seat swaps in one round after another.
             swappers = random.randint(1, 4)
@@ -173,10 +183,10 @@ def any_tactic(state: State, rules: Rules, random: Random, hurries: bool) -> Tac
 
 def _motley(players: int, random: Random) -> Tactic:
     """Each seat has a manner of its own."""
-    return [Manner(random.choice(WISHES), random.choice(_PURE + _MIXED)) for _ in range(players)]
+    return [Manner(random.choice(_WISHES), random.choice(_PURE + _MIXED)) for _ in range(players)]
 
 
-# Players and dealers with a bias. Fair play rarely reaches overtime, or the end of the pile.
+# Players.
 
 _ORDINARY = [card for card in range(KINDS) if is_ordinary(card)]
 

@@ -1,4 +1,9 @@
-"""The shrinking loop. It knows nothing of what it shrinks."""
+"""Shrinking: try simpler versions of what was found, and keep each that still shows it.
+
+The loop knows nothing of what it shrinks. `simpler_games` gives the edits of a game: fewer probes,
+rounds, seats and moves, and a plainer opening. An edited game need not be legal, since it is
+repaired as it is played (see `traces`).
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -11,6 +16,51 @@ from zadan.game.move import move_of
 from zadan.game.words import CARDS
 from zadan.rules.pieces import CHICKEN, RESPONDING, UNLUCKY
 from zadan.search.traces import Draft, Intent, egg_of
+
+Found = TypeVar("Found")
+Candidate = TypeVar("Candidate")
+
+
+@dataclass
+class Budget:
+    """The work that is left, in moves played."""
+
+    moves: int
+
+    def spend(self, moves: int) -> None:
+        self.moves -= moves
+
+    @property
+    def is_spent(self) -> bool:
+        return self.moves <= 0
+
+
+def shrink(
+    best: Found,
+    candidates: Callable[[Found], Iterable[Candidate]],
+    attempt: Callable[[Candidate], Found | None],
+    size: Callable[[Found], tuple[int, ...]],
+    budget: Budget,
+) -> Found:
+    """Keep each candidate that still shows what is wanted and is smaller, until a pass finds none.
+
+    `attempt` spends the budget. After a success the pass goes on from the same place in the list.
+    """
+    place, has_shrunk, least = 0, False, size(best)
+    while True:
+        for candidate in islice(candidates(best), place, None):
+            if budget.is_spent:
+                return best
+            found = attempt(candidate)
+            if found is not None and size(found) < least:
+                best, has_shrunk, least = found, True, size(found)
+                break
+            place += 1
+        else:
+            if not has_shrunk:
+                return best
+            place, has_shrunk = 0, False
+
 
 # Ways to make a game simpler. Games that differ only in their cards get the same edits.
 
@@ -28,13 +78,13 @@ def simpler_games(game: Draft, *, opening_scores: bool) -> Iterator[Draft]:
     for start, end in _spans(starts):
         first = intents[end].before.hammer if start == starts[0] else opening.first
         with suppress(InputError):  # broken rules may have put the hammer nowhere
-            yield Draft(replace(opening, first=first), [*intents[:start], *intents[end:]], start)
+            yield Draft(replace(opening, first=first), [*intents[:start], *intents[end:]])
     for seat in reversed(range(opening.players)):
         with suppress(InputError):  # too few seats, or too low a target for the opening scores
             yield _without_seat(game, seat)
     for at in reversed(range(len(intents))):
         for instead in _instead_of(intents[at]):
-            yield Draft(opening, [*intents[:at], *instead, *intents[at + 1 :]], at)
+            yield Draft(opening, [*intents[:at], *instead, *intents[at + 1 :]])
     yield from _plainer_openings(game)
 
 
@@ -105,50 +155,3 @@ def _plainer_openings(game: Draft) -> Iterator[Draft]:
         for seat in (seat for seat, score in enumerate(scores) if score):
             lower = (*scores[:seat], 0, *scores[seat + 1 :])
             yield Draft(replace(opening, scores=lower), game.intents)
-
-
-# The shrinking loop. It knows nothing of what it shrinks.
-
-Found = TypeVar("Found")
-Candidate = TypeVar("Candidate")
-
-
-@dataclass
-class Budget:
-    """The work that is left, in moves played."""
-
-    moves: int
-
-    def spend(self, moves: int) -> None:
-        self.moves -= moves
-
-    @property
-    def is_spent(self) -> bool:
-        return self.moves <= 0
-
-
-def shrink(
-    best: Found,
-    candidates: Callable[[Found], Iterable[Candidate]],
-    attempt: Callable[[Candidate], Found | None],
-    size: Callable[[Found], tuple[int, ...]],
-    budget: Budget,
-) -> Found:
-    """Keep each candidate that still shows what is wanted and is smaller, until a pass finds none.
-
-    `attempt` spends the budget. After a success the pass goes on from the same place in the list.
-    """
-    place, has_shrunk, least = 0, False, size(best)
-    while True:
-        for candidate in islice(candidates(best), place, None):
-            if budget.is_spent:
-                return best
-            found = attempt(candidate)
-            if found is not None and size(found) < least:
-                best, has_shrunk, least = found, True, size(found)
-                break
-            place += 1
-        else:
-            if not has_shrunk:
-                return best
-            place, has_shrunk = 0, False

@@ -1,4 +1,9 @@
-"""Tolerant replay. An edit upsets the moves after it, so they are played as nearly as may be."""
+"""The games that a search works on, and their repair after an edit.
+
+A `Playthrough` is a legal game, with a goal that follows it. A `Draft` is a candidate: a list of
+moves taken from other games. An edit upsets the moves after it, so each is kept with the state that
+it was made in, and is played as nearly as the new state allows.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
@@ -11,8 +16,6 @@ from zadan.game.table import Dealer, Played, Table, stacked_dealer
 from zadan.game.words import CARDS
 from zadan.rules.pieces import CHICKEN, DUCK, KINDS, RESPONDING
 from zadan.rules.state import State
-
-# Tolerant replay. An edit upsets the moves after it, so they are played as nearly as may be.
 
 
 class Intent(NamedTuple):
@@ -29,7 +32,6 @@ class Draft(NamedTuple):
 
     opening: Opening
     intents: Sequence[Intent]
-    unchanged: int = 0  # so many intents at the start will play as they did before the edit
 
 
 def moves_for(intent: Intent, table: Table) -> Iterator[Move]:
@@ -59,9 +61,6 @@ def egg_of(state: State, seat: int) -> str | None:
 
 def wrong_egg(worn: str | None) -> str:
     return CARDS[DUCK if worn == CARDS[CHICKEN] else CHICKEN]
-
-
-# A game that is played until it reaches a goal.
 
 
 class Goal(Protocol):
