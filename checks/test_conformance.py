@@ -11,6 +11,8 @@ from zadan.game.profile_file import describe, profile_text
 from zadan.oracle import conform
 from zadan.oracle.transports import is_url
 
+_EVERY_SIZE = "2,3,4,5,6,7,8,9,10"
+
 
 @pytest.fixture
 def engine(pytestconfig, profile, tmp_path):
@@ -26,12 +28,17 @@ def test_the_engine_conforms(engine, profile, verdict):
     name, command, requests = engine
     result = conform(command, profile, requests=requests)
 
-    scope = f"2-10 players, {describe(profile)}, {result.games:,} games"
-    verdict(f"{name} conforms", "steered games", scope, "passed" if result.ok else "FAILED")
+    players = ",".join(map(str, result.players_played))
+    reached = f"{result.situations - len(result.not_reached)} of {result.situations} situations"
+    scope = f"{players.replace(_EVERY_SIZE, '2-10')} players, {describe(profile)}, {reached}"
+    outcome = "passed" if result.ok else "FAILED" if result.failures else "unknown"
+    verdict(f"{name} conforms", "steered games", scope, outcome)
     for warning in result.warnings:
         warnings.warn(warning, stacklevel=1)
     reasons = [failure_text(failure) for failure in result.failures]
     if result.explained_by:
         reasons.append(f"Your engine is right if you meant {readings_text(result.explained_by)}.")
+    if result.no_verdict:
+        reasons.append("\n  ".join([f"No verdict: {result.no_verdict}.", *result.not_reached]))
     if reasons:
         pytest.fail("\n\n".join(reasons), pytrace=False)
