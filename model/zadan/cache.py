@@ -30,6 +30,7 @@ from zadan.output import open_output
 # Keys: digests of code and data, the same in every process that has loaded the same.
 
 _PACKAGE = Path(__file__).parent
+_STANDARD_LIBRARY = Path(os.__file__).parent
 
 
 def modules_of(package: str) -> list[ModuleType]:
@@ -140,9 +141,15 @@ def _names_in(code: CodeType) -> Iterator[str]:
 
 
 def _is_own(value: Any) -> bool:
-    """zadan's or the user's, and not a library's."""
-    module = value.__name__ if isinstance(value, ModuleType) else value.__module__ or ""
-    return module.partition(".")[0] not in {*sys.stdlib_module_names, "numba", "numpy", "llvmlite"}
+    """zadan's or the user's, and not a library's. A user's file may be called `numbers.py`."""
+    name = value.__name__ if isinstance(value, ModuleType) else value.__module__ or ""
+    package = name.partition(".")[0]
+    if package not in sys.stdlib_module_names:
+        return package not in ("numba", "numpy", "llvmlite")
+    if isinstance(value, type):
+        return getattr(sys.modules.get(name), value.__name__, None) is not value
+    file = (vars(value) if isinstance(value, ModuleType) else value.__globals__).get("__file__")
+    return file is not None and not Path(file).is_relative_to(_STANDARD_LIBRARY)
 
 
 def key_of(*inputs: object) -> str:

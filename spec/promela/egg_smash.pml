@@ -41,6 +41,9 @@ byte score[PLAYERS];
 byte worn[PLAYERS] = NOTHING, face_down[PLAYERS] = NOTHING, revealed[PLAYERS] = NOTHING;
 bool out[PLAYERS], swapped[PLAYERS], tied[PLAYERS], won[PLAYERS], overtime;
 byte pile[KINDS], used[KINDS];
+#if USED_CARDS == SWAPPED_UNSEEN
+byte unseen[KINDS]; /* of the used cards, those that were swapped away and still lie face down */
+#endif
 
 /* Scratch values are no part of a state. Spin's multi-core searches cannot hide them. */
 #if MULTI_CORE
@@ -76,6 +79,9 @@ inline reshuffle_if_empty() {
      for (i : 0 .. PLAYERS - 1) { discard(face_down[i], i) }
 #endif
      for (i : 0 .. KINDS - 1) { pile[i] = used[i]; used[i] = 0 }
+#if USED_CARDS == SWAPPED_UNSEEN
+     for (i : 0 .. KINDS - 1) { unseen[i] = 0 }
+#endif
      if
      :: unlucky_before != NOBODY -> pile[UNLUCKY] = 1; unlucky_before = NOBODY
      :: else
@@ -176,6 +182,12 @@ inline judge_ordinary_time() {
 
 inline clear_table() {
   for (i : 0 .. PLAYERS - 1) {
+#if USED_CARDS == SWAPPED_UNSEEN
+    if
+    :: face_down[i] < UNLUCKY -> unseen[face_down[i]]++
+    :: else
+    fi;
+#endif
     discard(worn[i], i); discard(face_down[i], i); discard(revealed[i], i);
     out[i] = false; swapped[i] = false
   }

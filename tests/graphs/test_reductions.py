@@ -10,6 +10,7 @@ from zadan.errors import InputError
 from zadan.game.opening import Opening
 from zadan.game.profile import Profile
 from zadan.graphs.exploration import explore
+from zadan.graphs.network import kept_fields
 from zadan.graphs.reductions import wanted_space
 from zadan.graphs.results import Limits, Reduction
 from zadan.graphs.space import Space
@@ -109,6 +110,28 @@ def test_each_real_step_of_overtime_is_an_edge(number, players, mix, successors)
             state = random.choice(after)
             if state.phase != DRAWING and random.random() < 0.03:
                 break
+
+
+@pytest.mark.parametrize("reading", QUESTIONS["used-cards"].reading_ids[1:])
+def test_what_a_seat_may_see_changes_no_game(reading, graph_of):
+    """Only `swapped-unseen` keeps a count of its own, which a forgotten pile drops too."""
+    usual = Profile(NO_OVERTIME, 2, TINY)
+    full, other = (graph_of(2, x) for x in (usual, usual.with_readings({"used-cards": reading})))
+    assert (other.size > full.size) == (reading == "swapped-unseen")
+    forgetful = Space(2, Profile({"used-cards": reading}))
+    assert forgetful.rules_allow(Reduction.PILE)
+
+    def without_the_count(graph):
+        names = [field.name for field in kept_fields(graph) if field.name != "used_unseen"]
+        return set(map(bytes, np.column_stack([graph.space.field(graph.keys, x) for x in names])))
+
+    assert without_the_count(other) == without_the_count(full)
+
+
+@pytest.mark.parametrize("number", range(3))
+def test_the_pile_is_every_place_from_which_a_card_can_only_be_drawn_again(number, mix):
+    places = {"pile", "used", "used_unseen", "face_down", "revealed", "unlucky"}
+    assert set(Space(2, mix(number)).facts.pile_fields) == {f"game.{name}" for name in places}
 
 
 def test_a_deck_that_may_run_dry_keeps_its_pile():

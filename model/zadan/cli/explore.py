@@ -1,4 +1,7 @@
-"""`zadan explore`"""
+"""`zadan explore`: its options, and its result in words and as JSON.
+
+Every result says what was searched, since a verdict is only as wide as the search behind it.
+"""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -25,7 +28,11 @@ from zadan.output import DOT, GRAPHML, SVG, prepare_file, write_files
 from zadan.records.notation import to_notation
 from zadan.verdict import Verdict
 
-# What the verdicts of `zadan explore` are about, in sentences.
+if TYPE_CHECKING:
+    from zadan.claims.claim import Claim
+    from zadan.graphs.bfs import Graph
+
+# What the verdicts are about, in sentences.
 
 _EXACT_PILE = "Exact search: every card is tracked."
 _FORGOTTEN_PILE = "Abstract search: the pile is forgotten, so any card may be drawn."
@@ -85,7 +92,7 @@ def scope_of_search(result: Exploration) -> str:
     return " ".join(sentences)
 
 
-def scope_of_claim(claim: str, breach: Conclusion) -> str:
+def _scope_of_claim(claim: str, breach: Conclusion) -> str:
     """Empty unless the claim's own search differs from the main one in a way that matters."""
     sentences = []
     if breach.without:
@@ -97,12 +104,12 @@ def scope_of_claim(claim: str, breach: Conclusion) -> str:
     return " ".join(sentences)
 
 
-# What `zadan explore` prints.
+# What is printed.
 
 _OF_A_CLAIM = {Verdict.PROVED: "holds", Verdict.REFUTED: "refuted"}
 
 
-def exploration_json(result: Exploration) -> dict[str, Any]:
+def _exploration_json(result: Exploration) -> dict[str, Any]:
     return {
         "ok": result.ok,
         "players": result.players,
@@ -151,7 +158,7 @@ def _claim_entry(claim: str, breach: Conclusion) -> dict[str, Any]:
     }
 
 
-def say_exploration(result: Exploration) -> None:
+def _say_exploration(result: Exploration) -> None:
     size = f"{counted(result.states, 'state')}, {counted(result.transitions, 'transition')}"
     ending = "complete" if result.complete else "NOT complete"
     say(f"{result.players} players, {describe(result.profile)}: {size}, {ending}.")
@@ -170,7 +177,7 @@ def say_exploration(result: Exploration) -> None:
     rows += [(claim, "skipped", "it counts cards") for claim in result.skipped_claims]
     say_table(("question or claim", "verdict", ""), rows)
     for claim, breach in result.claims.items():
-        if scope := scope_of_claim(claim, breach):
+        if scope := _scope_of_claim(claim, breach):
             say("\n" + _wrapped(scope))
 
     if result.complete and not result.deadlocks_only:
@@ -222,11 +229,7 @@ def _wrapped(text: str) -> str:
     return fill(text, 96, break_on_hyphens=False)
 
 
-# `zadan explore`
-
-if TYPE_CHECKING:
-    from zadan.claims.claim import Claim
-    from zadan.graphs.bfs import Graph
+# The command.
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -303,9 +306,9 @@ def command(
             _write(wanted, graph, result, lang)
     finally:  # a file that cannot be written does not cost the verdicts
         if as_json:
-            say_json(exploration_json(result))
+            say_json(_exploration_json(result))
         else:
-            say_exploration(result)
+            _say_exploration(result)
     if result.verdict == Verdict.REFUTED:
         return Exit.FOUND
     return Exit.HOLDS if result.ok else Exit.NO_VERDICT

@@ -1,9 +1,15 @@
-"""State graphs: every state that a game can reach, searched with the compiled rules.
+"""Explicit-state model checking: every state that a game can reach, by the compiled rules.
 
-A `space` is a game seen through some `reductions`, each of which rests on one of the `facts`. Its
-states are `cells`, stepped by `successors` and reduced by `abstraction`. `breadth_first` makes the
-graph, and `exploration` asks it about `faults`, `loops`, `coverage` and `own_claims`. `real_games`
-turns each finding into a game that replays.
+Each module uses only those before it:
+
+- `results`: what a search is asked, and what it answers.
+- `encoding`, `state_set`: a state as a packed key, and the set of the keys that have been seen.
+- `abstraction`, `successors`: the compiled step, and the reduction of the state that it leads to.
+- `relations`, `facts`: what each reduction assumes of the rules, and Z3's proof of it.
+- `space`: one game under a choice of reductions. `bfs` searches it, and `reductions` chooses them.
+- `distances`, `traces`: from a state of the graph back to a shortest real game.
+- `analyses`, `claim_space`: deadlocks, loops, coverage and claims.
+- `exploration`, `network`: `explore` from end to end, and the graph in NetworkX.
 """
 
 from importlib import import_module

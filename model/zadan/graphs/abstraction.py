@@ -1,6 +1,9 @@
-"""From a concrete node to the one that stands for its class. Compiled, and driven by a `PLAN`.
+"""From a concrete node to the representative of its class, in compiled code.
 
-Nothing here knows how the game is played: `facts` proves that the rules allow each reduction.
+The table is turned so that seat 0 has the hammer, eggs that are alike are renamed into a canonical
+order, and wide gaps between scores in overtime are narrowed. A `PLAN` says which of these to do,
+and which cells hold seats or cards. Nothing here knows how the game is played: `relations` says
+what each reduction assumes of the rules, and `facts` proves it.
 """
 
 from collections.abc import Sequence

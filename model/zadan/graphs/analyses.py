@@ -1,4 +1,15 @@
-"""Deadlocks, broken claims, and states from which nobody can win."""
+"""The questions that are asked of a graph: deadlocks, claims, a win in reach, loops and coverage.
+
+A reduced graph has all that real games have, and may have more, such as six rainbows in a row. So
+what a complete graph lacks is proved not to happen, but what it has is only `unknown` until
+`traces` finds a real game that shows it, and CPython replays that.
+
+For the same reason, a path to a win proves nothing. A win is in reach if, from every state, the
+players together can *force* one, however wide each merged gap is and whatever a forgotten pile
+gives. Such a pile could give the one unlucky egg for ever, which the real one cannot. So it is also
+enough to force a win without drawing it: if a draw of it changes nothing else, or if the win takes
+no more draws than a new pile has eggs, so that it can lie beneath them all.
+"""
 
 import traceback
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -28,10 +39,10 @@ from zadan.graphs.encoding import (
     bits_at,
     cells_of,
     move_name,
-    spare_eggs,
     step_name,
     step_of,
 )
+from zadan.graphs.relations import spare_eggs
 from zadan.graphs.results import Arrow, Conclusion, RealGame, Unreachable
 from zadan.graphs.space import Edges, Space
 from zadan.graphs.traces import Walk, walk_to

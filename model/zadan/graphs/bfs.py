@@ -19,7 +19,7 @@ from zadan.graphs.encoding import LABEL, Array, Keys
 from zadan.graphs.results import Limits, Stop
 from zadan.graphs.space import Edges, Space
 from zadan.graphs.state_set import MISSING, MOST_STATES, TABLE_BYTES_A_KEY, Column, StateSet
-from zadan.graphs.workspace import add_tallies
+from zadan.graphs.successors import add_tallies
 from zadan.progress import Progress, silent
 from zadan.resources import spare_memory, usable_memory
 from zadan.rules.pieces import OVER
@@ -39,7 +39,7 @@ _GRAPH_BYTES_AN_EDGE = 5
 _MOST_EDGES = 2**31
 
 
-class Allowance:
+class _Allowance:
     def __init__(self, limits: Limits, words: int, keeps_edges: bool, threads: int) -> None:
         self.most_states = min(limits.states or MOST_STATES, MOST_STATES)
         usual = min(_USUAL_LIMIT, max(usable_memory() // 2, _PROCESS + _RESERVE))
@@ -61,7 +61,7 @@ class Allowance:
         return bisect(rows, False, key=lambda x: bool(self.stop_at(int(states[x]), int(edges[x]))))
 
 
-# Breadth-first search, a batch of states at a time, and the graph that it leaves.
+# The search.
 
 _BATCHES_A_THREAD = 3
 _MOST_THREADS = 16  # more would only wait for the one that numbers
@@ -135,7 +135,7 @@ def search(
     states.add(space.starts())
     space.expand(states.keys)  # a first run compiles here, which takes memory
     threads = min(jobs, _MOST_THREADS) if jobs > 1 else 0
-    allowance = Allowance(limits, space.words, keeps_edges, threads)
+    allowance = _Allowance(limits, space.words, keeps_edges, threads)
     searched, size, stopped_by = 0, len(states), None
 
     with closing(_batches(space, states, threads)) as batches:

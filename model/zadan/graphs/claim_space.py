@@ -1,7 +1,8 @@
-"""A space for one claim of the user's: the game, with the claim's notes beside each state.
+"""A search of its own for one claim: a user's, or a built-in one that sees through a reduction.
 
-The rules are compiled, as ever. The claim is not, so that a new one costs no compilation: it is
-turned into terms, which NumPy works out for a batch of edges at a time.
+Its space has the claim's notes beside each state, and only the reductions that the claim is proved
+to respect. The rules are compiled, as ever. The claim is not, so that a new one costs no
+compilation: it is turned into terms, which NumPy works out for a batch of edges at a time.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -47,7 +48,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
 }
 
 
-class Evaluator:
+class _Evaluator:
     def __init__(self, results: Sequence[Value]) -> None:
         self._results = results
         self._order = subterms(results)
@@ -70,7 +71,7 @@ class Evaluator:
         return np.array([np.broadcast_to(row(each), length) for each in self._results], np.int64)
 
 
-# A space for one claim of the user's: the game, with the claim's notes beside each state.
+# The space.
 
 BREAKS = 1  # in `Edges.broken`. The bits above it say which `sometimes` parts are true.
 MOST_SOMETIMES = 62
@@ -174,9 +175,9 @@ class ClaimSpace(Space):
         return remembered, bits
 
     @cached_property
-    def _evaluator(self) -> Evaluator:
+    def _evaluator(self) -> _Evaluator:
         remembered, bits = self._terms
-        return Evaluator([*remembered.values(), *bits])
+        return _Evaluator([*remembered.values(), *bits])
 
 
 def space_for(claim: Claim, space: Space) -> ClaimSpace:
@@ -199,7 +200,7 @@ def space_for(claim: Claim, space: Space) -> ClaimSpace:
     return next((each for each in widened if is_blind_to(Reduction.SCORES, each)), exact)
 
 
-# A claim that needs a search of its own: a user's, or one that sees through a reduction.
+# The search, and its verdict.
 
 _FIRST_LOOK = 100_000  # states. Most false claims, and most witnesses, are met by then.
 _UNLESS_ASKED = 500_000  # states, of a graph that may well have no end

@@ -1,4 +1,9 @@
-"""How far each state is from a goal, if all goes well, or whatever chance may do."""
+"""How far each state is from a goal, if all goes well, or whatever chance may do.
+
+It is value iteration over the edges, which needs no reversed graph. Chance's edges are *bundled*,
+and the worst of a bundle counts. That gives the attractor of a two-player game: the table against
+the pile.
+"""
 
 from collections.abc import Callable
 from typing import Any

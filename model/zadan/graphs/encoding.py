@@ -1,4 +1,11 @@
-"""A node of the graph: the state and the claims' history as one row of cells, packed into a key."""
+"""How the search stores states and edges.
+
+A *node* is a state and the claims' history, as one row of 16-bit cells that the compiled rules work
+on in place. Its layout is read from the annotations of `State` and `History`. A *key* is a node
+packed into a few 64-bit words, with just enough bits for the range of each cell. A value outside
+its range is noticed, and makes the search incomplete. An edge has a *label*: its step, and some
+flags.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -17,11 +24,10 @@ from zadan.rules.pieces import (
     KINDS,
     NO_CARD,
     NOBODY,
-    UNLUCKY,
 )
 from zadan.rules.state import Rules, State
 
-# An edge's label: its step, and what came of it.
+# Labels.
 
 # Every step that might be tried. The rules say which are legal, and for which seat.
 STEPS = (
@@ -53,7 +59,7 @@ def step_name(label: int) -> str:
     return move_name(label) + ("" if card == NO_CARD else f" {CARDS[card]}")
 
 
-# A node of the graph: the state and the claims' history as one row of cells, packed into a key.
+# Nodes and keys.
 
 Keys = NDArray[np.int64]  # a row of words for each state
 Array = NDArray[Any]
@@ -112,6 +118,17 @@ class Slot(NamedTuple):
     @property
     def bits(self) -> int:
         return (self.most - self.least).bit_length()
+
+
+def range_of(field: Field, index: int, rules: Rules) -> tuple[int, int]:
+    """The least and the most that a cell is given room for. Scores need more."""
+    if field.type is bool:
+        return 0, 1
+    if field.holds is None:
+        return 0, rules.deck[index] if field.indexed_by == "kind" else rules.players
+    named = {"seat": (NOBODY, rules.players - 1), "card": (NO_CARD, KINDS - 1)}
+    named |= {"phase": (0, len(PHASES)), "move": (0, len(MOVES))}  # the one more is a draw
+    return named[field.holds]
 
 
 def lay_out(fields: Iterable[tuple[str, Field, Sequence[tuple[int, int]]]]) -> list[Slot]:
@@ -214,25 +231,3 @@ def pack(packing: Any, word: Any, node: Any, blocks: int) -> int:
         if packing.blocks_in[word] >> block & 1:
             packed |= gather_bits(node.cells, packing.least, packing.turns, masks, block * BLOCK)
     return packed
-
-
-# What the search takes the fields of a state to be. Each is then checked, or proved.
-
-
-def range_of(field: Field, index: int, rules: Rules) -> tuple[int, int]:
-    """The least and the most that a cell is given room for. Scores need more."""
-    if field.type is bool:
-        return 0, 1
-    if field.holds is None:
-        return 0, rules.deck[index] if field.indexed_by == "kind" else rules.players
-    named = {"seat": (NOBODY, rules.players - 1), "card": (NO_CARD, KINDS - 1)}
-    named |= {"phase": (0, len(PHASES)), "move": (0, len(MOVES))}  # the one more is a draw
-    return named[field.holds]
-
-
-def spare_eggs(rules: Rules) -> int:
-    """The fewest eggs in a new pile: a seat holds at most one worn and one face down.
-
-    If this is not negative, a seat that must draw, and so wears none, always finds an egg.
-    """
-    return sum(rules.deck) - rules.deck[UNLUCKY] - 2 * rules.players

@@ -1,4 +1,9 @@
-"""`explore`: choose the reductions, search, and ask the graph every question."""
+"""`explore`, from end to end.
+
+It chooses the reductions, searches, has the reductions proved if the search was complete, and asks
+the graph every question. The built-in claims are checked during that one search. A claim that may
+see through a reduction, and each claim of the user's, gets a search of its own.
+"""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor

@@ -17,8 +17,14 @@ from zadan.claims.cards import CARD_COUNTS
 from zadan.claims.claim import Claim
 from zadan.errors import InputError
 from zadan.game.profile import Profile, to_rules
-from zadan.graphs.encoding import spare_eggs
-from zadan.graphs.relations import FullPile, OtherCount, Relation, outcome_of, swings_at_most
+from zadan.graphs.relations import (
+    FullPile,
+    OtherCount,
+    Relation,
+    outcome_of,
+    spare_eggs,
+    swings_at_most,
+)
 from zadan.prover.conjuncts import BOUNDS, as_invariants, conjuncts_of
 from zadan.prover.induction import Induction, ProofContext
 from zadan.prover.obligations import follows, remembered

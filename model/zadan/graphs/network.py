@@ -1,4 +1,9 @@
-"""A small graph in NetworkX: for users, for export, and as a check on the array code."""
+"""A small graph in words, and in NetworkX.
+
+`each_state` and `each_edge` turn keys and labels back into names, one at a time, for NetworkX and
+for files. `survey` answers the questions of `analyses` again with NetworkX's own algorithms, as a
+check on the array code.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,8 +22,6 @@ from zadan.graphs.encoding import CHANGES_SCORE, step_name
 from zadan.graphs.reductions import allowed, vouched_for, wanted_space
 from zadan.graphs.results import Limits, PileChoice, Reduction, Stop, Unreachable
 from zadan.layout import Field
-
-# The states and the edges of a graph in words, one at a time, for NetworkX and for files.
 
 Attributes = dict[str, Any]
 
@@ -89,7 +92,7 @@ def _readable(field: Field, value: Any) -> Any:
     return CARDS[value] if field.holds == "card" else field.type(value)
 
 
-# A small graph in NetworkX: for users, for export, and as a check on the array code.
+# NetworkX.
 
 Network: TypeAlias = "nx.MultiDiGraph[int]"
 

@@ -8,15 +8,19 @@ on a small table where proofs are quick, and left out if they fail there.
 from dataclasses import replace
 from typing import get_args
 
+from zadan.catalog import CLAUSE_IDS
+from zadan.claims.registry import CLAIMS
 from zadan.errors import InputError
 from zadan.game.profile import Profile, to_rules
 from zadan.graphs.bfs import Graph
-from zadan.graphs.encoding import spare_eggs
+from zadan.graphs.encoding import STEPS
+from zadan.graphs.relations import spare_eggs
 from zadan.graphs.results import PileChoice, Reduction, Stop
 from zadan.graphs.space import Space
 from zadan.text.spelling import spelled
 
 SMALL_DECK = 10  # cards
+_LARGEST_SET = 62  # the compiled code keeps a set in one word
 SYMMETRIES = (Reduction.SEATS, Reduction.EGGS)
 
 
@@ -26,6 +30,11 @@ def can_forget_pile(players: int, profile: Profile) -> bool:
 
 def wanted_space(players: int, profile: Profile, pile: PileChoice, symmetry: bool) -> Space:
     """With the reductions that the options ask for, proved or not."""
+    if max(len(STEPS), len(CLAUSE_IDS), len(CLAIMS)) > _LARGEST_SET:
+        raise InputError(
+            f"the graph search has room for {_LARGEST_SET} each of steps, clauses and built-in"
+            " claims, and these rules have more. Use zadan prove"
+        )
     rules = to_rules(profile, players)
     choice = spelled(pile, get_args(PileChoice), "kind of pile")
     may_run_dry = not can_forget_pile(players, profile)

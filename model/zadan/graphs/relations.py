@@ -26,8 +26,9 @@ from zadan.prover.system import (
     is_legal,
     writable,
 )
-from zadan.rules.pieces import DRAW, GUESS, KINDS, NOBODY
+from zadan.rules.pieces import DRAW, GUESS, KINDS, NOBODY, UNLUCKY
 from zadan.rules.setup import set_up
+from zadan.rules.state import Rules
 from zadan.symbolic.executor import Executor
 from zadan.symbolic.memory import Heap, Place, cells_of
 from zadan.symbolic.terms import (
@@ -178,6 +179,14 @@ class FullPile(Relation):
             return any_of(system.take(heap, DRAW, NOBODY, card)[1] for card in range(KINDS))
 
         return implies(can_draw(self.twin(system.anywhere)), can_draw(system.anywhere))
+
+
+def spare_eggs(rules: Rules) -> int:
+    """The fewest eggs in a new pile: a seat holds at most one worn and one face down.
+
+    If this is not negative, a seat that must draw, and so wears none, always finds an egg.
+    """
+    return sum(rules.deck) - rules.deck[UNLUCKY] - 2 * rules.players
 
 
 @dataclass(frozen=True)

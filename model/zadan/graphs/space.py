@@ -1,4 +1,10 @@
-"""A state space: one game, seen through a choice of reductions."""
+"""A state space: one game, seen through a choice of reductions.
+
+A `Space` gives the keys of the first states, and expands any batch of keys into its edges. That is
+all that a search needs. It works out how to pack a key, and what to tell the compiled code, from
+the `facts` about its game. It can also say whether the rules and the claims respect each reduction,
+but it uses its own on trust: `reductions` chooses them, and vouches for the graph afterwards.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -30,7 +36,7 @@ from zadan.graphs.encoding import (
 )
 from zadan.graphs.facts import Facts, facts_about
 from zadan.graphs.results import Reduction
-from zadan.graphs.workspace import SETTING, TRACE, copy_of, tally_of
+from zadan.graphs.successors import SETTING, TRACE, copy_of, tally_of
 from zadan.layout import Field, blank, fields_of
 from zadan.rules.finish import target
 from zadan.rules.pieces import KINDS, is_ordinary
@@ -61,8 +67,6 @@ class Edges(NamedTuple):
 
 @dataclass(frozen=True)
 class Space:
-    """It takes its reductions on trust: `reductions.py` chooses them, and vouches for them."""
-
     batch: ClassVar[int] = 2**14  # states to expand at a time
 
     players: int

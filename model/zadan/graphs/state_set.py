@@ -1,4 +1,8 @@
-"""A set of keys that numbers them in order of arrival: a hash table of 4 bytes a place."""
+"""The visited set: it numbers keys in their order of arrival.
+
+The keys lie in one growing array, which is also the search's queue. An open-addressed hash table of
+4 bytes a place points into it, and is probed a cache line at a time.
+"""
 
 from collections.abc import Callable
 from functools import cache

@@ -1,4 +1,12 @@
-"""The successor function: unpack a state, let the rules take each legal step, abstract and pack."""
+"""The successor function, compiled: the edges that leave a batch of states.
+
+For each key, `expander` unpacks the node, asks `refusal` which steps are legal, lets `take_step`
+take each on a copy, abstracts the result and packs it. A full search also *audits*: it keeps the
+claims' history, checks the built-in claims, and tallies the phases, steps and clauses that occur.
+
+The code is compiled once for every profile and every choice of reductions. They reach it as data,
+in a `SETTING`. Sets of steps, clauses and claims are bit masks.
+"""
 
 import dis
 from collections.abc import Callable, Iterable, Iterator
@@ -8,51 +16,132 @@ from typing import Any
 import numpy as np
 
 from zadan.claims.claim import Condition
-from zadan.claims.history import is_right_guess, is_wrong_guess, observe
+from zadan.claims.history import Step, is_right_guess, is_wrong_guess, observe
 from zadan.claims.reachability import OUTCOMES
 from zadan.claims.registry import CLAIMS
+from zadan.compiled.arrays import aligned_zeros, dtype_of
 from zadan.compiled.intrinsics import BLOCK, copy_block, outside
 from zadan.compiled.jit import admit, assuming, jitable, kernel, trailing_zeros
-from zadan.graphs.abstraction import abstract, forget_last_round, is_between_rounds, space_scores
+from zadan.graphs.abstraction import (
+    PLAN,
+    abstract,
+    forget_last_round,
+    is_between_rounds,
+    space_scores,
+)
 from zadan.graphs.encoding import (
     BLOCKS,
     CHANGES_SCORE,
+    NODE,
     OUT_OF_BOUNDS,
+    PACKING,
     PLAY_BLOCKS,
     RIGHT_GUESS,
     STEPS,
+    Array,
     fits,
     pack,
     unpack,
 )
+from zadan.prover import system
 from zadan.rules import clause
 from zadan.rules.legal import refusal
 from zadan.rules.pieces import (
-    AGREE,
-    DEAL,
     DRAW,
     GUESS,
     KINDS,
-    NO_CARD,
     NOBODY,
     OVER,
-    PROPOSE,
-    SWAP,
 )
 from zadan.rules.round import take_step
 from zadan.rules.state import Rules, State
 
-# Which steps the rules allow, in compiled code. A set of choices has a bit for each of `STEPS`.
+# What the compiled code is told of a space, and what it notes.
 
-# The first choice of each move.
-_DEAL, _AGREE, _SWAP, _PROPOSE, _GUESS, _DRAW = (
-    [each for each, _ in STEPS].index(move) for move in (DEAL, AGREE, SWAP, PROPOSE, GUESS, DRAW)
+_STEP = dtype_of(Step, np.int64)
+# One step in full, before any abstraction.
+TRACE = np.dtype([("before", NODE), ("after", NODE), ("step", _STEP)])
+# What some states had between them. All but the first two are sets, as bit masks.
+_COUNTS = ("steps", "dead_ends")
+_SETS = ("phases", "choices", "outcomes", "refusing", "broken", "has_wide_gap")
+TALLY = np.dtype(
+    [*((name, np.int64) for name in (*_COUNTS, *_SETS))]
+    + [(name, np.int64, (BLOCKS,)) for name in ("changed", "strays")]  # by cell
 )
-GUESSES = (1 << KINDS) - 1 << _GUESS
+# All that the compiled code works on, behind one pointer.
+SETTING = np.dtype(
+    [
+        ("before", NODE),  # vector code reads these three, so they come first and are aligned
+        ("after", NODE),
+        ("packing", PACKING),
+        ("step", _STEP),
+        ("rules", dtype_of(Rules, np.int64)),
+        ("plan", PLAN),
+        ("tally", TALLY),
+        ("joins_guesses", np.int64),
+        ("claims", np.int64),
+        ("checks_arrivals", np.int64),  # what is claimed of a state, on each step into it
+    ]
+)
+
+
+def add_tallies(total: Any, more: Any) -> None:
+    """Both are arrays of one `TALLY`."""
+    ours, theirs, counts = total.view(np.int64), more.view(np.int64), len(_COUNTS)
+    ours[:counts] += theirs[:counts]
+    ours[counts:] |= theirs[counts:]
+
+
+def copy_of(settings: Array) -> Array:
+    """Each call changes its own. Bytes are far quicker to copy than a record."""
+    copy = aligned_zeros(settings.nbytes, np.uint8)
+    copy[:] = settings.view(np.uint8)
+    return copy.view(SETTING)
+
+
+def tally_of(settings: Array) -> Array:
+    tally: Array = settings["tally"].copy()
+    tally["strays"] = settings["packing"]["strays"]
+    return tally
+
+
+# Which steps the rules allow. A set of choices has a bit for each of `STEPS`.
+
+_GUESS = STEPS.index((GUESS, 0))
+_GUESSES = (1 << KINDS) - 1 << _GUESS
+
+
+def _compiled(parameters: str, body: Iterable[str], **names: Any) -> Callable[..., int]:
+    """Numba cannot loop over functions, and folds a move's tests only if the move is spelt out."""
+    names["__name__"] = __name__
+    exec("\n ".join([f"def bits({parameters}):", "found = 0", *body, "return found"]), names)
+    return jitable(names["bits"])  # type: ignore[no-any-return]
+
+
+def _asking(statement: str, moves: Iterable[int]) -> Callable[..., int]:
+    """A function of a seat: it runs the statement on the `refusal` of each step of these moves."""
+    lines = []
+    for move in moves:
+        cards = [card for each, card in STEPS if each == move]
+        answer = f"refusal(game, rules, {move}, seat, card)"
+        choice = f"{STEPS.index((move, cards[0])) - cards[0]} + card"
+        loop = f"for card in range({cards[0]}, {cards[-1] + 1}): "
+        lines.append(loop + statement.format(clause=answer, choice=choice))
+    return _compiled("game, rules, seat", lines, refusal=refusal)
+
+
+_WITH_SEAT = [move for move in range(len(system.STEPS)) if move not in system.WITHOUT_SEAT]
+_IS_LEGAL = f"found |= ({{clause}} == {clause.NONE}) << {{choice}}"
+_legal_for_nobody = _asking(_IS_LEGAL, system.WITHOUT_SEAT)
+_legal_for_seat = _asking(_IS_LEGAL, _WITH_SEAT)
+_LIFT = -clause.NONE  # so that "no clause" has a bit too
+_REFUSES = f"found |= 1 << {{clause}} + {_LIFT}"
+_refusing_nobody = _asking(_REFUSES, (move for move in system.WITHOUT_SEAT if move != DRAW))
+_refusing_seat = _asking(_REFUSES, _WITH_SEAT)
 
 
 @jitable
-def count_of(bits: int) -> int:
+def _count_of(bits: int) -> int:
     count = 0
     while bits:
         bits, count = bits & bits - 1, count + 1
@@ -60,7 +149,7 @@ def count_of(bits: int) -> int:
 
 
 @jitable
-def with_one_wrong_guess(game: State, step: Any, seat: int, choices: int) -> int:
+def _with_one_wrong_guess(game: State, step: Any, seat: int, choices: int) -> int:
     """The first wrong guess stands for the rest."""
     wrong = 0
     for card in range(KINDS):
@@ -71,54 +160,35 @@ def with_one_wrong_guess(game: State, step: Any, seat: int, choices: int) -> int
 
 
 @jitable
-def legal_choices(game: State, rules: Rules, seat: int) -> int:
-    """Spelt out, so that the compiler can fold each move's tests."""
-    allowed = clause.NONE
+def _legal_choices(game: State, rules: Rules, seat: int) -> int:
     if seat == NOBODY:
-        choices = (refusal(game, rules, DEAL, NOBODY, NO_CARD) == allowed) << _DEAL
-        for card in range(KINDS):
-            choices |= (refusal(game, rules, DRAW, NOBODY, card) == allowed) << _DRAW + card
-        return choices
-    choices = (refusal(game, rules, AGREE, seat, NO_CARD) == allowed) << _AGREE
-    choices |= (refusal(game, rules, SWAP, seat, NO_CARD) == allowed) << _SWAP
-    for card in range(KINDS):
-        choices |= (refusal(game, rules, PROPOSE, seat, card) == allowed) << _PROPOSE + card
-        choices |= (refusal(game, rules, GUESS, seat, card) == allowed) << _GUESS + card
-    return choices
+        return _legal_for_nobody(game, rules, NOBODY)
+    return _legal_for_seat(game, rules, seat)
 
 
 @jitable
-def refusing_clauses(game: State, rules: Rules) -> int:
+def _refusing_clauses(game: State, rules: Rules) -> int:
     """Some clauses only ever forbid, and some only forbid a seat that is not in turn."""
-    lift = -clause.NONE  # so that "no clause" has a bit too
-    refusing = 1 << refusal(game, rules, DEAL, NOBODY, NO_CARD) + lift
+    refusing = _refusing_nobody(game, rules, NOBODY)
     for seat in range(rules.players):
-        refusing |= 1 << refusal(game, rules, AGREE, seat, NO_CARD) + lift
-        refusing |= 1 << refusal(game, rules, SWAP, seat, NO_CARD) + lift
-        for card in range(KINDS):
-            refusing |= 1 << refusal(game, rules, PROPOSE, seat, card) + lift
-            refusing |= 1 << refusal(game, rules, GUESS, seat, card) + lift
-    return refusing >> lift
+        refusing |= _refusing_seat(game, rules, seat)
+    return refusing >> _LIFT
 
 
-# What a full search asks of each state and each step, in compiled code. Sets are bit masks.
+# The audit of each state and each step.
 
 admit("zadan.claims", inline=True)  # so that claims share what they work out
 
 
 def _joined(parameters: str, groups: Iterable[Iterable[Condition]]) -> Callable[..., int]:
-    """One function, as Numba cannot loop over them: which `asked` groups have a false part."""
-    names: dict[str, Any] = {"__name__": __name__}
-    lines = [f"def joined({parameters}, asked):", " false = 0"]
-    for bit, parts in enumerate(groups):
-        for part in parts:
-            name = f"part_{len(names)}"
-            names[name] = part
-            lines.append(
-                f" if asked & {1 << bit} and not {name}({parameters}): false |= {1 << bit}"
-            )
-    exec("\n".join([*lines, " return false"]), names)
-    return jitable(names["joined"])  # type: ignore[no-any-return]
+    """One function that says which of the `asked` groups have a false part."""
+    parts = [(1 << number, part) for number, group in enumerate(groups) for part in group]
+    lines = (
+        f"if asked & {bit} and not part_{number}({parameters}): found |= {bit}"
+        for number, (bit, _) in enumerate(parts)
+    )
+    names = {f"part_{number}": part for number, (_, part) in enumerate(parts)}
+    return _compiled(f"{parameters}, asked", lines, **names)
 
 
 def _state_parts(read_the_history: bool) -> Iterator[list[Condition]]:
@@ -132,11 +202,11 @@ def _state_parts(read_the_history: bool) -> Iterator[list[Condition]]:
 _broken_by_state = _joined("game, rules, history", _state_parts(read_the_history=False))
 _broken_with_history = _joined("game, rules, history", _state_parts(read_the_history=True))
 _broken_by_step = _joined("old, step, new, rules, history", (claim.each_step for claim in CLAIMS))
-other_outcomes = _joined("game, rules, history", ([outcome] for outcome in OUTCOMES.values()))
+_other_outcomes = _joined("game, rules, history", ([outcome] for outcome in OUTCOMES.values()))
 
 
 @jitable
-def flags_of(before: State, step: Any, after: State, rules: Rules) -> int:
+def _flags_of(before: State, step: Any, after: State, rules: Rules) -> int:
     flags = RIGHT_GUESS if is_right_guess(before, step) else 0
     for seat in range(rules.players):
         if after.scores[seat] != before.scores[seat]:
@@ -145,7 +215,7 @@ def flags_of(before: State, step: Any, after: State, rules: Rules) -> int:
 
 
 @jitable
-def audit_step(setting: Any, rules: Rules) -> int:
+def _audit_step(setting: Any, rules: Rules) -> int:
     """The claims that the step breaks. Where it leads is checked once, later, if it can be."""
     before, step, after = setting.before.game, setting.step, setting.after.game
     history = setting.after.history
@@ -159,7 +229,7 @@ def audit_step(setting: Any, rules: Rules) -> int:
 
 
 @jitable
-def broken_in(node: Any, rules: Rules, asked: int) -> int:
+def _broken_in(node: Any, rules: Rules, asked: int) -> int:
     """The claims that are false in a stored state, as far as it still shows."""
     broken = _broken_by_state(node.game, rules, node.history, asked)
     if not is_between_rounds(node.game):
@@ -167,7 +237,7 @@ def broken_in(node: Any, rules: Rules, asked: int) -> int:
     return broken
 
 
-# The successor function: unpack a state, let the rules take each legal step, abstract and pack.
+# The kernels.
 
 _MOVES, _CARDS = np.array(STEPS, np.int64).T.copy()
 
@@ -199,12 +269,12 @@ def expander(audits: bool, players: int | None) -> Callable[..., bool]:
             if audits:
                 out.refusing[row], out.failing[row] = _audit_state(setting, rules)
             for seat in range(NOBODY, rules.players):
-                choices = legal_choices(before.game, rules, seat)
+                choices = _legal_choices(before.game, rules, seat)
                 if audits:
                     tally.choices |= choices
-                    tally.steps += count_of(choices) * variants
-                if setting.joins_guesses and choices & GUESSES:
-                    choices = with_one_wrong_guess(before.game, step, seat, choices)
+                    tally.steps += _count_of(choices) * variants
+                if setting.joins_guesses and choices & _GUESSES:
+                    choices = _with_one_wrong_guess(before.game, step, seat, choices)
                 variant = 0
                 while choices:
                     if edge == len(out.labels):
@@ -265,9 +335,9 @@ def _take_and_audit(setting: Any, rules: Rules) -> tuple[int, int]:
     for block in range(BLOCKS):  # a citation is a change of a cell too
         changed = outside(after.cells, before.cells, before.cells, block * BLOCK)
         setting.tally.changed[block] |= changed
-    broken = audit_step(setting, rules)
+    broken = _audit_step(setting, rules)
     setting.tally.broken |= broken
-    return flags_of(before.game, step, after.game, rules), broken
+    return _flags_of(before.game, step, after.game, rules), broken
 
 
 @jitable
@@ -283,10 +353,10 @@ def _keep_trace(setting: Any, trace: Any) -> None:
 def _audit_state(setting: Any, rules: Rules) -> tuple[int, int]:
     """The clauses that forbid some move here, and the claims that are false."""
     game, history, tally = setting.before.game, setting.before.history, setting.tally
-    refusing = refusing_clauses(game, rules)
-    broken = broken_in(setting.before, rules, setting.claims)
+    refusing = _refusing_clauses(game, rules)
+    broken = _broken_in(setting.before, rules, setting.claims)
     if game.phase == OVER:
-        tally.outcomes |= ~other_outcomes(game, rules, history, -1)
+        tally.outcomes |= ~_other_outcomes(game, rules, history, -1)
     tally.phases |= 1 << game.phase
     tally.refusing |= refusing
     tally.broken |= broken

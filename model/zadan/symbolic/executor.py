@@ -1,7 +1,16 @@
 """The symbolic executor: it runs a function's syntax tree on terms in place of numbers.
 
-Loops are unrolled and `paths` follows both sides of each branch, so one run covers every path.
-Whatever it does not model, it refuses.
+One run covers every path. A loop has a fixed range and is unrolled. At a branch whose test is not a
+constant, both sides run from the same heap, and what they leave is merged cell by cell into `ite`
+terms. An early `return` is set aside with its condition, and merged in when the function ends. A
+call that is the last act of several paths is put off, and then made once for them all.
+
+Python would wrap a negative index round, or raise. The executor does neither: it keeps, under
+`IN_BOUNDS`, the condition that every index so far was in bounds. Its terms say what the function
+does only where that holds, so the caller must prove it. Whatever else it does not model, it
+refuses, with the file and line.
+
+`_Paths` has the calls, branches and returns, and `Executor` the statements and expressions.
 """
 
 import ast
@@ -36,69 +45,16 @@ from zadan.symbolic.terms import (
     within,
 )
 
-# Python's operators, on terms.
+# In the heap, so that they follow the branches.
+IN_BOUNDS = "in bounds"
+_PUT_OFF = "put off"  # the number of the call that this path has put off, or 0
 
-
-def _multiply(a: Value, b: Value) -> Value:
-    if not isinstance(a, Term):
-        return add(0, b, int(a))
-    if not isinstance(b, Term):
-        return add(0, a, int(b))
-    raise NotModelled("a product of two values that both vary")
-
-
-def _divide(op: str, a: Value, b: Value) -> Value:
-    if isinstance(b, Term) or b <= 0:
-        raise NotModelled("a division by anything but a fixed number above 0")
-    return divided(op, a, int(b))
-
-
-# Each operator on terms, and on constants where that is quicker.
-_BINARY: dict[type, tuple[Callable[[Value, Value], Value], Callable[[int, int], int] | None]] = {
-    ast.Add: (add, operator.add),
-    ast.Sub: (lambda a, b: add(a, b, -1), operator.sub),
-    ast.Mult: (_multiply, operator.mul),
-    ast.Mod: (lambda a, b: _divide("mod", a, b), None),
-    ast.FloorDiv: (lambda a, b: _divide("div", a, b), None),
-    ast.Lt: (less, operator.lt),
-    ast.LtE: (at_most, operator.le),
-    ast.Gt: (lambda a, b: less(b, a), operator.gt),
-    ast.GtE: (lambda a, b: at_most(b, a), operator.ge),
-}
-
-
-def binary(op: ast.operator | ast.cmpop, a: Any, b: Any) -> Value:
-    if type(op) not in _BINARY:
-        raise NotModelled("this operator")
-    on_terms, on_constants = _BINARY[type(op)]
-    if on_constants and type(a) is int and type(b) is int:
-        return on_constants(a, b)
-    return on_terms(scalar(a), scalar(b))
-
-
-def unary(op: ast.unaryop, a: Any) -> Value:
-    if isinstance(op, ast.Not):
-        return not_(truth(scalar(a)))
-    if isinstance(op, ast.USub):
-        return add(0, scalar(a), -1)
-    raise NotModelled("this operator")
-
-
-def min_or_max(function: Any, arguments: list[Any]) -> Value:
-    if len(arguments) < 2:
-        raise NotModelled(f"`{function.__name__}` of anything but two or more numbers")
-    values = [scalar(each) for each in arguments]
-    if all(map(is_bool, values)):
-        return all_of(values) if function is min else any_of(values)
-    return extreme(function.__name__, values)
-
-
-# Calls, branches and early returns, for an executor that takes every path at once.
-
-# In the heap: the number of the call that this path has put off, or 0.
-_PUT_OFF = "put off"
 _DEEPEST_CALL = 30
 _MOST_PUT_OFF = 200
+_LONGEST_LOOP = 1_000
+
+# Told of each node as it is run, with a way to ask on what condition CPython would come to it.
+Watcher = Callable[[Source, ast.AST, Callable[[], Value]], None]
 
 
 class _Return(NamedTuple):
@@ -116,7 +72,7 @@ class _Frame:
     has_returned: bool = False
 
 
-class Paths(ABC):
+class _Paths(ABC):
     def __init__(self, heap: Heap) -> None:
         self.heap: Heap = heap | {_PUT_OFF: 0}
         self._frames: list[_Frame] = []
@@ -127,7 +83,7 @@ class Paths(ABC):
     def _block(self, statements: list[ast.stmt]) -> None: ...
 
     def _invoke(self, function: Any, arguments: Sequence[Any]) -> Any:
-        """A whole call. Paths that end in the same call make it together."""
+        """A whole call. _Paths that end in the same call make it together."""
         outer, self._waiting = self._waiting, {}
         value = self._enter(function, arguments)
         for _ in range(_MOST_PUT_OFF):
@@ -209,18 +165,7 @@ class Paths(ABC):
         return value
 
 
-# The symbolic executor: it runs a function's syntax tree on terms in place of numbers.
-
-# Whether every index so far was in bounds. It lives in the heap, so that it follows the branches.
-IN_BOUNDS = "in bounds"
-
-_LONGEST_LOOP = 1_000
-
-# Told of each node as it is run, with a way to ask on what condition CPython would come to it.
-Watcher = Callable[[Source, ast.AST, Callable[[], Value]], None]
-
-
-class Executor(Paths):
+class Executor(_Paths):
     def __init__(self, heap: Heap, watcher: Watcher | None = None) -> None:
         super().__init__(heap | {IN_BOUNDS: True})
         self.watcher = watcher
@@ -296,14 +241,14 @@ class Executor(Paths):
     def _augmented_assign(self, node: ast.AugAssign) -> None:
         if isinstance(node.target, ast.Name):
             old = self._name(node.target)
-            self._store(node.target, binary(node.op, old, self._visit(node.value)))
+            self._store(node.target, _binary(node.op, old, self._visit(node.value)))
             return
         place, index = self._locate(node.target)
         cells = self._cells(place) if index is not None else self.heap[place.key]
         operand = self._visit(node.value)
         if self.heap[place.key] is not cells:
             raise NotModelled("an update whose right side changes the same field")
-        self._write(place, index, lambda old: binary(node.op, old, operand))
+        self._write(place, index, lambda old: _binary(node.op, old, operand))
 
     def _locate(self, target: ast.expr) -> tuple[Place, Value | None]:
         if isinstance(target, ast.Attribute):
@@ -393,7 +338,7 @@ class Executor(Paths):
         elif isinstance(op, ast.In | ast.NotIn):
             holds = self._contains(b, scalar(a))
         else:
-            return binary(op, a, b)
+            return _binary(op, a, b)
         return holds if isinstance(op, ast.Eq | ast.In) else not_(holds)
 
     def _contains(self, array: Any, value: Value) -> Value:
@@ -410,7 +355,7 @@ class Executor(Paths):
         if function is range:
             return _fixed_range(arguments)
         if function is min or function is max:
-            return min_or_max(function, arguments)
+            return _min_or_max(function, arguments)
         if function is layout.clone and [type(each) for each in arguments] == [Struct]:
             return self.copy(arguments[0], f"copy{next(self._numbers)}")
         if is_last_act:
@@ -434,8 +379,8 @@ _HANDLERS: dict[type, Callable[[Executor, Any], Any]] = {
     ast.BoolOp: Executor._boolean,
     ast.IfExp: Executor._conditional,
     ast.Compare: Executor._compare,
-    ast.UnaryOp: lambda executor, node: unary(node.op, executor._visit(node.operand)),
-    ast.BinOp: lambda executor, node: binary(
+    ast.UnaryOp: lambda executor, node: _unary(node.op, executor._visit(node.operand)),
+    ast.BinOp: lambda executor, node: _binary(
         node.op, executor._visit(node.left), executor._visit(node.right)
     ),
     ast.Call: Executor._call,
@@ -452,3 +397,60 @@ def _fixed_range(arguments: list[Any]) -> range:
 
 def _refusal(error: NotModelled, file: str, line: int) -> InputError:
     return InputError(f"the prover does not model {error}. {SUBSET}", file, line)
+
+
+# Python's operators, on terms.
+
+
+def _multiply(a: Value, b: Value) -> Value:
+    if not isinstance(a, Term):
+        return add(0, b, int(a))
+    if not isinstance(b, Term):
+        return add(0, a, int(b))
+    raise NotModelled("a product of two values that both vary")
+
+
+def _divide(op: str, a: Value, b: Value) -> Value:
+    if isinstance(b, Term) or b <= 0:
+        raise NotModelled("a division by anything but a fixed number above 0")
+    return divided(op, a, int(b))
+
+
+# Each operator on terms, and on constants where that is quicker.
+_BINARY: dict[type, tuple[Callable[[Value, Value], Value], Callable[[int, int], int] | None]] = {
+    ast.Add: (add, operator.add),
+    ast.Sub: (lambda a, b: add(a, b, -1), operator.sub),
+    ast.Mult: (_multiply, operator.mul),
+    ast.Mod: (lambda a, b: _divide("mod", a, b), None),
+    ast.FloorDiv: (lambda a, b: _divide("div", a, b), None),
+    ast.Lt: (less, operator.lt),
+    ast.LtE: (at_most, operator.le),
+    ast.Gt: (lambda a, b: less(b, a), operator.gt),
+    ast.GtE: (lambda a, b: at_most(b, a), operator.ge),
+}
+
+
+def _binary(op: ast.operator | ast.cmpop, a: Any, b: Any) -> Value:
+    if type(op) not in _BINARY:
+        raise NotModelled("this operator")
+    on_terms, on_constants = _BINARY[type(op)]
+    if on_constants and type(a) is int and type(b) is int:
+        return on_constants(a, b)
+    return on_terms(scalar(a), scalar(b))
+
+
+def _unary(op: ast.unaryop, a: Any) -> Value:
+    if isinstance(op, ast.Not):
+        return not_(truth(scalar(a)))
+    if isinstance(op, ast.USub):
+        return add(0, scalar(a), -1)
+    raise NotModelled("this operator")
+
+
+def _min_or_max(function: Any, arguments: list[Any]) -> Value:
+    if len(arguments) < 2:
+        raise NotModelled(f"`{function.__name__}` of anything but two or more numbers")
+    values = [scalar(each) for each in arguments]
+    if all(map(is_bool, values)):
+        return all_of(values) if function is min else any_of(values)
+    return extreme(function.__name__, values)

@@ -62,7 +62,7 @@ class SolverChoice:
 
     def open(self) -> Backend:
         milliseconds = ceil(min(self.seconds * 1000, 2**31 - 1)) if self.seconds else None
-        return (Z3 if self.name == "z3" else _Cvc5)(self.effort, milliseconds)
+        return (_Z3 if self.name == "z3" else _Cvc5)(self.effort, milliseconds)
 
 
 @cache
@@ -70,14 +70,16 @@ def _version(name: str) -> str:
     return version(_DISTRIBUTIONS[name])
 
 
-class Z3:
+class _Z3:
     def __init__(self, effort: int, milliseconds: int | None = None) -> None:
         import z3
 
         # A context of its own makes the answers depend on the text alone. The plain solver with
-        # the older simplex is several times quicker on these formulas than the default.
+        # the older simplex is several times quicker on these formulas than the default, and it
+        # has no other theory to pass equalities on to.
         self._solver = z3.SimpleSolver(ctx=z3.Context())
-        self._solver.set("rlimit", effort, "arith.solver", 2, "ctrl_c", False)
+        self._solver.set("rlimit", effort, "ctrl_c", False)
+        self._solver.set("arith.solver", 2, "arith.propagate_eqs", False)
         if milliseconds:
             self._solver.set("timeout", milliseconds)
         self._variables: list[tuple[str, str]] = []

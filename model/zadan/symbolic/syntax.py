@@ -1,4 +1,8 @@
-"""The source of the functions that the executor runs."""
+"""The syntax tree of a function that the executor is to run, and the names that it can see.
+
+The source is found from the function as it is loaded, through `inspect` and `linecache`. So a
+user's file, or a mutant that exists only in memory, is read just as the rules are.
+"""
 
 import ast
 import builtins
