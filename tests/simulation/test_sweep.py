@@ -62,16 +62,31 @@ def test_a_variant_that_can_get_stuck_is_marked_and_has_its_game(swept):
             assert Game.from_record(row["record"]).state()["phase"] == "stuck"
 
 
-def test_a_dead_end_that_no_sample_meets_is_found_by_the_rules(monkeypatch):
-    """Two seats hold at most three eggs when one more is drawn: both have swapped."""
-    monkeypatch.setattr(dead_ends, "_SEEKERS", ())
-    enough, too_few = (Profile(deck={"duck": count}, target=2) for count in (4, 3))
-    found = dead_ends.never_stuck([enough, too_few], 2)
-    assert found[enough] == (Verdict.PROVED, None)
-    assert Game.from_record(found[too_few].record).state()["phase"] == "stuck"
+def test_a_dead_end_that_ordinary_players_never_meet_is_found(run):
+    """Ten seats need twenty eggs if all of them swap, and no more."""
+    _, found = run(
+        "sweep",
+        "--vary",
+        "deck.duck=19",
+        "--house",
+        "deck=duck:1",
+        "--players",
+        10,
+        "--games",
+        2,
+        "--no-check",
+        "--json",
+    )
+    [row] = found["variants"]
+    assert row["measures"]["stuck"] == 0 and row["can_get_stuck"] is True
+    assert Game.from_record(row["record"]).state()["phase"] == "stuck"
 
-    monkeypatch.setattr(dead_ends, "_MOST_PROOFS", 0)
-    assert dead_ends.never_stuck([enough], 2)[enough].verdict == Verdict.UNKNOWN
+
+def test_a_dead_end_that_the_search_misses_is_never_proved_away(monkeypatch):
+    monkeypatch.setattr(dead_ends, "_GAMES", 0)
+    enough, too_few = (Profile(deck={"duck": count}) for count in (4, 3))
+    found = dead_ends.never_stuck([too_few, enough], 2)
+    assert (found[enough].verdict, found[too_few].verdict) == (Verdict.PROVED, Verdict.UNKNOWN)
 
 
 def test_the_table_marks_what_can_get_stuck(run):

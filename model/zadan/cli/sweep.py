@@ -202,7 +202,9 @@ def _say_sweep(document: Document) -> None:
     )
 
     def margin(name: str) -> float:
-        return float(max(row["intervals"][name][1] - row["measures"][name] for row in rows))
+        return float(
+            max(abs(end - row["measures"][name]) for row in rows for end in row["intervals"][name])
+        )
 
     shares = max(map(margin, ("first_seat_wins", "skill_edge", "overtime", "stuck")))
     pairs = "; ".join(f"one {one} among {rest}" for one, rest in document["weaker"].items())
@@ -211,7 +213,7 @@ def _say_sweep(document: Document) -> None:
     if all(row["can_get_stuck"] is False for row in rows):
         say("It is proved that no variant has a dead end.")
     else:
-        say('A dead end of "none" is proved. --json has a game for each that was found.')
+        say('A dead end of "none" is proved. To see a stuck game, use --json or zadan prove.')
     measuring.say_premises(document["seconds_per_move"], document["checked_games"])
 
 

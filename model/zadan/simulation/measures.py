@@ -13,7 +13,7 @@ import numpy as np
 from zadan.errors import InputError
 from zadan.game.profile import Profile
 from zadan.simulation.play import Outcomes, Series, play_batch
-from zadan.simulation.policies import PolicySpec, read_policy, weaker
+from zadan.simulation.policies import PolicySpec, weaker
 from zadan.simulation.statistics import Estimate, Numbers, Sample, Totals, mean, share
 
 
@@ -127,29 +127,3 @@ def _play(experiment: Experiment, policies: Sequence[PolicySpec], numbers: range
 def refuse_halted(games: Outcomes) -> None:
     if games["halted"].any():
         raise InputError("the rules give no next step in a game that is not stuck. Run zadan prove")
-
-
-# Until the report has moved off them.
-
-WEAKER = {"sensible": "casual", "counter": "sensible"}
-Measured = Numbers
-
-
-class Batch(NamedTuple):
-    profile: Profile
-    players: int
-    seed: int
-    games: int
-
-
-def _experiments(batch: Batch) -> list[Experiment]:
-    return [Experiment(*batch[:2], read_policy(name), *batch[2:]) for name in WEAKER]
-
-
-def measure(batch: Batch) -> Measured:
-    results = map(run_experiment, _experiments(batch))
-    return np.array([[each.by_game for each in samples.values()] for samples in results])
-
-
-def moves_a_game(batches: Sequence[Batch]) -> int:
-    return sum(moves_played(each) // each.games for b in batches for each in _experiments(b))

@@ -39,10 +39,6 @@ class Summary:
     claims: tuple[ClaimShare, ...]
     audited: int  # games on which the built-in claims were checked
 
-    @property
-    def stuck_share(self) -> Estimate:  # until the report has moved off it
-        return self.measures["stuck"]
-
 
 def simulate(
     series: Series,

@@ -10,7 +10,7 @@ from concurrent.futures import Executor
 from itertools import product
 from typing import NamedTuple
 
-from zadan.progress import Progress
+from zadan.progress import Progress, lasting
 from zadan.simulation.dead_ends import NeverStuck, never_stuck
 from zadan.simulation.grid import Variant
 from zadan.simulation.measures import LENGTHS, Experiment, estimate, run_experiment
@@ -22,6 +22,7 @@ from zadan.verdict import Verdict
 from zadan.workers import stream
 
 _GAMES_FOR_AN_AUDIT = 300
+_PROVING = "seeking dead ends"
 
 
 class Row(NamedTuple):
@@ -55,19 +56,20 @@ def sweep(
         (variant, Experiment(variant.profile, players, policy, seed, games[policy]))
         for variant, players, policy in product(variants, tables, games)
     ]
-    profiles, proofs = [variant.profile for variant in variants], {}
-    for done, players in enumerate(tables):
-        progress("seeking dead ends (sizes of table)", done, len(tables))
-        proofs[players] = executor.submit(never_stuck, profiles, players)
+    profiles = [variant.profile for variant in variants]
+    with lasting(_PROVING):  # with one job, they are done here
+        proofs = {players: executor.submit(never_stuck, profiles, players) for players in tables}
     figures = []
     progress("rows", 0, len(cells))
     for each in stream(executor, _measure, (experiment for _, experiment in cells)):
         figures.append(each)
         progress("rows", len(figures), len(cells))
+    with lasting(_PROVING):
+        dead_ends = {players: proof.result() for players, proof in proofs.items()}
 
     rows = []
     for (variant, experiment), (measures, quantiles) in zip(cells, figures, strict=True):
-        found = proofs[experiment.players].result()[variant.profile]
+        found = dead_ends[experiment.players][variant.profile]
         if measures["stuck"].value and found.verdict != Verdict.REFUTED:
             found = NeverStuck(Verdict.REFUTED)
         rows.append(Row(variant, experiment, measures, quantiles, found))
