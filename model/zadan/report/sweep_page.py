@@ -7,7 +7,7 @@ Nothing is averaged. The colours go by whichever other thing moves the measure m
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean, pvariance
 from typing import Any, NamedTuple
 
@@ -83,7 +83,7 @@ class _Measure:
             others = [each for each in self._axes if each != axis]
             few = [each for each in others if len(each.values) <= _COLOURS]
             colours = max(few, key=self._spread, default=None)
-            groups = _grouped(self._rows, lambda row, by=others: tuple(each.of(row) for each in by))
+            groups = _grouped(self._rows, others)
             lines = []
             for at, rows in enumerate(groups):
                 shift = 0.4 * ((at + 0.5) / len(groups) - 0.5)  # so that intervals do not overlap
@@ -94,7 +94,7 @@ class _Measure:
             yield _Plot(axis, labels, colours, lines)
 
     def _spread(self, axis: _Axis) -> float:
-        groups = _grouped(self._rows, axis.of)
+        groups = _grouped(self._rows, [axis])
         return pvariance([fmean(self.figure(row)[0] for row in rows) for rows in groups])
 
     def _dot(self, row: Row, axis: _Axis, shift: float) -> _Dot:
@@ -134,10 +134,10 @@ def _title(name: str) -> Text:
     return say("sweep.cards", card=card_name(card)) if card else house_rule_name(HOUSE_RULES[rule])
 
 
-def _grouped(rows: Iterable[Row], key: Callable[[Row], object]) -> list[list[Row]]:
+def _grouped(rows: Iterable[Row], by: Sequence[_Axis]) -> list[list[Row]]:
     groups = defaultdict(list)
     for row in rows:
-        groups[key(row)].append(row)
+        groups[tuple(axis.of(row) for axis in by)].append(row)
     return list(groups.values())
 
 

@@ -127,11 +127,11 @@ def load_class(file: PolicyFile) -> Any:
     if (folder := str(Path(file.path).resolve().parent)) not in sys.path:
         sys.path.append(folder)  # for what it imports only as it plays
     if not hasattr(found, "observe"):
-        found.observe = _ignore  # type: ignore[attr-defined]
+        found.observe = staticmethod(_ignore)  # type: ignore[attr-defined]
     return found
 
 
-def _ignore(self: object, move: Move, view: View) -> None:
+def _ignore(move: Move, view: View) -> None:
     """`observe`, for a policy that has none."""
 
 
@@ -141,9 +141,8 @@ class Guest:
     def __init__(self, file: PolicyFile, seat: int, random: Random, game: int) -> None:
         self._file, self._seat = file.path, seat
         self._where = f"at seat {seat} in game {game + 1:,}"
-        player_class = load_class(file)
-        self._observes = player_class.observe is not _ignore
-        self._player = self._call(player_class, "Policy(seat, random)", seat, random)
+        self._player = self._call(load_class(file), "Policy(seat, random)", seat, random)
+        self._observes = self._player.observe is not _ignore  # a view is dear to make
 
     def observe(self, move: Move, table: Table) -> None:
         if self._observes:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from zadan.errors import InputError
 from zadan.game.profile import Profile
@@ -20,7 +21,7 @@ from zadan.simulation.statistics import Estimate, Numbers, Sample, Totals, mean,
 class Measure(NamedTuple):
     title: str
     unit: Literal["length", "share of games", "share of rounds"]
-    part: Callable[[Outcomes], Numbers] | None = None  # by game; None for the column of its name
+    part: Callable[[Outcomes], ArrayLike] | None = None  # by game; None for the column of its name
 
 
 def _winners(games: Outcomes) -> Numbers:
@@ -39,9 +40,7 @@ MEASURES = {
     "first_seat_wins": Measure("wins of the first seat", "share of games", _part_of_the_win),
     SKILL_EDGE: Measure("wins of one stronger player", "share of games"),
     "overtime": Measure("games with overtime", "share of games"),
-    "shared_wins": Measure(
-        "shared wins", "share of games", lambda games: 1.0 * (_winners(games) > 1)
-    ),
+    "shared_wins": Measure("shared wins", "share of games", lambda games: _winners(games) > 1),
     "stuck": Measure("stuck games", "share of games"),
     "cut_off": Measure("games cut off", "share of games"),
     "right_guesses": Measure("rounds won by a guess", "share of rounds"),

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from zadan.claims.cards import the_deck_never_runs_dry
-from zadan.claims.claim import Claim
+from zadan.claims.claim import Claim, Condition
 from zadan.claims.history import Step, has_ended
 from zadan.claims.monitor import Monitor
 from zadan.claims.registry import EVERY_CLAIM
@@ -61,7 +61,7 @@ class Auditor:
         self.games = 0  # that were checked
         self._opening, self._moves, self._cited = opening, 0, 0
         # These parts deny endings that some profiles allow, and that are measured.
-        endings = [there_is_a_legal_move, a_shared_top_score_never_ends_the_game]
+        endings: list[Condition] = [there_is_a_legal_move, a_shared_top_score_never_ends_the_game]
         endings += [the_deck_never_runs_dry] if opening.profile.deck else []
         self._excused = {part.__name__ for part in endings}
 
