@@ -80,6 +80,10 @@ class Fairness:
     def too_few_draws(self) -> bool:
         return not self.biased and self.draws < FEWEST_DRAWS
 
+    @property
+    def p_in_words(self) -> str:
+        return f"p = {self.p:.2g}" if self.p > 1e-300 else "p < 1e-300"
+
     def to_json(self) -> dict[str, Any]:
         keys = "biased", "p", "draws", "games", "games_cut_short", "too_few_draws", "repeated"
         biases = [{"id": each.id, "message": each.message} for each in self.biases]
@@ -87,17 +91,16 @@ class Fairness:
         return {key: getattr(self, key) for key in keys} | {"biases": biases, "copies": copies}
 
     def lines(self) -> list[str]:
-        p = f"p = {self.p:.2g}" if self.p > 1e-300 else "p < 1e-300"
         games = f"{self.games:,} game{'' if self.games == 1 else 's'}"
         scope = f"{self.draws:,} draw{'' if self.draws == 1 else 's'} of {games}"
         if self.biased:
-            lines = [f"The shuffle is biased, by {scope} ({p})."]
+            lines = [f"The shuffle is biased, by {scope} ({self.p_in_words})."]
             lines += [f"  {each.message}" for each in self.biases[:_SHOWN]]
         elif self.too_few_draws:
             lines = [f"Too few draws to tell whether the shuffle is fair: {scope}."]
             lines.append("  A gross fault shows within 100 games.")
         else:
-            lines = [f"No bias of the shuffle shows in {scope} ({p})."]
+            lines = [f"No bias of the shuffle shows in {scope} ({self.p_in_words})."]
             if self.games < GAMES_FOR_A_SLIGHT_BIAS:
                 lines.append(f"  A slight one can take {GAMES_FOR_A_SLIGHT_BIAS:,} games to show.")
         if not self.biased:

@@ -1,7 +1,9 @@
 import json
 import re
 
+from zadan import Profile
 from zadan.report import replay_page
+from zadan.report.stories import story_of_witness
 
 HEADER = {"zadan": 1, "players": 2}
 ROUND = [
@@ -110,3 +112,13 @@ def test_the_rule_that_was_broken_is_worded_for_the_game_s_house_rules(replay_ht
     guess = {"move": "guess", "seat": 1, "egg": "rainbow", "state": {"scores": [0, 2]}}
     page = replay_html([HEADER | {"house": {"guess-reward": 3}}, *ROUND[:2], guess])
     assert "gains you exactly 3 points" in page
+
+
+def test_a_witness_for_the_used_cards_says_what_each_side_may_look_through():
+    swap = [{"move": "swap", "seat": 1, "draws": ["quail"]}, ROUND[1] | {"seat": 1}]
+    deal = {"move": "deal", "draws": ["rotten", "rotten"], "state": {"used_shown": {}}}
+    header = HEADER | {"readings": {"used-cards": "face-down"}}
+    record = [header, *ROUND[:2], *swap, ROUND[2] | {"seat": 0}, deal]
+    profiles = [Profile({"used-cards": each}) for each in ("face-down", "swapped-unseen")]
+    none, some = (side.ending[-1][0].en for side in story_of_witness(record, profiles).sides)
+    assert "no used card" in none and some.endswith(": duck × 1, quail × 1.")

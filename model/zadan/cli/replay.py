@@ -83,7 +83,7 @@ def command(
             from zadan.report.replay_page import replay_page
 
             name = Path(logs[0].name).name + (f" +{len(logs) - 1}" if logs[1:] else "")
-            page = replay_page(lines, name, judgement)
+            page = replay_page(lines, name, judgement, shuffle)
         else:
             deque(lines, maxlen=0)
 
