@@ -67,7 +67,7 @@ def _as_a_script(module: ModuleType, folder: Path) -> Iterator[None]:
         sys.modules.pop(_MODULE, None)
         for name in siblings:
             if path := getattr(sys.modules.pop(name, None), "__file__", None):
-                linecache.updatecache(path)
+                linecache.cache[path] = (0, None, linecache.updatecache(path), path)
 
 
 def _is_from(folder: Path, name: str, known: set[str]) -> bool:

@@ -33,7 +33,7 @@ SEEN = Claim("seen", sometimes=(rainbow_guessed, overtime, no_points))
 """
 # Both seats wear a rainbow, and the game is seat 1's one response. It has 8, all as likely.
 TINY = ("--players", 2, "--house", "deck=rainbow:2", "--house", "target=1")
-TINY += ("--reading", "tie=shared-win", "--games", 3_000)
+TINY += ("--reading", "tie=shared-win", "--games", 3_000, "--no-check")
 
 
 def test_the_shares_of_a_game_small_enough_to_work_out(run, tmp_path):

@@ -49,6 +49,20 @@ def test_simulate_gives_the_same_bytes_on_a_cluster(zadan, cluster):
     assert (there.returncode, there.stdout) == (0, zadan(*arguments, "--jobs", 1).stdout)
 
 
+def test_a_sweep_sends_a_policy_s_text_to_the_cluster(run, cluster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # where the worker is not
+    (tmp_path / "bot.py").write_text(
+        "class Policy:\n"
+        "    def __init__(self, seat, random): self.pick = random.choice\n"
+        "    def choose(self, view): return self.pick(view['legal'])\n"
+    )
+    sweep = ("sweep", "--vary", "unopposed=stuck", "--players", 2, "--games", 20, "--no-check")
+    sweep += ("--policy", "bot.py,counter", "--json")
+    before = tasks_done(cluster)
+    assert run(*sweep, "--cluster", cluster.scheduler_address) == run(*sweep)
+    assert tasks_done(cluster) > before
+
+
 def test_prove_gives_the_same_verdicts_on_a_cluster(zadan, cluster):
     def verdicts(*where):
         done = zadan("prove", "--players", 2, "--reading", "tie=shared-win", "--json", *where)

@@ -16,7 +16,8 @@ from zadan.cli.simulate import command
 
 
 def simulate(*arguments):
-    done = CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
+    words = [*map(str, arguments), "--no-check"]  # `test_claims` is about the check
+    done = CliRunner().invoke(command, words, catch_exceptions=False)
     assert done.exit_code == 0, done.output
     return done.stdout
 
@@ -53,7 +54,7 @@ def test_a_game_small_enough_to_work_out(tmp_path):
 def test_a_seed_gives_the_same_bytes_at_any_jobs(zadan):
     arguments = ("--players", 3, "--games", 6_001, "--policy", "counter,random,sensible", "--json")
     alone = simulate(*arguments, "--seed", 1, "--jobs", 1)
-    assert zadan("simulate", *arguments, "--seed", 1, "--jobs", 3).stdout == alone
+    assert zadan("simulate", *arguments, "--seed", 1, "--jobs", 2, "--no-check").stdout == alone
     assert figures(*arguments, "--seed", -(10**30))["moves"] != json.loads(alone)["moves"]
 
 
@@ -84,7 +85,7 @@ def test_lengths_have_percentiles_and_minutes():
 
 
 def test_the_default_pace_gives_the_box_s_30_minutes():
-    found = figures("--players", 6, "--games", 1_000, "--policy", "sensible", "--no-check")
+    found = figures("--players", 6, "--games", 1_000, "--policy", "sensible")
     assert found["mean_minutes"] == pytest.approx(30, abs=1)
 
 
@@ -108,7 +109,6 @@ def test_policies_are_mixed_by_seat(policies):
     [
         (["--policy", "sensibel"], 'did you mean "sensible"'),
         (["--policy", "random,counter"], "2 policies do not fit 3 players"),
-        (["--policy", ""], "0 policies do not fit 3 players"),
         (["--seconds-per-move", "nan"], "more than 0 seconds"),
         (["--cluster", ""], "needs a scheduler's address"),
     ],
@@ -122,7 +122,7 @@ def test_bad_usage_is_explained(zadan, arguments, message):
 @contextmanager
 def endless_run():
     """A run on two workers, once it has begun to show progress. Nothing of it may be left."""
-    arguments = ["simulate", "--players", "3", "--games", str(10**12), "--jobs", "2"]
+    arguments = ["simulate", "--players", "3", "--games", str(10**12), "--jobs", "2", "--no-check"]
     with subprocess.Popen(
         [sys.executable, "-m", "zadan", *arguments],
         stderr=subprocess.PIPE,

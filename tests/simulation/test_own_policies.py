@@ -67,7 +67,7 @@ def test_it_gives_the_same_bytes_at_any_jobs_whatever_it_prints(bot, run, zadan)
     bot("print('loaded')", "beside.py")
     file = bot(AT_RANDOM + "import beside  # 好\n", "My Bot, v2.PY", "utf-16")
     arguments = ("--players", 2, "--games", 120, "--house", "target=2", "--json")
-    arguments += ("--policy", file, "--policy", "counter")
+    arguments += ("--policy", file, "--policy", "counter", "--no-check")
     _, alone = run("simulate", *arguments)
     assert alone["policies"] == [file, "counter"]
     assert alone["wins"][0] < alone["wins"][1]

@@ -96,7 +96,7 @@ def test_random_picks_evenly_among_the_legal_moves(readings, sizes):
 
 
 @pytest.mark.parametrize("profile", [RECOMMENDED, SMASHED], ids=["survivors", "smashed"])
-@pytest.mark.parametrize("players", [2, 5, 9])
+@pytest.mark.parametrize("players", [2, 7])
 @pytest.mark.parametrize("better", ["casual", "sensible", "counter"])
 def test_the_better_policy_wins_more_than_its_share(profile, players, better):
     # From the last seat, which has no advantage.

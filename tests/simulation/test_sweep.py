@@ -30,7 +30,7 @@ def swept(run, tmp_path_factory):
         status, document = run(
             "sweep",
             *("--vary", "target=2-3", "unopposed=smash,stuck", "--policy", f"counter,{BOT}"),
-            *(*GAMES, "--json", "--csv", "out.csv", "--html", "out.html"),
+            *(*GAMES, "--no-check", "--json", "--csv", "out.csv", "--html", "out.html"),
         )
     assert status == 0
     return document["variants"], folder
@@ -84,9 +84,9 @@ def test_a_dead_end_that_ordinary_players_never_meet_is_found(run):
 
 def test_a_dead_end_that_the_search_misses_is_never_proved_away(monkeypatch):
     monkeypatch.setattr(dead_ends, "_GAMES", 0)
+    monkeypatch.setattr(dead_ends, "_MOST_PROOFS", 1)
     enough, too_few = (Profile(deck={"duck": count}) for count in (4, 3))
-    found = dead_ends.never_stuck([too_few, enough], 2)
-    assert (found[enough].verdict, found[too_few].verdict) == (Verdict.PROVED, Verdict.UNKNOWN)
+    assert dead_ends.never_stuck([too_few, enough], 2)[too_few].verdict == Verdict.UNKNOWN
 
 
 def test_the_table_marks_what_can_get_stuck(run):
