@@ -75,6 +75,13 @@ def test_a_core_has_the_formulas_that_clash():
         assert Solver().check(at_most(Y, 5), *clash).core == clash
 
 
+def test_a_result_is_remembered_whatever_terms_have_been_made_since():
+    assert remembered("key", lambda: "first") == "first"
+    made = variable("a new one", int)
+    assert remembered("key", lambda: made) == "first"
+    assert remembered("another key", lambda: "second") == "second"
+
+
 def test_nothing_is_kept_under_a_time_limit(tmp_path):
     timed = SolverChoice(seconds=60)
     assert remembered("key", lambda: Solver(choice=timed).check(equal(X, 1)).answer, timed) == "sat"

@@ -29,7 +29,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from zadan import cache, symbolic
-from zadan.prover.system import TransitionSystem
+from zadan.prover.system import encoded_functions
 from zadan.symbolic.smtlib import Writer, assertions
 from zadan.symbolic.solvers import Answer, Backend, SolverChoice, Values
 from zadan.symbolic.terms import Value, not_
@@ -223,8 +223,7 @@ def remembered(inputs: object, compute: Callable[[], T], solver: SolverChoice = 
 
     Functions count as they are loaded, and so do the rules: a mutant is not taken for the original.
     """
-    step = TransitionSystem.set_up, TransitionSystem.take
-    key = _key(solver, cache.key_of(step, inputs))
+    key = _key(solver, cache.key_of(encoded_functions(), inputs))
     result: T
     if kept := _load(solver, [key]).get(key):
         result, claims = kept

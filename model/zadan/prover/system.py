@@ -115,6 +115,11 @@ def is_legal(heap: Heap) -> Value:
     return equal(heap[REFUSAL], clause.NONE)
 
 
+def encoded_functions() -> tuple[Callable[..., Any], ...]:
+    """Those that a system would run now, for the key of a result that rests on them."""
+    return set_up, begin_history, refusal, take_step, observe
+
+
 def writable(record: Struct) -> Struct:
     return replace(record, writable=True)
 
