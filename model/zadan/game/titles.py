@@ -14,7 +14,7 @@ from zadan.catalog import QUESTIONS, SPEC
 from zadan.game.profile import HOUSE_RULES
 from zadan.game.words import CARD_WORDS, MOVE_WORDS
 from zadan.text.decorations import TIMESTAMP, fold_in_place
-from zadan.text.spelling import NUMBER_WORDS, fold
+from zadan.text.spelling import NUMBER_WORDS, fold, number_in
 
 NAMED_PROFILES = {path.stem: path for path in sorted((SPEC / "profiles").glob("*.toml"))}
 
@@ -25,6 +25,7 @@ RULE_TERMS = {
 }
 
 _PLAYER = "\0"  # stands for a name
+_PLAYERS = re.compile(r"(\d+|[a-z]+|\w) ?(?:players|people|人)")
 _HOSTS = re.compile(
     rf"\b(?:with|at|chez|host(?:ed by)?|(?:not(?:es|ed)|kept|recorded|typed|written) by)[\s:]*"
     rf"{_PLAYER}(?:(?:[\s,&]|and)+{_PLAYER})*"
@@ -47,21 +48,25 @@ def any_of(words: Sequence[str]) -> str:
     )
 
 
-def what_counts_in(text: str, names: Sequence[str] = ()) -> str | None:
+def what_counts_in(text: str, names: Sequence[str] = (), players: int = 0) -> str | None:
     """The first thing in it that could state a score, a winner or a rule. None for a title."""
     scores, harmless, of_the_game, card = _patterns()
     text = fold(text)
+    named = None
     for name in sorted(names, key=len, reverse=True):
-        if not name.isdecimal():
-            whole = rf"(?<![a-z]){re.escape(fold_in_place(name))}(?![a-z])"
-            text = re.sub(whole, _PLAYER, text)
+        whole = rf"(?<![a-z]){re.escape(fold_in_place(name))}(?![a-z])"
+        if not name.isdecimal() and re.search(whole, text):
+            text, named = re.sub(whole, _PLAYER, text), name
     if found := scores.search(text):
         return found[0]
+    for found in _PLAYERS.finditer(text):
+        if players and number_in(found[1]) not in (None, players):
+            return found[0]
     text = harmless.sub(" ", _HOSTS.sub(" ", text))
     if found := of_the_game.search(text):
         return found[0]
     if _PLAYER in text:
-        return "a player's name"
+        return named
     cards = card.findall(text)
     return str(cards[1]) if cards[1:] else None
 

@@ -14,7 +14,7 @@ from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from zadan import catalog
-from zadan.catalog import QUESTIONS
+from zadan.catalog import CLAUSES, QUESTIONS
 from zadan.errors import InputError
 from zadan.game.lines import Line
 from zadan.game.profile import HOUSE_RULES
@@ -25,7 +25,15 @@ from zadan.records.source import UNNOTED
 from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS
 from zadan.text.decorations import ROUND, Bare, as_written, fold_in_place, without_comment
 from zadan.text.forms import BREAK, FILLER, Grammar, Kinds, Match, NoMatch
-from zadan.text.spelling import NUMBER_WORDS, Unclear, closest, language_of, number_in, quote
+from zadan.text.spelling import (
+    NUMBER_WORDS,
+    Unclear,
+    closest,
+    language_of,
+    number_in,
+    quote,
+    spelled,
+)
 
 Names = tuple[str, ...]
 
@@ -36,7 +44,7 @@ class Statement(NamedTuple):
     The `content` of those two, and of a claim, is a piece of a `state`.
     """
 
-    role: Literal["players", "setting", "move", "outcome", "claim", "scores", "hammer"]
+    role: Literal["players", "setting", "title", "move", "outcome", "claim", "scores", "hammer"]
     content: Line
     language: str = "en"
     is_plain: bool = False  # `players 3` or `scores 1 0 1`, as zadan itself writes a header
@@ -44,6 +52,8 @@ class Statement(NamedTuple):
 
 def read_line(text: Bare, names: Names = ()) -> list[Statement]:
     """Raises `Unclear` unless the grammar takes every word."""
+    if free := _FREE_TEXT.match(text.folded):
+        return [_free_text(free[1], text.after(free.end()))]
     words = cut_into_words(text.folded, names)
     matches = _match(tuple(frozenset(word.meanings) for word in words))
     if isinstance(matches, NoMatch):
@@ -54,6 +64,14 @@ def read_line(text: Bare, names: Names = ()) -> list[Statement]:
     for match in matches:
         statements += _Phrase(match, words, names).statements(statements)
     return statements
+
+
+def states_a_result(folded: str, names: Names) -> bool:
+    """Whether the grammar takes every word, and as claims or rules."""
+    matches = _match(tuple(frozenset(word.meanings) for word in cut_into_words(folded, names)))
+    return not isinstance(matches, NoMatch) and all(
+        each.form not in (*_MOVE_FORMS, "players", "first") for each in matches
+    )
 
 
 def read_move_line(text: str) -> Line:
@@ -171,6 +189,7 @@ def _words_at(text: str, start: int, names: Names) -> Iterator[tuple[int, Mappin
 
 # Statements
 
+_MOVE_FORMS = ("deal", "deal-by-name", "propose", "agree", "all-agree", "swap", "guess")
 _WHO = ("NAME", "SEAT", "NUMBER")
 _CARDS = ("CARD", "UNNOTED")
 _NOT_KEYWORDS = (*_WHO, *_CARDS)
@@ -185,6 +204,9 @@ class _Phrase:
         self.words = [words[place] for _, place in match.path]
         self.values = [word.meanings[kind] for kind, word in self._taken()]
         self.names = names
+        has_fillers = any(FILLER in word.meanings for word in words)
+        is_a_setting = self.words[0].text in ("players", "人数", "scores", "分数")
+        self.is_plain = is_a_setting and set(self.kinds[1:]) == {"NUMBER"} and not has_fillers
 
     def _taken(self) -> Iterator[tuple[str, Word]]:
         return zip(self.kinds, self.words, strict=True)
@@ -204,18 +226,18 @@ class _Phrase:
             "".join(word.text for kind, word in self._taken() if kind not in _NOT_KEYWORDS)
         )
         for role, content in self._meaning(earlier):
-            is_plain = self.words[0].text in ("players", "人数", "scores", "分数")
-            yield Statement(role, content, language, is_plain and set(self.kinds[1:]) == {"NUMBER"})
+            yield Statement(role, content, language, self.is_plain)
 
     def _meaning(self, earlier: Sequence[Statement]) -> Iterator[tuple[Any, Line]]:
         match self.form:
-            case "deal" | "deal-by-name" | "propose" | "agree" | "all-agree" | "swap" | "guess":
+            case form if form in _MOVE_FORMS:
                 claims = {
                     kind.lower(): True for kind in self.kinds if kind in ("REFUSED", "MISDEAL")
                 }
                 yield from (("move", move | claims) for move in self._moves(earlier))
             case "outcome":
-                yield "outcome", self._outcome()
+                mover = {"seat": self.seats()[0]} if self.seats() else {}
+                yield "outcome", self._outcome() | mover
             case "players":
                 yield "players", {"players": self.all("NUMBER")[0]}
             case "first":
@@ -259,9 +281,9 @@ class _Phrase:
                 yield {"move": "guess", "seat": self.seats()[0], "egg": cards[0]} | self._outcome()
 
     def _outcome(self) -> Line:
-        if {"RIGHT", "WRONG"}.isdisjoint(self.kinds):
+        if {"RIGHT", "WRONG", "OUT"}.isdisjoint(self.kinds):
             return {}
-        return {"correct": {"WRONG", "NO"}.isdisjoint(self.kinds)}
+        return {"correct": {"WRONG", "NO", "OUT"}.isdisjoint(self.kinds)}
 
     def _names_the_old_egg(self) -> bool:
         """`swaps rainbow for quail` does, and `swaps unlucky, draws quail` does not."""
@@ -334,13 +356,23 @@ def _each_once(keys: Sequence[Any], values: Sequence[Any]) -> dict[Any, Any]:
     return dict(zip(keys, values, strict=True))
 
 
-# The list of players, whose names are free text
+# Free text: a title, and the players' names
+
+_FREE_TEXT = re.compile(r"(title|clauses)\b[\s:,;|]*")
+
+
+def _free_text(keyword: str, text: Bare) -> Statement:
+    if keyword == "title":
+        return Statement("title", {"title": text.written})
+    clauses = [spelled(id, CLAUSES, "clause") for id in re.findall(r"[^\s,;|]+", text.folded)]
+    return Statement("setting", {"clauses": clauses})
+
 
 _BEFORE_THE_NAMES = re.compile(
     r"""(?: (?P<count>\d+|[二两三四五六七八九十]) [\s",;|个名位]* (?:players|人局?|玩家)
           | (?P<keyword>players|names|玩家人数|人数|玩家)
             (?:[\s:=]*(?P<number>\d+)(?:人|\s*:|(?=\s*\()))?
-        ) (?: ["*]*[\s:=,;|]+ | (?=\() | (?<=:) )""",
+        ) (?: ["*]*[\s:=,;|]+(?:-\s)? | (?=\() | (?<=:) | (?=[^\x00-\x7f].*,) )""",
     re.VERBOSE,
 )
 _SEPARATORS = str.maketrans("，、；;|\t“”＂", ',,,,,,"""')
@@ -383,7 +415,7 @@ def _list_of_players(text: Bare) -> Statement | None:
 def _cells(text: str) -> list[str]:
     """Commas part the names. If there are none, spaces do, unless that would cut up a sentence."""
     text = text.translate(_SEPARATORS).rstrip("。, ")
-    text = re.sub(r"(?<=\S),? (?:and|&) (?=[^,]*$)", ",", text)
+    text = re.sub(r"(?<=\S),? (?:and|&) (?=[^,]*$)| / ", ",", text)
     cells = [cell.strip() for cell in next(csv.reader([text], skipinitialspace=True), [])]
     cells = [cell for cell in cells if cell]
     if len(cells) != 1:
@@ -418,10 +450,10 @@ _MOVE_KINDS = {"PROPOSE", "AGREE", "SWAP", "GUESS"}
 _MOST_LISTED = 6
 
 
-def language_in(text: str, names: Names) -> str:
+def language_in(text: str, names: Names) -> str | None:
     """That of a line's first word but for names and numbers, which may be in the other."""
-    words = [word for word in cut_into_words(text, names) if "NAME" not in word.meanings]
-    return language_of(next((word.text for word in words if word.text[-1].isalpha()), ""))
+    words = (word.text for word in cut_into_words(text, names) if "NAME" not in word.meanings)
+    return next((language_of(word) for word in words if word[-1].isalpha()), None)
 
 
 def _not_understood(words: Sequence[Word], failure: NoMatch, names: Names) -> Unclear:
@@ -457,7 +489,9 @@ def _not_understood(words: Sequence[Word], failure: NoMatch, names: Names) -> Un
 def _closest_word(unknown: str, before: str, expected: Sequence[str]) -> str | None:
     """In Chinese, the start of a misspelt word may have been taken for a word of its own."""
     known = [word for word, kinds in _lexicon().items() if kinds.keys() & expected]
-    match = closest(_spaced(unknown), known, cutoff=0.65 if unknown.isascii() else 0.5)
+    jumbled = (word for word in known if sorted(word) == sorted(unknown))
+    cutoff = 0.75 if unknown.isascii() or len(unknown) == 1 else 0.5
+    match = closest(_spaced(unknown), known, cutoff) or next(jumbled, None)
     if not match and len(unknown) == 1 and not (unknown.isascii() or before.isascii()):
         longer = [word for word in _lexicon() if word[:-1] == before]
         match = next(iter(longer), None)

@@ -6,6 +6,7 @@ spelling or by its value, is refused. What comes out has numbers for names, and 
 judge ever sees.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from itertools import islice
@@ -17,6 +18,7 @@ from zadan.game.lines import Line
 from zadan.game.profile import HOUSE_RULES
 from zadan.game.titles import RULE_TERMS
 from zadan.game.words import MOVE_WORDS
+from zadan.output import MARK_KEY
 from zadan.records.account import SEAT_FIELDS
 from zadan.records.compare import FIELDS
 from zadan.records.parse import OUTCOMES, read_draws, read_names, seat_of, tidy
@@ -53,8 +55,9 @@ _RULES = {
     for id in ids
     for spelling in (id, id.replace("-", "_"))
 }
+_MARKS = (*MARK_KEY, "needs_whole_run")  # that zadan puts on what it writes
 _KEYS = {
-    "header": {"zadan", "game", "state", "scores", "clauses", "generator", *_SETTINGS},
+    "header": {"zadan", "game", "state", "scores", "clauses", *_MARKS, *_SETTINGS},
     "move": {"move", "game", "state", *_OF_A_MOVE},
     "claim": {"game", "state"},
 }
@@ -63,12 +66,16 @@ _OTHER_NAMES = (
     dict.fromkeys(("card", "cards", "drawn", "draw", "dealt", "hand", "hands"), "draws")
     | dict.fromkeys(("illegal", "rejected", "invalid", "error"), "refused")
     | dict.fromkeys(("expect", "expected", "after", "result", "results", "outcome"), "state")
-    | dict.fromkeys(("score", "points", "totals", "standings", "比分", "分数"), "scores")
-    | dict.fromkeys(("winner", "won", "获胜者"), "winners")
+    | dict.fromkeys(
+        ("points", "totals", "total", "tally", "final", "standings", "比分", "分数"), "scores"
+    )
+    | dict.fromkeys(("won", "获胜者"), "winners")
     | dict.fromkeys(("right", "wrong"), "correct")
     | dict.fromkeys(("rules", "variant"), "readings")
     | dict.fromkeys(("first_player", "firstplayer", "first-player", "starter"), "first")
 )
+_NAMES_A_RESULT = re.compile("score|winner")
+_NO_CLAIM = {"refused": (False, ""), "state": ("ok", "accepted")}  # they say what any move says
 _TELLING = {"scores", "winners", "winner", "readings", "house", "draws", *_RULES}
 _MAY_BE_NULL = ("turn", "proposal", "unlucky")
 _NO_LINE = (
@@ -124,7 +131,7 @@ def _layout(keys: tuple[str, ...]) -> _Layout:
     kind = "header" if "zadan" in keys else "move" if "move" in keys else "claim"
     others = [key for key in keys if key not in _KEYS[kind]]
     elsewhere = {*FIELDS, *_RULES, *_SETTINGS, *_OF_A_MOVE}
-    lacking = (_KEYS[kind] - {"game", "generator", "clauses"} | {*FIELDS, *_RULES}) - set(keys)
+    lacking = (_KEYS[kind] - {"game", "clauses", *_MARKS} | {*FIELDS, *_RULES}) - set(keys)
     own = [
         (key, _resembled(key, lacking) if index < _MOST_COMPARED else None)
         for index, key in enumerate(others)
@@ -134,16 +141,18 @@ def _layout(keys: tuple[str, ...]) -> _Layout:
 
 
 def _resembled(key: str, known: set[str]) -> str | None:
-    if key not in _OTHER_NAMES and ("score" in key or "winner" in key):
-        return "scores" if "score" in key else "winners"
+    if found := _NAMES_A_RESULT.search(key):
+        return found[0] + "s"
     return _OTHER_NAMES.get(key) or closest(key, known, cutoff=0.75)
 
 
 def _check_own_key(line: Line, key: str, resembled: str | None) -> None:
     value = line[key]
-    if value is None:
+    if value is None or value in _NO_CLAIM.get(resembled or "", ()):
         return
-    if resembled and (key in _OTHER_NAMES or "winner" in key or _would_fit(resembled, value)):
+    if resembled and (
+        key in _OTHER_NAMES or _NAMES_A_RESULT.search(key) or _would_fit(resembled, value)
+    ):
         raise InputError(
             f'the key {quote(key)} would not be read: did you mean "{resembled}"?'
             " If it is your own, rename it"

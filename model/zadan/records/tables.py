@@ -16,17 +16,19 @@ import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from functools import cache
-from itertools import chain, islice, zip_longest
+from functools import cache, lru_cache, partial
+from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from zadan import catalog, limits
 from zadan.errors import InputError
 from zadan.game.titles import words_of
-from zadan.records.grammar import Names, cut_into_words, read_line
+from zadan.records.compare import FIELDS
+from zadan.records.grammar import Names, Word, cut_into_words, states_a_result
 from zadan.records.parse import seat_of
 from zadan.records.source import Skip
-from zadan.text.decorations import Bare, as_written, bare, fold_in_place
+from zadan.records.typed_line import read_note
+from zadan.text.decorations import bare, fold_in_place, without_comment
 from zadan.text.forms import BREAK, FILLER
 from zadan.text.spelling import Unclear, closest, number_in, quote
 
@@ -34,114 +36,123 @@ NumberedLines = Iterator[tuple[int, str]]
 
 _DELIMITERS = "|\t,;，；"
 _MOST_LINES_IN_A_ROW = 100  # a quoted cell may have line breaks
+
+# The kinds of word that give a column a meaning.
+_PLAYERS = {"NAME", "SEAT", "NUMBER"}
 _RESULTS = {"SCORES", "RESULT", "WINNER"}
 _SETTINGS = {"PLAYERS", "FIRST", "RULES", "HOUSE_RULE", "DECK", "QUESTION"}
-_CLAIMS = {"HAMMER", "RIGHT", "REFUSED", "MISDEAL", "EXPECT"}
-_FIELDS = ("phase", "proposal", "out", "swapped", "pile", "legal", "seen", "used shown")
-
-
-@cache
-def _roles() -> dict[str, str]:
-    columns = catalog.load("notation")["columns"]
-    return {word: role for role, entry in columns.items() for word in words_of(entry)}
-
-
-def _plain(heading: str) -> str:
-    return " ".join(re.sub(r"[*_`'\".:#?]|\(s\)", " ", fold_in_place(heading)).split())
-
-
-def _role(heading: str) -> str | None:
-    """`Cards` and `egg 2` are both `egg`."""
-    word = _plain(heading)
-    if word in _roles():
-        return _roles()[word]
-    words = [re.sub(r"s? ?\d*$", "", each.strip()) for each in word.split("/")]
-    roles = {_roles().get(each) for each in words}
-    is_plural = roles == {"egg"} or word in ("moves", "actions", "rounds", "games", "seat/player")
-    return roles.pop() if is_plural else None
+_CLAIMS = {"HAMMER", "RIGHT", "EXPECT"}
+_MARKS = {"REFUSED", "MISDEAL"}
 
 
 class Table:
     def __init__(self, place: int, headings: Sequence[str], delimiter: str, skip: Skip) -> None:
-        self.place, self.headings, self.delimiter = place, headings, delimiter
-        self.roles = [_role(heading) for heading in headings]
-        self._skip = skip
-        self._skipped: set[int] = set()
+        self._headings, self._delimiter = headings, delimiter
+        self._roles = [_role(heading) for heading in headings]
+        self._skip = partial(skip, place)
+        self._unused = {column for column, role in enumerate(self._roles) if not role}
         self._settings: dict[int, tuple[Any, str]] = {}  # by column, as the last row had them
 
     @classmethod
     def headed_by(cls, place: int, text: str, skip: Skip) -> "Table | None":
-        """A row of headings has one for the move, and one more that is known."""
-        if len(text) > limits.NOTE_LENGTH or not _may_be_headings(fold_in_place(text)):
+        """A row of headings has one for the move, or one for the seat and another that is known."""
+        if len(text) > limits.NOTE_LENGTH or not _main_headings().search(fold_in_place(text)):
             return None
         for delimiter in filter(text.__contains__, _DELIMITERS):
             with suppress(csv.Error):
                 headings = _split(iter([text]), delimiter)
                 roles = set(map(_role, headings)) - {None}
-                if "move" in roles and (len(roles) > 1 or len(headings) > 1):
+                is_enough = len(roles) > 1 or (headings[1:] and without_comment(text))
+                if is_enough and ("move" in roles or ("seat" in roles and len(roles) > 1)):
                     return cls(place, headings, delimiter, skip)
-        return None
+        # With only spaces between them, the columns must be those of a typed line.
+        is_as_typed = list(map(_role, text.split())) in (["seat", "move"], ["seat", "move", "egg"])
+        return cls(place, text.split(), "\t", skip) if is_as_typed else None
+
+    def has_row(self, text: str) -> bool:
+        """Unlike a comment, or the rule under a Markdown table's headings."""
+        return self._delimiter in text and bool(re.search(r"[^\W_]|\?", without_comment(text)))
 
     def cells(self, text: str, lines: NumberedLines) -> list[str]:
         """Those of the row that starts with `text`. A cell may go on in the further `lines`."""
         further = (f"\n{line}" for _, line in islice(lines, _MOST_LINES_IN_A_ROW))
         try:
-            cells = _split(chain([text], further), self.delimiter)
+            cells = _split(chain([text], further), self._delimiter)
         except csv.Error as error:
             raise InputError(f"this row cannot be read: {error}. Check its quotes") from None
         return ["" if re.fullmatch(r"[-–—]|#\s.*", cell) else cell for cell in cells]
 
+    def as_typed_line(self, cells: Sequence[str], text: str, names: Names) -> str | None:
+        """What only looks like a row: a heading in the first cell, or a result with commas."""
+        first, role = cells[0], self._roles[0]
+        is_a_label = role in ("game", "round") and re.fullmatch(r"[\w.-]*", first, re.ASCII)
+        if role and not (any(cells[1:]) or is_a_label):
+            return first
+        if len(cells) == len(self._headings):
+            return None
+        note = read_note(0, without_comment(text), names)
+        return text if note.statements and not note.has("move") else None
+
     def game_of(self, cells: Sequence[str]) -> int | str | None:
-        name = next(iter(self._under("game", cells)), None)
-        number = name and (bare(name).game or number_in(fold_in_place(name)))
-        return number if number and not (name or "").startswith("0") else name
+        """`2`, `Game 2` and `第二局` are one game."""
+        for name in self._under("game", cells):
+            heading = bare(name)
+            number = number_in(fold_in_place(name)) or (not heading.folded and heading.game)
+            return number if number and not name.startswith("0") else name
+        return None
 
-    def is_a_lone_note(self, cells: Sequence[str]) -> bool:
-        """A heading or a result that was typed into the first column, whatever that is for."""
-        first, *others = cells
-        if any(others) or not first:
-            return False
-        return self.roles[0] == "game" and not re.fullmatch(r"[\w.-]+", first, re.ASCII)
-
-    def lines(self, cells: Sequence[str], names: Names) -> Iterator[Bare]:
+    def lines(self, cells: Sequence[str], names: Names) -> list[str]:
         """The row as typed lines."""
-        before, after, by_player = [], [], []
-        for column, (heading, cell) in enumerate(zip(self.headings, cells, strict=False)):
-            if not cell or self.roles[column]:
+        settings, marks, by_player = [], [], []
+        claims = [cell for cell in self._under("game", cells) if _is_a_result(cell, names)]
+        for column, (heading, cell) in enumerate(zip(self._headings, cells, strict=False)):
+            if not cell or self._roles[column]:
                 continue
             kind, keyword = _meaning(heading, names)
-            if kind == "player":
+            if _kinds_of(cell) & _MARKS or (kind == "mark" and "YES" in _kinds_of(cell)):
+                marks.append(keyword if kind == "mark" else cell)
+            elif kind == "player":
                 by_player.append(f"{keyword}: {cell}")
-            elif kind == "claim":
-                after.append(cell if _is_a_result(cell, names, keyword) else f"{keyword}: {cell}")
             elif kind == "setting":
                 if self._settings.get(column) != (now := (self.game_of(cells), cell)):
                     self._settings[column] = now
-                    before.append(f"{keyword}: {cell}")
-            elif _is_a_result(cell, names):
-                after.append(cell)
-            elif column not in self._skipped:
-                self._skipped.add(column)
-                self._skip(self.place, heading or f"column {column + 1}")
+                    settings.append(f"{keyword}: {cell}")
+            elif keyword != "winner" and _is_a_result(cell, names):
+                claims.append(cell)
+            elif kind == "own":
+                self._name_as_skipped(column)
+            elif not (kind == "mark" and "NO" in _kinds_of(cell)):
+                claims.append(f"{keyword}: {cell}")
 
-        move = [*self._heading(cells), *self._mover(cells, names), *self._under("move", cells)]
-        move += [*self._under("egg", cells), *filter(None, cells[len(self.headings) :])]
+        move = [*marks, *self._besides_the_round(cells), *self._mover(cells, names)]
+        move += [*self._under("move", cells), *self._under("egg", cells)]
+        move += filter(None, cells[len(self._headings) :])
         if any(number_in(each.rpartition(" ")[2]) is None for each in by_player):
-            move, by_player = move + by_player, []
-        for text in filter(None, [*before, " | ".join(move), ", ".join(by_player), *after]):
-            yield as_written(text)._replace(has_round=True)
+            move, by_player = move + by_player, []  # they are cards
+        return list(filter(None, [*settings, " | ".join(move), ", ".join(by_player), *claims]))
+
+    def finish(self, names: Names) -> None:
+        """A column of the writer's own is named even if it is empty: its heading was not read."""
+        for column in sorted(self._unused):
+            with suppress(InputError):
+                if self._headings[column] and _meaning(self._headings[column], names)[0] == "own":
+                    self._name_as_skipped(column)
+
+    def _name_as_skipped(self, column: int) -> None:
+        if column in self._unused:
+            self._unused.remove(column)
+            self._skip(self._headings[column] or f"column {column + 1}")
 
     def _under(self, role: str, cells: Sequence[str]) -> list[str]:
-        return [
-            cell for each, cell in zip(self.roles, cells, strict=False) if each == role and cell
-        ]
+        columns = zip(self._roles, cells, strict=False)
+        return [cell for each, cell in columns if each == role and cell]
 
-    def _heading(self, cells: Sequence[str]) -> list[str]:
-        """Whatever else than its number stands under `round`."""
+    def _besides_the_round(self, cells: Sequence[str]) -> list[str]:
         rests = (bare(cell).written for cell in self._under("round", cells))
         return [rest for rest in rests if rest and number_in(fold_in_place(rest)) is None]
 
     def _mover(self, cells: Sequence[str], names: Names) -> list[str]:
+        """A table may have a column of seats and one of names."""
         given = self._under("seat", cells)
         seats = [None if cell in names else number_in(fold_in_place(cell)) for cell in given]
         if len(given) > 1:
@@ -151,19 +162,9 @@ class Table:
                     f"{' and '.join(map(quote, given))} are not the same player",
                     f"{'和'.join(map(quote, given))}不是同一位玩家",
                 )
-        is_a_seat = bool(given) and seats[0] is not None and seats[0] >= 0
-        return (
-            [f"seat {seats[0]}"] if is_a_seat and not any(map(str.isdecimal, names)) else given[:1]
-        )
-
-
-def _may_be_headings(folded: str) -> bool:
-    return any(word in folded for word in _move_headings())
-
-
-@cache
-def _move_headings() -> list[str]:
-    return [word for word, role in _roles().items() if role == "move"]
+        if not given or seats[0] is None or seats[0] < 0 or any(map(str.isdecimal, names)):
+            return given[:1]
+        return [f"seat {seats[0]}"]
 
 
 def _split(lines: Iterator[str], delimiter: str) -> list[str]:
@@ -175,41 +176,68 @@ def _split(lines: Iterator[str], delimiter: str) -> list[str]:
     return [" ".join(cell.split()) for cell in cells]
 
 
+# Headings
+
+
+@cache
+def _roles() -> dict[str, str]:
+    columns = catalog.load("notation")["columns"]
+    return {word: role for role, entry in columns.items() for word in words_of(entry)}
+
+
+@cache
+def _main_headings() -> re.Pattern[str]:
+    return re.compile("|".join(w for w, role in _roles().items() if role in ("move", "seat")))
+
+
+def _plain(heading: str) -> str:
+    return " ".join(re.sub(r"[*_`'\".:#?]|\(s\)", " ", fold_in_place(heading)).split())
+
+
+def _role(heading: str) -> str | None:
+    """`Cards`, `egg 2` and `Egg / card` are all `egg`. But `players` is their number."""
+    words = [
+        re.sub(r"(?<!player)s$|(?<=egg|ard) ?\d+$", "", w.strip())
+        for w in _plain(heading).split("/")
+    ]
+    roles = set(map(_roles().get, words))
+    return roles.pop() if len(roles) == 1 else None
+
+
+@lru_cache(256)
 def _meaning(heading: str, names: Names) -> tuple[str, str]:
     """Of a column with no role: its kind, and the word that makes a line of one of its cells."""
     words = cut_into_words(fold_in_place(heading), names)
     words = [word for word in words if word.meanings.keys().isdisjoint((BREAK, FILLER))]
-    kinds = {kind for word in words for kind in word.meanings}
-    players = [
-        word for word in words if not word.meanings.keys().isdisjoint(("NAME", "SEAT", "NUMBER"))
-    ]
-    if len(players) == 1 and all(word.meanings for word in words):
-        meanings = players[0].meanings
-        is_a_number = "NAME" not in meanings and "SEAT" not in meanings
-        return "player", f"seat {meanings['NUMBER']}" if is_a_number else players[0].text
-    for word in words:
-        if not _RESULTS.isdisjoint(word.meanings):
-            return "claim", "winner" if "WINNER" in kinds else word.text
-    if len(words) == 1 and not (_SETTINGS | _CLAIMS).isdisjoint(kinds):
-        return "claim" if _SETTINGS.isdisjoint(kinds) else "setting", words[0].text
-    if _plain(heading) in _FIELDS:
-        return "claim", f"expect {_plain(heading)}"
+    players = [word for word in words if _PLAYERS & word.meanings.keys()]
+    results = [word for word in words if _RESULTS & word.meanings.keys()]
+    if len(players) == 1 and len(words) == len(players + results):
+        is_a_number = players[0].meanings.keys() == {"NUMBER"}
+        return "player", "seat " * is_a_number + players[0].text
+    if results:
+        is_winner = any("WINNER" in word.meanings for word in results)
+        return "claim", "winner" if is_winner else results[0].text
+    for kind, kinds in (("setting", _SETTINGS), ("claim", _CLAIMS), ("mark", _MARKS)):
+        if len(words) == 1 and kinds & words[0].meanings.keys():
+            return kind, words[0].text
+    if (
+        field := _plain(heading).replace(" ", "_")
+    ) in FIELDS and field != "turn":  # it counts moves
+        return "claim", f"expect {field}"
     if match := closest(_plain(heading), ["scores", "winner", "result"], cutoff=0.8):
         raise InputError(f'the column {quote(heading)} would not be read: did you mean "{match}"?')
     return "own", ""
 
 
-def _is_a_result(cell: str, names: Names, under: str = "") -> bool:
+def _kinds_of(cell: str) -> set[str]:
+    """Those of a cell that is one word."""
+    word, *others = cut_into_words(fold_in_place(cell[:30])) or [Word("", {})]
+    return set() if others else set(word.meanings)
+
+
+def _is_a_result(cell: str, names: Names) -> bool:
     """Whether the cell, as it stands, is a claim or a rule."""
-    if len(cell) > limits.NOTE_LENGTH or under == "winner":
-        return False
-    try:
-        statements = read_line(as_written(cell), names)
-    except InputError:
-        return False
-    return all(
-        each.role not in ("move", "players") and "first" not in each.content for each in statements
-    )
+    return len(cell) <= limits.NOTE_LENGTH and states_a_result(fold_in_place(cell), names)
 
 
 # Spreadsheets
@@ -237,21 +265,22 @@ def sheets(stream: BinaryIO) -> Iterator[tuple[str, NumberedLines]]:
 
 
 def _rows(values: Any, formulas: Any) -> NumberedLines:
-    """A formula that was never worked out has no value. It must not pass as an empty cell."""
     try:
         values.reset_dimensions()
         formulas.reset_dimensions()
         rows = zip(values.iter_rows(), formulas.iter_rows(values_only=True), strict=True)
         for number, (cells, written) in enumerate(rows, 1):
-            texts = [_shown(cell) or str(text or "") for cell, text in zip_longest(cells, written)]
+            texts = [_shown(cell, formula) for cell, formula in zip(cells, written, strict=True)]
             yield number, "\t".join(map(_quoted, texts)) + "\t"
     except Exception as error:
         raise _not_a_workbook(error) from None
 
 
-def _shown(cell: Any) -> str:
+def _shown(cell: Any, formula: Any) -> str:
     """A spreadsheet takes the scores `9:10` and `1:0:1` for times, and `1-0-1` for a date."""
     value = cell.value
+    if value is None and cell.data_type == "n":
+        value = formula  # that was never worked out. It must not pass as an empty cell.
     if isinstance(value, datetime.timedelta):
         value = (datetime.datetime.min + abs(value)).time()
     if isinstance(value, datetime.time):

@@ -26,7 +26,7 @@ _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 def _heading(english: str, chinese: str) -> str:
     return rf"""
         (?:(?:end\ of|start\ of|after|before)\ (?:the\ )?)?
-        (?: {english}[\s",;:]*+(?:\#|no\.)?\s*+(?:{_COUNT})(?:\ of\ \d+)?(?![a-z\d])
+        (?: {english}[\s",;:]*+(?:\#|no\.)?\s*+(?:{_COUNT})(?:\ of\ (?:{_COUNT}))?(?![a-z\d])
           | (?:\d{{1,9}}(?:st|nd|rd|th)|{"|".join(_ORDINALS)}|next|last|final|new)\ {english}\b
           | (?:第\s*(?:\d{{1,9}}|[一二两三四五六七八九十百]+)\s*|下一|最后一|新的?一)
             (?:{chinese})(?:开始|结束后|后)?
