@@ -43,15 +43,15 @@ class Done(NamedTuple):
 
 @pytest.fixture
 def replay(tmp_path, monkeypatch, capsys):
-    """Runs the command in this process, on files 1, 2, … Each is text, or a list of lines."""
+    """Runs the command in this process, on files 1, 2, … Each is text, bytes or a list."""
     monkeypatch.chdir(tmp_path)
 
     def run(*contents, options=""):
         names = [str(number) for number in range(1, len(contents) + 1)]
         for name, content in zip(names, contents, strict=True):
-            if not isinstance(content, str):
+            if isinstance(content, list):
                 content = "".join(json.dumps(line) + "\n" for line in content)
-            (tmp_path / name).write_text(content, encoding="utf-8")
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         status = command.main([*names, *options.split()], standalone_mode=False)
         return Done(status, *capsys.readouterr())
 

@@ -1,6 +1,8 @@
 """Logs as servers write them: interleaved games, many files, and every fault."""
 
 import json
+import subprocess
+import sys
 import tracemalloc
 from random import Random
 
@@ -183,3 +185,64 @@ def test_a_named_record_opens_as_a_game():
     record = [HEADER | {"names": ["Ann", "Bo"]}, DEAL, PROPOSE | {"seat": "Ann"}]
     assert Game.from_record(record).state()["turn"] == 1
     assert record[2]["seat"] == "Ann"
+
+
+def test_the_verdict_counts_what_is_unfinished_and_what_was_not_judged(replay):
+    lines = [at("a", HEADER), at("a", DEAL), *SHORT_GAME, at("b", HEADER), at("b", AGREE)]
+    lines += [at("c", HEADER), at("b", DEAL), at("b", PROPOSE)]
+    done = replay(lines, options="--json --keep-going")
+    assert (done.json["unfinished"], done.json["not_judged"]) == (2, 2)
+    assert replay(lines, options="--json").json["not_judged"] == 2
+    out = replay(lines, options="--quiet --keep-going").out
+    assert "2 games stop before their end.\n2 moves after a fault were not judged." in out
+
+
+def test_a_file_of_one_game_is_not_advised_to_keep_going(replay):
+    assert "keep-going" not in replay([HEADER, AGREE, DEAL]).out
+
+
+BY_SEAT = "players Ann, Bo, Cy\nfirst Bo\ndeal duck quail rotten\nBo proposes duck\nall agree\n"
+
+
+def test_a_first_fault_is_explained_by_a_deal_in_seat_order(replay):
+    text = BY_SEAT + "Scores: Ann 0, Bo 1, Cy 0\n"
+    assert replay(text, options="--json").json["explained_by"] == {"deal-order": "from-seat-0"}
+    # Under payout=smashed, Bo's duck from the hammer would be paid just so.
+    assert all(each in replay(text).out for each in ("by seat", "payout=smashed"))
+
+
+def test_the_rest_of_its_game_decides_between_explanations(replay):
+    rest = "deal duck duck duck\nAnn proposes duck\nall agree\nscores 1 2 1"
+    done = replay(BY_SEAT + f"scores 0 1 0\n{rest}", options="--json")
+    assert done.json["explained_by"] == {"payout": "smashed"}
+
+
+def test_a_fault_in_a_pipe_is_told_while_its_writer_waits():
+    command = [sys.executable, "-m", "zadan", "replay", "-", "--json"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdin.write((BY_SEAT + "scores 0 1 0\ndeal duck duck duck\n").encode())
+        process.stdin.flush()
+        result = json.load(process.stdout)
+    assert (result["error"]["line"], result["explained_by"] is None) == (6, False)
+
+
+def test_a_thousand_games_on_one_line(replay, monkeypatch):
+    monkeypatch.setattr(limits, "LINE_LENGTH", 100_000)
+    done = replay(json.dumps([SHORT_GAME] * 1000), options="--json")
+    assert (done.status, done.json["games"], done.json["unfinished"]) == (0, 1000, 0)
+
+
+def test_it_says_so_when_no_page_is_written(replay, tmp_path):
+    assert replay(SHORT_GAME, options="--html page.html").status == 0
+    page = (tmp_path / "page.html").read_bytes()
+    done = replay("players 2\ngibberish", options="--html page.html")
+    assert "No page was written" in done.err
+    assert "from an earlier run" in done.err
+    assert (tmp_path / "page.html").read_bytes() == page
+
+
+def test_chinese_notes_are_told_in_chinese(replay):
+    done = replay("玩家：小明、小红\n发牌：鸭蛋、彩蛋\n小明提议鸭蛋\n小明同意\n小红同意")
+    assert "小明提议砸鸭蛋。" in done.out
+    assert "1:4: 小明不能同意：现在轮到小红" in done.out
+    assert "现在可以：同意、换蛋、猜蛋（小红）" in done.out

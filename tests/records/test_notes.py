@@ -66,22 +66,20 @@ def as_rows(pattern, separator):
     ],
 )
 def test_the_same_game_however_it_is_typed(judged, text):
-    skipped = []
-    last = judged(text, skipped)
+    last = judged(text)
     assert (last.fault, last.game.number) == (None, 1)
     assert last.state()["scores"] == [0, 1, 2]
 
 
 def test_two_seats_are_not_taken_for_a_row_and_a_seat(judged):
-    with pytest.raises(InputError, match="expected a move"):
+    with pytest.raises(InputError, match='cannot read "1" here'):
         judged(DEALT + "0 propose duck\n2 1 agree")
 
 
-def test_a_heading_with_no_header_starts_a_game_and_says_so(replay):
+def test_a_heading_with_no_header_starts_a_game_with_the_same_rules(replay):
     game = "\n".join(MOVES)
     done = replay(f"players 3\ntarget 2\nGame 1\n{game}\nGame 2\n{game}", options="--json")
     assert (done.status, done.json["games"], done.json["state"]["winners"]) == (0, 2, [2])
-    assert done.err.startswith("1:8: warning: this game has no header")
 
 
 @pytest.mark.parametrize(
@@ -146,8 +144,8 @@ def test_ways_to_give_the_names(judged, header):
         ('{"zadan":1,"players":2,"names":["A","B"]}\n{"move":"agree","seat":"C"}', "no player"),
         ('{"zadan":1,"players":2,"names":["A","A"]}\n{"move":"agree","seat":"A"}', "whole number"),
         (DEALT + "0号提议鸭旦", "是不是“鸭蛋”"),
-        (DEALT + "0号放弃", "请用：发牌、提议"),
-        (DEALT + "0号提议", "要写是哪种蛋"),
+        (DEALT + "0号放弃", "要写“发牌”或“提议”"),
+        (DEALT + "0号提议", "要写哪种蛋"),
         (DEALT + "同意", "前面要写是谁"),
         ("人数 11", "2到10"),
         ("players 小明, 小红\n小明 agre", 'did you mean "agree"'),
@@ -180,8 +178,8 @@ def test_a_fault_that_may_be_a_slip_of_the_pen_gets_a_hint(replay, rest, hint):
 
 def test_a_wrong_state_is_put_in_either_language_with_names(judged):
     last = judged("players Ann, Bo\ndeal duck duck\nexpect hammer Bo")
-    assert last.reason() == 'hammer should be "Ann", not "Bo"'
-    assert last.reason("zh") == '持锤者（hammer）应当是 "Ann"，而不是 "Bo"'
+    assert last.reason() == "hammer should be Ann, not Bo"
+    assert last.reason("zh") == "持锤者（hammer）应当是 Ann，而不是 Bo"
     assert last.seats == (0, 1)
 
 

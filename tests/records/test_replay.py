@@ -22,7 +22,6 @@ TIED = "players 2\nreading tie=shared-win\nscores 9 9\ndeal duck duck\n0 propose
         ("refused 1 swap", "swap"),
         ("misdeal 1 swap duck", "draw"),
         ("misdeal 2 swap", "turn-order"),
-        ("1 guess duck\n1 agree", "guess-out"),
         ("1 guess duck\nexpect scores 9 1 0", "guess-penalty"),
         ("1 guess rainbow\nexpect scores 9 4 0", "guess-right"),
         ("1 guess rainbow\nexpect hammer 0", "guess-hammer"),
@@ -73,7 +72,7 @@ def test_a_fault_is_reported_before_an_unreadable_line_after_it(zadan):
 def test_unreadable_input_is_status_2_with_its_place(zadan):
     done = zadan("replay", "-", "--json", input=PROPOSED + "1 agre\n")
     assert (done.returncode, json.loads(done.stdout)["ok"]) == (2, False)
-    assert done.stderr.startswith('<stdin>:5: unknown move "agre": did you mean "agree"?')
+    assert done.stderr.startswith('<stdin>:5: unknown word "agre": did you mean "agree"?')
 
 
 @pytest.mark.parametrize(
@@ -109,3 +108,14 @@ def test_a_wrong_pile_is_told_by_the_cards_that_are_off(judged):
         " and the pile has 1 quail too many (2, not 1)"
         " and one rainbow is missing from the pile (1, not 2)"
     )
+
+
+def test_a_round_that_ends_after_a_wrong_guess_is_blamed_on_that(judged):
+    assert (
+        judged(PROPOSED + "1 guess duck\nscores 10 0 0\nexpect phase deal").fault.clause
+        == "guess-out"
+    )
+
+
+def test_a_seat_twice_in_a_set_is_a_fault(judged):
+    assert judged(TIED + "expect winners 0 1 1").fault.clause == "tie"

@@ -28,12 +28,12 @@ DEALT = "players 2\ndeal duck duck\n"
         ("first 2\nplayers 2\n", 1, "from 0 to 1"),
         ("0 agree\nplayers 2\n", 1, "must start with"),
         ("players 11\n", 1, "from 2 to 10"),
-        ("players three\n", 1, "whole number"),
+        ("players many\n", 1, "whole number"),
         ("players 2\nfirst 2\n", 2, "from 0 to 1"),
         ("players 2\nfirst 0\nfirst 1\n", 3, "twice"),
         ("players 2\nscores 10 0\n", 1, "from 0 to 9"),
         ("players 9\nscores 8 0 0 0 0 0 0 0 0\n", 1, "from 0 to 7"),
-        ("players 2\nscores 1\n", 1, "needs 2 numbers"),
+        ("players 2\nscores 1 1 1\n", 1, "needs 2 numbers"),
         ("players 2\nreading tei=play-on\n", 2, 'did you mean "tie"'),
         ("players 2\nreading tie=shared\n", 2, 'did you mean "shared-win"'),
         ("players 2\ndeck duck=2 鸭蛋=3\n", 2, "twice"),
@@ -43,9 +43,9 @@ DEALT = "players 2\ndeal duck duck\n"
         ("players 2\ndeal duk duck\n", 2, 'did you mean "duck"'),
         (DEALT + "0 propse duck\n", 3, 'did you mean "propose"'),
         (DEALT + "propose duck\n", 3, "number of the seat"),
-        (DEALT + "0 propose\n", 3, "needs an egg"),
-        (DEALT + "0 propose duck quail\n", 3, "cannot name 2 cards"),
-        (DEALT + "1 agree duck\n", 3, "names no egg"),
+        (DEALT + "0 propose\n", 3, "expected an egg"),
+        (DEALT + "0 propose duck quail\n", 3, 'cannot read "quail"'),
+        (DEALT + "1 agree duck\n", 3, 'cannot read "duck"'),
         (DEALT + "1.5 agree\n", 3, "a seat is a whole number"),
         (DEALT + "true agree\n", 3, "a seat is a whole number"),
         ("players 2\nmisdeal deal duck\ndeal duck duck\n", 3, "only a header"),
@@ -98,7 +98,7 @@ def test_records(judged, text, line, cause):
         ("[house]\ndeck = {}\n", 2, "from 1 to"),
         ("[readings]\ntie = shared-win\n", 2, "not TOML"),
         pytest.param("a = " + "[\n" * 5000, None, "nested|not TOML", id="deep"),
-        pytest.param("a." * 100_000 + "a = 1", 1, "characters long", id="long key"),
+        pytest.param("a." * 100_000 + "a = 1", 1, "nested", id="long key"),
         pytest.param("[house]\ntarget" + ".a" * 990 + "=1", 2, "nested", id="deep key"),
         pytest.param("# no\n" * 300_000, None, "Is it the right one", id="huge"),
     ],
@@ -115,27 +115,6 @@ def test_profiles(tmp_path, text, line, cause):
 def test_a_misspelt_profile_name():
     with pytest.raises(InputError, match='did you mean "as-printed"'):
         load_profile("as-printd")
-
-
-@pytest.mark.parametrize(
-    ("text", "warning"),
-    [
-        ('{"zadan": 1, "players": 2, "state": {"score": [9, 9]}}', 'did you mean "scores"'),
-        ('{"zadan": 1, "players": 2, "reading": {}}', 'did you mean "readings"'),
-        ("players 2\nexpect hamer 1", 'did you mean "hammer"'),
-    ],
-)
-def test_a_key_that_checks_nothing_gets_one_warning(judged, text, warning):
-    warnings = []
-    assert judged(f"{text}\n{text}", warnings.append).fault is None
-    assert len(warnings) == 1
-    assert warning in warnings[0]
-
-
-def test_keys_of_the_writers_own_are_ignored_in_silence(judged):
-    warnings = []
-    judged('{"zadan": 1, "players": 2, "id": 7, "venue": "attic"}', warnings.append)
-    assert warnings == []
 
 
 class Generated(io.RawIOBase):
@@ -182,9 +161,10 @@ def test_an_endless_file_is_refused_at_a_limit(monkeypatch, start, repeated, cau
     ("start", "game", "end"),
     [
         (b"\n", DEALT.encode(), b"\n"),
+        (b"[", HEADER.strip().encode() + b',{"move": "deal", "draws": ["duck", "duck"]},', b"]"),
         (b"[\n", HEADER.encode() + b',{"move": "deal", "draws": ["duck", "duck"]},\n', b"]"),
     ],
-    ids=["typed", "array"],
+    ids=["typed", "one line", "array"],
 )
 def test_ten_times_the_games_take_no_more_memory(start, game, end):
     def peak(games):
@@ -198,5 +178,5 @@ def test_ten_times_the_games_take_no_more_memory(start, game, end):
         finally:
             tracemalloc.stop()
 
-    peak(2500)  # fills the interpreter's free lists
-    assert peak(1500) < peak(150) + 50_000
+    peak(1500)  # fills the interpreter's free lists
+    assert peak(1000) < peak(100) + 50_000

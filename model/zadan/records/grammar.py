@@ -265,10 +265,10 @@ class _Phrase:
                 yield {"move": "deal", "draws": self._cards_by_seat()}
             case "propose":
                 # As in "Bo swaps quail, and proposes duck".
-                movers = self.seats() or [each.content.get("seat") for each in earlier[-1:]]
-                if movers in ([], [None]):
+                last_mover = earlier[-1].content.get("seat") if earlier else None
+                if (seat := next(iter(self.seats()), last_mover)) is None:
                     raise _no_mover(self.words[0].text)
-                yield {"move": "propose", "seat": movers[0], "egg": cards[0]}
+                yield {"move": "propose", "seat": seat, "egg": cards[0]}
             case "agree":
                 yield from ({"move": "agree", "seat": seat} for seat in self.seats())
             case "all-agree":

@@ -246,7 +246,7 @@ class _Record:
                     f"game {heading.number} comes after game {self.game.number}. Give it a header,"
                     ' or for games that run side by side, use a table with a column "game"'
                 )
-        players = {key: last[key] for key in ("players", "names") if key in last}
+        players: Line = {key: last[key] for key in ("players", "names") if key in last}
         settings = self._settings_above({"players": 0} | players, follows_a_blank=False)
         self.rules_at_the_top = []
         header = self._start_game(heading.place, self.game.language)

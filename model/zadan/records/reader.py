@@ -11,8 +11,9 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO, Any, BinaryIO, cast
@@ -24,6 +25,8 @@ from zadan.records.jsonl import read_json, starts_json
 from zadan.records.source import SourceLine
 from zadan.text.decoding import lines_of, open_input, read_text
 from zadan.text.decorations import bare
+
+SkipIn = Callable[[str, int, str], None]  # as `Skip`, with the file first
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _TYPED_HEADER = re.compile(r"players\b(?! (of|at|in|from) )|人数|玩家[:\s]")
@@ -38,8 +41,7 @@ class LogFile:
         self._copies = copies
         self._pipe: _CopiedPipe | None = None
 
-    def lines(self, skip: Any = None) -> Iterator[Sorted]:
-        """`skip` is told the file, the line and the text of each thing that is not read."""
+    def lines(self, skip: SkipIn | None = None) -> Iterator[Sorted]:
         try:
             with self._open() as stream:
                 yield from read_stream(stream, self.name, skip)
@@ -82,35 +84,41 @@ class _CopiedPipe(io.RawIOBase):
         return size
 
 
-def read_stream(stream: Any, file: str, skip: Any = None) -> Iterator[Sorted]:
+def read_stream(stream: Any, file: str, skip: SkipIn | None = None) -> Iterator[Sorted]:
     """A line that cannot be read comes with its error, and reading goes on if it can."""
+
+    def games_of(name: str) -> Games:
+        return Games(name, partial(skip, name) if skip else skip_in_silence)
+
     stream = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
     try:
         if stream.peek(2).startswith(_GZIP):
-            stream = io.BufferedReader(_Unzipped(stream), 2**16)
+            stream = io.BufferedReader(_Unzipped(stream))
         is_a_workbook = stream.peek(4).startswith(_ZIP)
     except OSError as error:
         raise InputError(f"cannot read this file: {error.strerror}", file) from None
-    if not is_a_workbook:
-        games = _games(file, skip)
+    if is_a_workbook:
+        yield from _read_workbook(stream, file, games_of)
+    else:
+        games = games_of(file)
         yield from games.sort(_until_an_error(_read_text(read_text(stream, file), games)))
-        return
 
+
+def _read_workbook(
+    stream: BinaryIO, file: str, games_of: Callable[[str], Games]
+) -> Iterator[Sorted]:
+    """Each sheet is a file of its own, whose lines are its rows."""
     from zadan.records.notes import read_notes
     from zadan.records.tables import sheets
 
-    games = None
+    is_empty = True
     for sheet, rows in sheets(
         stream if stream.seekable() else io.BytesIO(stream.read(limits.WORKBOOK))
     ):
-        games = _games(f"{file}[{sheet}]" if sheet else file, skip)
+        games, is_empty = games_of(f"{file}[{sheet}]" if sheet else file), False
         yield from games.sort(_until_an_error(read_notes(rows, games)))
-    if games is None:
-        yield from Games(file).sort([])
-
-
-def _games(file: str, skip: Any) -> Games:
-    return Games(file, (lambda line, text: skip(file, line, text)) if skip else skip_in_silence)
+    if is_empty:
+        yield from games_of(file).sort([])
 
 
 class _Unzipped(io.RawIOBase):
