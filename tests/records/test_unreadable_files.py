@@ -178,5 +178,5 @@ def test_ten_times_the_games_take_no_more_memory(start, game, end):
         finally:
             tracemalloc.stop()
 
-    peak(1500)  # fills the interpreter's free lists
+    peak(2500)  # fills the interpreter's free lists
     assert peak(1000) < peak(100) + 50_000

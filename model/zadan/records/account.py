@@ -69,6 +69,8 @@ class Teller:
             had, has = before.scores[seat], after.scores[seat]
             change = None if had == HIDDEN or has == HIDDEN else abs(has - had)
             key = _guess_sentence(clauses, change)
+            if "guess-out" in clauses and before.eggs[seat] == HIDDEN:
+                key = "guess-wrong-unnoted"
             values["points"] = self.sentences["point" if change == 1 else "points"].format(change)
         return self.sentences[key].format_map(values)
 

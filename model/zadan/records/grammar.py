@@ -120,6 +120,9 @@ def _lexicon() -> dict[str, dict[str, Any]]:
     entries = [(w, kind, w) for kind, entry in notation["words"].items() for w in words_of(entry)]
     entries += [(word, word, word) for word in _grammar().literals]
     entries += [(w, "CARD", card) for w, card in (CARD_WORDS | also).items() if card in CARD_WORDS]
+    entries += [
+        (w, "UNLUCKY", card) for w, kind, card in entries if (kind, card) == ("CARD", "unlucky")
+    ]
     entries += [(phase, "PHASE", phase) for phase in PHASES]
     entries += [(name, "PROFILE", name) for name in NAMED_PROFILES]
     for id, question in QUESTIONS.items():
@@ -191,7 +194,7 @@ def _words_at(text: str, start: int, names: Names) -> Iterator[tuple[int, Mappin
 
 _MOVE_FORMS = ("deal", "deal-by-name", "propose", "agree", "all-agree", "swap", "guess")
 _WHO = ("NAME", "SEAT", "NUMBER")
-_CARDS = ("CARD", "UNNOTED")
+_CARDS = ("CARD", "UNLUCKY", "UNNOTED")
 _NOT_KEYWORDS = (*_WHO, *_CARDS)
 
 
@@ -445,7 +448,20 @@ _DESCRIPTIONS = {
     "HOUSE_RULE": ("a house rule", "自定的规则"),
     "PHASE": ("a phase", "阶段"),
 }
-_NOT_WORTH_LISTING = {"SMASH", "SELF", "RIGHT", "WRONG", "POINTS", "ROUND", "DECK", "DRAWS", "ALL"}
+_NOT_WORTH_LISTING = {
+    "SMASH",
+    "SELF",
+    "RIGHT",
+    "WRONG",
+    "POINTS",
+    "ROUND",
+    "DECK",
+    "DRAWS",
+    "ALL",
+    "UNLUCKY",
+    "UNNOTED",
+    "把",
+}
 _MOVE_KINDS = {"PROPOSE", "AGREE", "SWAP", "GUESS"}
 _MOST_LISTED = 6
 

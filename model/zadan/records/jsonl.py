@@ -67,7 +67,10 @@ class _Scanner:
 
     def objects(self) -> Iterator[SourceLine]:
         while True:
-            self._move_to(_GAP.match(self.text, self.at).end())  # type: ignore[union-attr]
+            if self.text.startswith("\n{", self.at):  # the usual gap
+                self.at, self.number = self.at + 1, self.number + 1
+            elif gap := _GAP.match(self.text, self.at):
+                self._move_to(gap.end())
             if self.at == len(self.text):
                 if self._read_more():
                     continue

@@ -78,6 +78,13 @@ _NAMES_A_RESULT = re.compile("score|winner")
 _NO_CLAIM = {"refused": (False, ""), "state": ("ok", "accepted")}  # they say what any move says
 _TELLING = {"scores", "winners", "winner", "readings", "house", "draws", *_RULES}
 _MAY_BE_NULL = ("turn", "proposal", "unlucky")
+_ONLY_IN = {
+    "egg": ("propose", "guess"),
+    "correct": ("guess",),
+    "wore": ("swap", "guess"),
+    "all": ("agree",),
+}
+_MOVE_MARKS = (*OUTCOMES, "correct", "wore", "all")
 _NO_LINE = (
     'a line needs either "zadan", as in {"zadan": 1, "players": 3}, or "move", as in'
     ' {"move": "agree", "seat": 1}, or "state", as in {"state": {"scores": [1, 0, 1]}}'
@@ -91,6 +98,7 @@ class _Layout(NamedTuple):
     kind: str  # "header", "move" or "claim"
     misplaced: list[str]
     own: list[tuple[str, str | None]]  # each with the format's key that it resembles
+    has_marks: bool  # that say more of a move than what it was
 
 
 def is_tidy(line: Any) -> bool:
@@ -104,7 +112,7 @@ def _are_folded(keys: tuple[Any, ...]) -> bool:
 
 def checked(line: Line, game: GameLabel, skip: Callable[[str], None]) -> Line:
     """The line, which must be tidy, as the judge takes it. A header gives `game` its names."""
-    kind, misplaced, own = _layout(tuple(line))
+    kind, misplaced, own, has_marks = _layout(tuple(line))
     for key, resembled in own:
         if resembled or type(line[key]) is not int:
             _check_own_key(line, key, resembled)
@@ -116,7 +124,7 @@ def checked(line: Line, game: GameLabel, skip: Callable[[str], None]) -> Line:
     if kind == "header":
         line = _checked_header(line, game, skip)
     elif kind == "move":
-        line = _checked_move(line, game, skip)
+        line = _checked_move(line, game, skip, has_marks)
     elif not line.get("state"):
         raise InputError(_NO_LINE)
     if line.get("state") is not None:
@@ -131,13 +139,15 @@ def _layout(keys: tuple[str, ...]) -> _Layout:
     kind = "header" if "zadan" in keys else "move" if "move" in keys else "claim"
     others = [key for key in keys if key not in _KEYS[kind]]
     elsewhere = {*FIELDS, *_RULES, *_SETTINGS, *_OF_A_MOVE}
-    lacking = (_KEYS[kind] - {"game", "clauses", *_MARKS} | {*FIELDS, *_RULES}) - set(keys)
+    known = _KEYS[kind] | {*FIELDS, *(_RULES if kind == "header" else ())}
+    lacking = known - {"game", "clauses", *_MARKS, *keys}
+    has_marks = not set(keys).isdisjoint(_MOVE_MARKS)
     own = [
         (key, _resembled(key, lacking) if index < _MOST_COMPARED else None)
         for index, key in enumerate(others)
         if key not in elsewhere
     ]
-    return _Layout(kind, [key for key in others if key in elsewhere], own)
+    return _Layout(kind, [key for key in others if key in elsewhere], own, has_marks)
 
 
 def _resembled(key: str, known: set[str]) -> str | None:
@@ -224,38 +234,34 @@ def _checked_header(written: Line, game: GameLabel, skip: Callable[[str], None])
     return line
 
 
-def _checked_move(line: Line, game: GameLabel, skip: Callable[[str], None]) -> Line:
-    kind = line["move"] if type(line["move"]) is str else ""
-    kind = MOVE_WORDS.get(kind) or MOVE_WORDS.get(fold(kind), "")
-    for key, kinds in _ONLY_IN.items():
-        if (
-            key in line
-            and kind not in kinds
-            and line[key] not in (None, "")
-            and not line.get("refused")
-        ):
-            raise InputError(f'"{kind or line["move"]}" has no {quote(key)}. Leave it out')
-    if ("refused" in line or "misdeal" in line) and sum(map(bool, map(line.get, _ONE_OF))) > 1:
-        raise InputError(f"a move can be only one of {', '.join(map(quote, _ONE_OF))}")
+def _checked_move(
+    line: Line, game: GameLabel, skip: Callable[[str], None], has_marks: bool
+) -> Line:
+    written, draws = line["move"], line.get("draws")
+    kind = type(written) is str and (MOVE_WORDS.get(written) or MOVE_WORDS.get(fold(written)))
+    if kind and (has_marks or ("egg" in line and kind not in _ONLY_IN["egg"])):
+        _check_marks(line, kind)
     if kind == "deal":
         if line.get("seat") is not None:
             skip("seat")  # of the dealer, which the rules do not have
-        if isinstance(line.get("draws"), Mapping):
-            return line | {"draws": dict(enumerate(map(_hand, by_seat(line["draws"], game))))}
-    elif isinstance(line.get("draws"), dict):
+        if type(draws) is dict:
+            return line | {"draws": dict(enumerate(map(_hand, by_seat(draws, game))))}
+    elif type(draws) is dict:
         raise InputError("only a deal can give its draws by name. Write a list")
-    elif game.names and type(line.get("seat")) is str:
-        return line | {"seat": seat_of(line["seat"], game.names)}
+    elif game.names and type(seat := line.get("seat")) is str:
+        return line | {"seat": seat_of(seat, game.names)}
     return line
 
 
-_ONLY_IN = {
-    "egg": ("propose", "guess", ""),
-    "correct": ("guess",),
-    "wore": ("swap", "guess"),
-    "all": ("agree",),
-}
-_ONE_OF = (*OUTCOMES, "correct", "wore", "all")
+def _check_marks(line: Line, kind: str) -> None:
+    for key, kinds in _ONLY_IN.items():
+        if kind not in kinds and line.get(key) not in (None, "") and not line.get("refused"):
+            raise InputError(f'"{kind}" has no {quote(key)}. Leave it out')
+    given = [
+        key for key in _MOVE_MARKS if line.get(key) or (key == "correct" and line.get(key) is False)
+    ]
+    if given[1:] and given[0] in OUTCOMES:
+        raise InputError(f"a move that is {quote(given[0])} cannot have {quote(given[1])} too")
 
 
 def _hand(written: Any) -> list[str]:

@@ -13,7 +13,7 @@ between two games waits until the line after it shows what it is:
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import deepcopy
+from copy import copy, deepcopy
 from typing import Any, NamedTuple
 
 from zadan import limits
@@ -290,7 +290,7 @@ class _Record:
             for name, each in value.items() if is_a_table else [(key, value)]:
                 if name in table and not (may_repeat and table[name] == each):
                     raise _given_twice(name)
-                table[name] = each
+                table[name] = deepcopy(each)
         # Scores must wait for the judge: a target may follow.
         self.game.players = read_header(header | {"scores": None}).players
         if "names" in header:
@@ -303,7 +303,9 @@ class _Record:
         with self.reading(note.place, note):
             for role, content, language, _ in note.statements:
                 if role == "move":
-                    self._add_move(note, content, language)
+                    self._add_move(
+                        note, {key: copy(each) for key, each in content.items()}, language
+                    )
                 elif role == "outcome":
                     self._add_outcome(content)
                 elif role in ("setting", "title"):
@@ -313,7 +315,7 @@ class _Record:
                     if role == "title":
                         self.games.skip(note.place, content["title"])
                 else:
-                    [(field, value)] = content.items()
+                    [(field, value)] = deepcopy(content).items()
                     self._add_field(note.place, role, field, value, language)
 
     def _add_move(self, note: Note, move: Line, language: str) -> None:
@@ -389,7 +391,7 @@ class _Record:
         if may_start_a_game and _looks_like_a_header(note):
             self._start_game(note.place, "en")
         with self.reading(note.place, note):
-            raise error
+            raise error.with_traceback(None)
 
     def _refuse(self, note: Note) -> None:
         error = note.error or _belongs_to_the_header(note)

@@ -19,7 +19,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any, BinaryIO, cast
 
 from zadan import limits
-from zadan.errors import InputError
+from zadan.errors import InputError, located
 from zadan.records.games import Games, Sorted, skip_in_silence
 from zadan.records.jsonl import read_json, starts_json
 from zadan.records.source import SourceLine
@@ -111,13 +111,13 @@ def _read_workbook(
     from zadan.records.notes import read_notes
     from zadan.records.tables import sheets
 
-    is_empty = True
-    for sheet, rows in sheets(
-        stream if stream.seekable() else io.BytesIO(stream.read(limits.WORKBOOK))
-    ):
-        games, is_empty = games_of(f"{file}[{sheet}]" if sheet else file), False
-        yield from games.sort(_until_an_error(read_notes(rows, games)))
-    if is_empty:
+    book = stream if stream.seekable() else io.BytesIO(stream.read(limits.WORKBOOK))
+    games = None
+    with located(file):
+        for sheet, rows in sheets(book):
+            games = games_of(f"{file}[{sheet}]" if sheet else file)
+            yield from games.sort(_until_an_error(read_notes(rows, games)))
+    if games is None:
         yield from games_of(file).sort([])
 
 

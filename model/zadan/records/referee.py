@@ -205,6 +205,10 @@ class Referee:
         if self.possible:
             claimed = self._narrow_by(self.possible, claimed, places)
             judged = judged._replace(possible=self.possible)
+            if judged.played:  # the claim may show how the move went
+                known = self.possible.common() if self.possible else self.table.state
+                played = judged.played._replace(after=known, clauses=cited_clauses(known))
+                judged = judged._replace(played=played)
         state, rules = self.table.state, self.table.rules
         expected = expected_state(state, rules, claimed)
         found = differences(claimed, expected)
@@ -216,8 +220,8 @@ class Referee:
             unchecked = idle and tuple(name for name in idle if claimed[name] != expected[name])
             return judged._replace(unchecked=unchecked) if unchecked else judged
 
-        cause, (played, refusal) = causes_first(found)[0], self.last_move
-        blamed = refusal.clause if refusal else clause_behind(cause, state, rules, played)
+        cause, (last, refusal) = causes_first(found)[0], self.last_move
+        blamed = refusal.clause if refusal else clause_behind(cause, state, rules, last)
         return judged._replace(
             number=min(places.get(each.field, judged.number) for each in found),
             fault=_mismatch(blamed, Teller.wrong_state, found, bool(refusal)),

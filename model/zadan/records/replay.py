@@ -9,7 +9,6 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 from zadan.errors import InputError, RuleError
 from zadan.game.lines import Record, move_line
@@ -111,25 +110,16 @@ def judge(
     lines: Iterable[Sorted], overrides: Overrides, judgement: Judgement, keep_going: bool = False
 ) -> Iterator[Judged]:
     """A fault or an unreadable line ends its game, and without `keep_going` the judging too."""
-    # None for a game that has ended so. An entry goes when its game is forgotten.
-    referees: WeakKeyDictionary[GameLabel, Referee | None] = WeakKeyDictionary()
     unchecked: set[str] = set()
-    current = referee = None
     for game, source in lines:
         judgement.lines += 1
-        if game is not current:
-            current, referee = game, referees.get(game)
-        if referee is None and game in referees:
+        if game.is_given_up:
             judgement.not_judged += "move" in source.line
             continue
         try:
-            if referee is None and game.number:
-                _count_game(game, judgement)
+            referee = game.referee or _begin(game, source, overrides, judgement)
             if source.error:
                 raise source.error
-            if referee is None:
-                referee = referees[game] = Referee(read_header(source.line, overrides))
-                judgement.profiles.add(referee.table.opening.profile)
             results = referee.judge(game, source)
         except InputError as error:
             judgement.errors.append(_unreadable(game, source, error))
@@ -145,26 +135,34 @@ def judge(
                     unchecked.add(name)
                     judgement.skip(game.file, judged.number, f"{name}, outside its phases")
             if not judged.fault:
-                if referee.has_ended():
-                    _count_as_ended(game, judgement)
+                if not game.is_over and referee.has_ended():
                     game.is_over = True
+                    judgement.unfinished -= 1
                 continue
-        referee = referees[game] = None
-        _count_as_ended(game, judgement)
+        _give_up(game, judgement)
         if not keep_going:
             return
 
 
-def _count_game(game: GameLabel, judgement: Judgement) -> None:
-    judgement.games += 1
+def _begin(
+    game: GameLabel, header: SourceLine, overrides: Overrides, judgement: Judgement
+) -> Referee:
+    if game.number:
+        judgement.games += 1
+        judgement.languages.add(game.language)
+    if header.error:
+        raise header.error
+    opening = read_header(header.line, overrides)
+    game.referee = referee = Referee(opening)
+    judgement.profiles.add(opening.profile)
     judgement.unfinished += 1
-    judgement.languages.add(game.language)
-    game.is_running = True
+    return referee
 
 
-def _count_as_ended(game: GameLabel, judgement: Judgement) -> None:
-    judgement.unfinished -= game.is_running
-    game.is_running = False
+def _give_up(game: GameLabel, judgement: Judgement) -> None:
+    if game.referee and not game.is_over:
+        judgement.unfinished -= 1
+    game.referee, game.is_given_up = None, True
 
 
 def _count_what_follows(faulty: GameLabel, lines: Iterator[Sorted], judgement: Judgement) -> None:
@@ -175,7 +173,7 @@ def _count_what_follows(faulty: GameLabel, lines: Iterator[Sorted], judgement: J
             judgement.not_judged += "move" in source.line
         elif game.number:
             judgement.stopped = True
-            _count_as_ended(game, judgement)  # it was cut off, and may well have an end
+            _give_up(game, judgement)  # it was cut off, and may well have an end
         if faulty.is_closed:
             break
     judgement.skipped, judgement.skipped_count = skipped

@@ -38,6 +38,9 @@ class GameLabel:
     names: tuple[str, ...] = ()  # of the players
     players: int = 0
     language: str = "en"  # of its notes
-    is_running: bool = False  # the judge has begun it, and has not seen it end
-    is_over: bool = False  # set by the judge too, so that it is soon forgotten
     is_closed: bool = False  # no later line can belong to it
+
+    # The judge's. They go when the game is forgotten.
+    referee: Any = None
+    is_over: bool = False  # so that it is soon forgotten
+    is_given_up: bool = False  # at a fault, or at a line that cannot be read

@@ -2,11 +2,12 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from zadan import limits
 from zadan.errors import InputError
-from zadan.records.grammar import Names, Statement, name_patterns, read_line
+from zadan.records.grammar import Names, Statement, cut_into_words, name_patterns, read_line
 from zadan.text.decorations import Bare, as_written, peeled, split_last_time
 
 _ROW_NUMBER = re.compile(r"\d+(?:[\s\",;:|]+|(?=[^\x00-\x7f]))(?!号)")
@@ -30,12 +31,20 @@ class Note(NamedTuple):
 
 
 def read_note(place: int, written: str, names: Names, in_numbered_rows: bool = False) -> Note:
+    """Whoever keeps a statement's content must copy it."""
+    if len(written) > limits.NOTE_LENGTH:
+        written = " ".join(written.split())
+    if len(written) > limits.NOTE_LENGTH:
+        return _too_long(place, written)
+    return Note(place, *_read_in_layers(written, names, in_numbered_rows)[1:])
+
+
+@lru_cache(2048)
+def _read_in_layers(written: str, names: Names, in_numbered_rows: bool) -> Note:
     """A name may start with what looks like a decoration, so the outer layers are tried too."""
     whole = as_written(re.sub(" {2,}", " ", written))
-    if len(whole.folded) > limits.NOTE_LENGTH:
-        return _too_long(place, whole)
     *outer, text = layers = list(peeled(whole))
-    blank = Note(place, layers, text, [])
+    blank = Note(0, layers, text, [])
     if not text.folded:
         return blank._replace(time=split_last_time(whole)[1])
     try:
@@ -51,18 +60,18 @@ def read_note(place: int, written: str, names: Names, in_numbered_rows: bool = F
 
 def read_cells(place: int, written: str, names: Names) -> Note:
     """A line that was made of a table's cells. It has no decoration, and belongs to a round."""
+    if len(written) > limits.NOTE_LENGTH:
+        return _too_long(place, written)
     text = as_written(written)._replace(has_round=True)
-    if len(text.folded) > limits.NOTE_LENGTH:
-        return _too_long(place, text)
     try:
         return Note(place, [text], text, read_line(text, names))
     except InputError as error:
         return Note(place, [text], text, [], error.with_traceback(None))
 
 
-def _too_long(place: int, text: Bare) -> Note:
+def _too_long(place: int, written: str) -> Note:
     error = InputError(f"the line is over {limits.NOTE_LENGTH:,} characters long. Split it")
-    start = text.before(limits.NOTE_LENGTH + 1)
+    start = as_written(written[: 2 * limits.NOTE_LENGTH])
     return Note(place, [start], start, [], error)
 
 
@@ -78,7 +87,7 @@ def _read(note: Note, names: Names, in_numbered_rows: bool) -> Note:
 
 
 def _with_row_number(note: Note, text: Bare, names: Names, in_numbered_rows: bool) -> Note:
-    """A number with no mark after it may be a seat. It is a row's only if the deal had one."""
+    """A bare number before a seat's may be a seat too. It is a row's only if the deal had one."""
 
     def whole() -> Note:
         return note._replace(statements=read_line(text, names))
@@ -98,6 +107,8 @@ def _with_row_number(note: Note, text: Bare, names: Names, in_numbered_rows: boo
         return whole()
     except InputError:
         with suppress(InputError):
-            if (row := numbered()).statements[0].content.get("move", "deal") == "deal":
+            row, word = numbered(), cut_into_words(text.folded[number.end() :], names)[0]
+            is_named = not word.meanings.keys().isdisjoint(("NAME", "SEAT", "ALL"))
+            if is_named or row.statements[0].content.get("move", "deal") == "deal":
                 return row
         raise
