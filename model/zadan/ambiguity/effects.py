@@ -22,13 +22,10 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from zadan.ambiguity.sampling import Design, Measured
 from zadan.simulation.measures import LENGTHS, MEASURES
-from zadan.simulation.statistics import DIGITS, Estimate, mean_difference, rounded
-
-Numbers = NDArray[np.float64]
+from zadan.simulation.statistics import DIGITS, Estimate, Numbers, mean_difference, rounded
 
 _LEAST_CHANGE_OF_LENGTH = 0.05  # as a share of it: under one round in a usual game
 _LEAST_CHANGE_OF_SHARE = 0.02  # unless the share doubles

@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from zadan.game.profile import Profile
 from zadan.progress import Progress
 from zadan.simulation.measures import MEASURES, Experiment, moves_played, run_experiment
 from zadan.simulation.policies import PolicyFile, PolicySpec
+from zadan.simulation.statistics import Numbers
 from zadan.workers import stream
 
 SEED = 0
@@ -28,7 +28,7 @@ _TRIAL_GAMES = 3
 _COST_OF_A_FILE = 50  # a move of a user's policy, in moves of a compiled one
 
 # By policy, table, measure and game. A measure's value is the mean over the games.
-Measured = NDArray[np.float64]
+Measured = Numbers
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,6 @@ def _experiments(profiles: Sequence[Profile], design: Design) -> list[Experiment
     return [each for profile, seed in seeded for each in design.experiments(profile, seed)]
 
 
-def _measured(experiment: Experiment) -> list[NDArray[np.float64]]:
+def _measured(experiment: Experiment) -> list[Numbers]:
     samples = run_experiment(experiment)
     return [samples[name].by_game for name in MEASURES]

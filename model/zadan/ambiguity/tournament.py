@@ -7,17 +7,17 @@ control. The best replies to a table are the temperaments that no other clearly 
 
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from zadan.ambiguity.sampling import SEED
 from zadan.game.profile import Profile
 from zadan.progress import Progress
 from zadan.simulation.measures import Experiment, wins_among
 from zadan.simulation.policies import PANEL, BuiltIn
-from zadan.simulation.statistics import Estimate, mean_difference
+from zadan.simulation.statistics import Estimate, Numbers, mean_difference
 from zadan.workers import stream
 
 
@@ -39,9 +39,9 @@ def hold_tournament(
     profile: Profile, players: tuple[int, ...], games: int, executor: Executor, progress: Progress
 ) -> Tournament:
     pairings = list(product(PANEL, repeat=2))
-    tasks = [(profile, players, games, *pairing) for pairing in pairings]
+    results = stream(executor, partial(_wins, profile, players, games), pairings)
     wins = {}
-    for pairing, result in zip(pairings, stream(executor, _wins, tasks), strict=True):
+    for pairing, result in zip(pairings, results, strict=True):
         wins[pairing] = result
         progress("playing the temperaments against each other", len(wins), len(pairings))
 
@@ -53,9 +53,10 @@ def hold_tournament(
     return Tournament(games, tuple(match(*pairing) for pairing in pairings))
 
 
-def _wins(task: tuple[Profile, tuple[int, ...], int, str, str]) -> NDArray[np.float64]:
+def _wins(
+    profile: Profile, players: tuple[int, ...], games: int, pairing: tuple[str, ...]
+) -> Numbers:
     """The games of all the tables, one after another."""
-    profile, players, games, *temperaments = task
-    policy, rivals = (BuiltIn("sensible", PANEL[each]) for each in temperaments)
+    policy, rivals = (BuiltIn("sensible", PANEL[each]) for each in pairing)
     experiments = (Experiment(profile, count, policy, SEED, games) for count in players)
     return np.concatenate([wins_among(each, rivals).by_game for each in experiments])

@@ -171,7 +171,7 @@ def _is_moot(evidence: Evidence, question: str) -> bool:
 def _question(evidence: Evidence, question: Question, standing: Standing) -> Document:
     own, decisions = evidence.profile.readings[question.id], _decisions_on(evidence, question.id)
     unknown = [key for key, each in decisions.items() if each.same is None]
-    contrasts = [
+    contrasts: list[Document] = [
         {"reading": reading} | _contrast(each, evidence.placebo)
         for reading, each in _effects_on(evidence, question.id).items()
     ]
