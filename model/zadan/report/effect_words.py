@@ -181,7 +181,8 @@ def _gist(change: Entry) -> Text:
 
 
 def _percent(share: float) -> str:
-    return f"{share:.0%}"
+    """Never "100% fewer"."""
+    return f"{min(share, 0.99):.0%}"
 
 
 def _ends(change: Entry) -> list[Entry]:
