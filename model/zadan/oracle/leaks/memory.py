@@ -23,10 +23,10 @@ from zadan.oracle.leaks.parts import (
     Path,
     Step,
     cards_named,
-    entry_of,
     is_collection,
     members_of,
     parts_of,
+    seat_of,
     unpacked,
     words_in,
 )
@@ -62,18 +62,21 @@ class Memory:
         self._eggs: Sequence[int] = ()
         self._count = Count(0, 0)
         self._cards_by_value: dict[str, dict[Path, Hashable]] = defaultdict(dict)
+        self._in_this_pile: dict[tuple[str, Path], Hashable] = {}
+        self._no_ids: set[tuple[str, Path]] = set()
         self._own_cards: dict[Part, str] = {}
         self._sequences: dict[tuple[Path, str], _Sequence] = {}
         self._before_the_draw: dict[tuple[Path, str], _Sequence] = {}
 
-    def hear(self, view: Any, eggs: Sequence[int], count: Count) -> bool:
-        """Take in the seat's next view, and say whether it has changed."""
+    def hear(self, view: Any, eggs: Sequence[int], count: Count) -> None:
+        """Take in the seat's next view. Only what has changed in it is read."""
+        if count.shuffled_at != self._count.shuffled_at:
+            self._in_this_pile.clear()
         if count != self._count:
             self._before_the_draw = self._sequences.copy()
         self._eggs, self._count = eggs, count
         self.last_view, self._view = self._view, view
         self._read(view, self.last_view, (), None)
-        return bool(view != self.last_view)
 
     def parts_of(self, sent: Any, root: Hashable) -> list[Part]:
         """Its parts and, for each that may be an id, the cards that it has been seen with."""
@@ -115,23 +118,22 @@ class Memory:
         if value == old or len(path) > DEEPEST:
             return
         value, old = unpacked(value), unpacked(old)
-        if not isinstance(value, dict | list | str) or (isinstance(value, str) and value in CARDS):
-            self._note_value(value, path, card)
-            return
-        kinds = cards_named(value)
-        self._note_sequences(value, kinds, path)
         if is_collection(value):
+            self._note_sequences(value, cards_named(value), path)
             self._read_entries(value, old, (*path, Step.ANY))
-            return
-        if path and len(set(kinds)) == 1:
-            card = CARDS[kinds[0]]
-        if isinstance(value, dict):
+        elif isinstance(value, dict):
+            if path and (kinds := cards_named([*filter(_is_text, value.values())])):
+                card = _sole_card(kinds)
             for key, field in value.items():
                 before = old.get(key) if isinstance(old, dict) else None
                 self._read(field, before, (*path, key), card)
-        elif card is not None:
-            for word in {value, *words_in(value)}:
+        elif isinstance(value, str) and value not in CARD_WORDS:
+            self._note_sequences(value, kinds := cards_named(value), path)
+            card = _sole_card(kinds) if kinds else card
+            for word in dict.fromkeys([value, *words_in(value)]) if card is not None else ():
                 self._note_value(word, path, card)
+        else:
+            self._note_value(value, path, card)
 
     def _read_entries(self, collection: Any, old: Any, path: Path) -> None:
         before = dict(members_of(old)) if type(old) is type(collection) else {}
@@ -139,12 +141,10 @@ class Memory:
         for key, value in members_of(collection):
             if value == before.get(key):
                 continue
-            kinds, seat = cards_named(value), entry_of(key, value, size, self._players).seat
-            card: Hashable = None
-            if len(set(kinds)) == 1:
-                card = CARDS[kinds[0]]
-            elif seat is not None and seat != self._seat and self._eggs[seat] != NO_CARD:
-                card = CARDS[self._eggs[seat]]
+            card: Hashable = _sole_card(cards_named(value))
+            seat = seat_of(key, value, size, self._players)
+            if card is None and seat is not None and seat != self._seat:
+                card = None if self._eggs[seat] == NO_CARD else CARDS[self._eggs[seat]]
             self._read(value, before.get(key), path, card)
             if size > MOST_SEATS and isinstance(value, int | str):
                 card = value  # a catalogue, perhaps of codes
@@ -152,10 +152,15 @@ class Memory:
                 self._note_value(key, (*path, Step.KEY), card)
 
     def _note_value(self, value: Any, path: Path, card: Hashable) -> None:
-        if card is not None and _may_be_an_id(value):
-            cards = self._cards_by_value[str(value)]
-            if path in cards or len(cards) < _MOST_RECALLED:
-                cards[path] = card
+        """An id stands for one card until the next shuffle. A value that does not is no id."""
+        if card is None or not _may_be_an_id(value) or (text := str(value), path) in self._no_ids:
+            return
+        cards, key = self._cards_by_value[text], (text, path)
+        if self._in_this_pile.setdefault(key, card) != card:
+            self._no_ids.add(key)
+            cards.pop(path, None)
+        elif path in cards or len(cards) < _MOST_RECALLED:
+            cards[path] = card
 
     def _note_sequences(self, value: Any, kinds: list[int], path: Path) -> None:
         if kinds:
@@ -177,6 +182,14 @@ class Memory:
                 return
         if old or len(self._sequences) < _MOST_SEQUENCES:
             self._sequences[key] = _Sequence(items, self._count)
+
+
+def _sole_card(kinds: list[int]) -> str | None:
+    return CARDS[kinds[0]] if len(set(kinds)) == 1 else None
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str)
 
 
 def _may_be_an_id(value: Any) -> bool:

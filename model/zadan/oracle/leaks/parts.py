@@ -46,19 +46,13 @@ class Step(Enum):
     KEYS = ".keys"  # in their order
     TALLY = ""  # how many cards of each kind the part has
 
+    __hash__ = object.__hash__  # paths are hashed all the time, and an Enum's own is slow
+
 
 class Word(NamedTuple):
     """A step of a path, into a text."""
 
     place: int
-
-
-class Entry(NamedTuple):
-    """A member of an array, or of an object that is keyed by seats or ids."""
-
-    key: str | int
-    value: Any
-    seat: int | None  # that it seems to be about
 
 
 class Tally(tuple[int, ...]):
@@ -101,14 +95,14 @@ def is_collection(value: Any) -> bool:
     return isinstance(value, list)
 
 
-def entry_of(key: str | int, value: Any, size: int, players: int) -> Entry:
-    """Its seat is the one a field names, or else its place among as many as there are seats."""
-    if isinstance(value, dict):
-        for name in filter(_NAMES_A_SEAT.search, value):
-            if (seat := _seat_in(value[name], players)) is not None:
-                return Entry(key, value, seat)
+def seat_of(key: str | int, entry: Any, size: int, players: int) -> int | None:
+    """The one that an entry of a collection seems to be about: by a field, or else by its place."""
+    if isinstance(entry, dict):
+        for name in filter(_NAMES_A_SEAT.search, entry):
+            if (seat := _seat_in(entry[name], players)) is not None:
+                return seat
     is_by_seat = size == players or (isinstance(key, str) and size < players)
-    return Entry(key, value, _seat_in(key, players) if is_by_seat else None)
+    return _seat_in(key, players) if is_by_seat else None
 
 
 def _seat_in(value: Any, players: int) -> int | None:
@@ -127,60 +121,87 @@ def parts_of(view: Any, seat: int, players: int, root: Path = ()) -> list[Part]:
     parts: list[Part] = []
 
     def add(value: Any, path: Path) -> None:
-        value = unpacked(value)
+        if isinstance(value, str) and not value.isalpha():
+            value = unpacked(value)
         if not isinstance(value, dict | list):
             parts.append((path, value))
-            if not isinstance(value, str) or value.isalpha():
-                return
-            if len(words := words_in(value)) > 1:
-                places = range(len(words))[:_MOST_WORDS]
-                parts.extend(((*path, Word(at)), words[at]) for at in (*places, -1))
+            if isinstance(value, str) and not value.isalpha():
+                add_text(value, path)
         elif len(path) > DEEPEST:
             parts.append((path, str(value)))
         elif is_collection(value):
-            for step, entry in _steps_into(value, seat, players):
-                add(entry.value, (*path, step))
-                if isinstance(entry.key, str):
-                    parts.append(((*path, step, Step.KEY), entry.key))
+            add_collection(value, path)
         else:
             for key, field in value.items():
                 add(field, (*path, key))
             parts.append(((*path, Step.KEYS), " ".join(value)))
-        if tally := _tally(value):
-            parts.append(((*path, Step.TALLY), tally))
+            if tally := _counts_by_name(value):
+                parts.append(((*path, Step.TALLY), tally))
+
+    def add_text(text: str, path: Path) -> None:
+        if len(words := words_in(text)) > 1:
+            places = range(len(words))[:_MOST_WORDS]
+            parts.extend(((*path, Word(place)), words[place]) for place in (*places, -1))
+            add_tally(cards_named(text), path)
+
+    def add_collection(collection: Any, path: Path) -> None:
+        kinds = cards_named(collection)
+        for step, key, value in _entries(collection, seat, players, has_cards=bool(kinds)):
+            add(value, (*path, step))
+            if isinstance(key, str):
+                parts.append(((*path, step, Step.KEY), key))
+        add_tally(kinds, path)
+
+    def add_tally(kinds: list[int], path: Path) -> None:
+        if kinds:
+            parts.append(((*path, Step.TALLY), Tally(map(kinds.count, range(KINDS)))))
 
     add(view, root)
     return parts
 
 
-def _steps_into(collection: Any, seat: int, players: int) -> Iterator[tuple[Any, Entry]]:
-    members, size = members_of(collection), len(collection)
-    entries = [entry_of(*member, size, players) for member in members[-_MOST_ENTRIES:]]
-    own = next((entry for entry in reversed(entries) if entry.seat == seat), None)
-    if own:
-        yield Step.OWN, own
+def _entries(
+    collection: Any, seat: int, players: int, has_cards: bool
+) -> Iterator[tuple[Any, ...]]:
+    """Those worth a look, each with the step that leads to it, its key and its value."""
+    members, size, own = members_of(collection), len(collection), None
+    for member in reversed(members[-_MOST_ENTRIES:]):
+        if seat_of(*member, size, players) == seat:
+            yield Step.OWN, *(own := member)
+            break
     for place, member in enumerate(members[:_FIRST_ENTRIES]):
-        if not (own and size == players and own.key == member[0]):
-            yield place, Entry(*member, None)
-    if size != players:
-        for place in range(1, min(size, _LAST_ENTRIES) + 1):
-            yield -place, entries[-place]
-    if 1 < size <= 2 * players and cards_named(collection):
-        unnamed = [each for each in entries if each.value and not cards_named(each.value)]
+        if member is not own or size != players:
+            yield place, *member
+    # The news of a log is at its end.
+    if 1 < size != players and type(members[0][1]) is type(members[-1][1]):
+        for place in range(-1, -1 - (_LAST_ENTRIES if size > _FIRST_ENTRIES else 1), -1):
+            yield place, *members[place]
+    if has_cards and 1 < size <= 2 * players:
+        unnamed = [member for member in members if member[1] and not cards_named(member[1])]
         if len(unnamed) == 1 and unnamed[0] is not own:
-            yield Step.UNNAMED, unnamed[0]
+            yield Step.UNNAMED, *unnamed[0]
 
 
-def _tally(value: Any) -> Tally | None:
-    """A part may count cards by their names, or name each of them."""
-    if isinstance(value, dict) and value and all(type(each) is int for each in value.values()):
-        counts = [0] * KINDS
-        for key, count in value.items():
-            for kind in cards_named(key):
-                counts[kind] += count
-        return Tally(counts) if any(counts) else None
-    kinds = cards_named(value)
-    return Tally(map(kinds.count, range(KINDS))) if kinds else None
+def _counts_by_name(fields: dict[str, Any]) -> Tally | None:
+    """As in `{"duck": 3, "rotten": 1}`."""
+    counts = [0] * KINDS
+    for key, count in fields.items():
+        if type(count) is not int:
+            return None
+        for kind in cards_named(key):
+            counts[kind] += count
+    return Tally(counts) if any(counts) else None
+
+
+def news(value: Any, old: Any) -> Any:
+    """The value without the fields that it has in common with the old one."""
+    if value == old:
+        return None
+    if isinstance(value, dict) and isinstance(old, dict):
+        return {
+            key: news(part, old.get(key)) for key, part in value.items() if part != old.get(key)
+        }
+    return value
 
 
 def differing(one: Any, other: Any, path: Path = ()) -> Iterator[Path]:

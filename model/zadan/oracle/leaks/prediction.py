@@ -26,7 +26,7 @@ from zadan.oracle.judge import Finding, name_of, outcome_of
 from zadan.oracle.leaks.betting import Bookmaker, Sighting
 from zadan.oracle.leaks.hidden import SWAPPED, USED, WORN, Hidden, could_be, hidden_cards, leak
 from zadan.oracle.leaks.memory import LinedUp, Memory, Recalled
-from zadan.oracle.leaks.parts import Part, Path, name_of_part, parts_of, view_in
+from zadan.oracle.leaks.parts import Part, Path, name_of_part, news, parts_of, view_in
 from zadan.oracle.script import Exchange, GameLog, Junk, Observed, is_in_a_round
 from zadan.rules.pieces import KINDS, NO_CARD
 from zadan.rules.state import Rules
@@ -52,11 +52,18 @@ class _Example(NamedTuple):
     sent: dict[str, Any]
 
 
+class _Column(NamedTuple):
+    """The values at one path."""
+
+    values: list[Hashable]
+    sightings: list[Sighting]
+
+
 @dataclass
 class _Evidence:
-    """The sightings of one setting. A column has the values at one path, each with its sighting."""
+    """The sightings of one setting."""
 
-    columns: dict[Path, list[tuple[Hashable, Sighting]]] = field(default_factory=dict)
+    columns: dict[Path, _Column] = field(default_factory=dict)
     by_seat: Counter[int] = field(default_factory=Counter)
     shortest: _Example | None = None
 
@@ -64,9 +71,11 @@ class _Evidence:
         self.by_seat[seat] += 1
         for path, value in dict(parts).items():  # never two bets on one card
             if column := self.columns.get(path):
-                column.append((value, sighting))
+                values, sightings = column
+                values.append(values[-1] if value == values[-1] else value)  # one copy will do
+                sightings.append(sighting)
             elif len(self.columns) < _MOST_COLUMNS:
-                self.columns[path] = [(value, sighting)]
+                self.columns[path] = _Column([value], [sighting])
 
 
 class Predictor:
@@ -110,8 +119,10 @@ class Predictor:
 
         for at, (step, count, cards) in enumerate(hidden_cards(script, seat)):
             sent = _sent(step, game.answers[at], seat)
-            if _VIEW in sent and not memory.hear(sent[_VIEW], step.after.eggs, count):
-                sent = sent if step.outcome == "accepted" else sent | {_VIEW: None}
+            if _VIEW in sent:
+                memory.hear(sent[_VIEW], step.after.eggs, count)
+                if step.outcome == "refused":
+                    sent[_VIEW] = news(sent[_VIEW], memory.last_view)
             for hidden in cards if sent else ():
                 if hidden.drawn_at == at:
                     self.cards_examined += 1
@@ -132,10 +143,10 @@ class Predictor:
             for path, column in evidence.columns.items()
         ]
         for path, setting, column in sorted(columns, key=lambda each: _needs_memory(each[0])):
-            if bookmaker.is_beaten_by(*zip(*column, strict=True)):
+            if bookmaker.is_beaten_by(*column):
                 example = self._evidence[setting].shortest
                 assert example is not None
-                return _finding(path, setting, len(column), example)
+                return _finding(path, setting, len(column.values), example)
         return None
 
     def _add(
@@ -177,8 +188,7 @@ def _moments(step: Exchange, seat: int) -> Iterator[Hashable]:
 
 def _parts_at_a_draw(view: Any, hidden: Hidden, step: Exchange, memory: Memory) -> list[Part]:
     parts = memory.parts_of(view, _VIEW)
-    parts += memory.recall_own_cards(parts, hidden.card)
-    parts += memory.lined_up(hidden.place)
+    parts += [*memory.recall_own_cards(parts, hidden.card), *memory.lined_up(hidden.place)]
     if len(step.draws) == 1:  # it lay on top of the pile
         parts += memory.parts_of(memory.last_view, _LAST_VIEW)
     return parts

@@ -78,7 +78,7 @@ class RefusalWatch:
                 kind = step.clauses, step.move.kind, step.move.seat == _SEAT, unseen is None
                 if view != last and accepted and self._looked_at[kind] < _REFUSALS_A_KIND:
                     self._looked_at[kind] += 1
-                    self._note(game.script.cut(at + 1).log(), unseen or step, accepted, view)
+                    self._note(game.script.cut(at + 1).log(), unseen or step, accepted, last, view)
                 last, unseen = view, None
 
     def finding(self) -> Finding | None:
@@ -92,11 +92,13 @@ class RefusalWatch:
         ]
         return _finding(*min(faults, key=lambda each: len(each[1].game.moves))) if faults else None
 
-    def _note(self, game: GameLog, refused: Exchange, old: Any, new: Any) -> None:
+    def _note(self, game: GameLog, refused: Exchange, old: Any, last: Any, new: Any) -> None:
         for path in _changed_parts(old, new):
-            if path not in self._changes and len(self._changes) == _MOST_PARTS:
+            value = part_at(new, path)
+            has_room = path in self._changes or len(self._changes) < _MOST_PARTS
+            if not has_room or value == part_at(last, path):  # then an earlier refusal did it
                 continue
-            changes, value = self._changes[path], part_at(new, path)
+            changes = self._changes[path]
             known = changes.get(repr(value))
             if len(game.moves) < len(known.game.moves) if known else len(changes) < _MOST_VALUES:
                 changes[repr(value)] = _Change(game, refused, part_at(old, path), value)
