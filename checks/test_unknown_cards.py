@@ -1,4 +1,4 @@
-"""The three facts on which `replay` judges a `?`: see records/unknown_cards/families.py.
+"""The three facts on which `replay` judges a `?`: see records/unknown_cards/step.py.
 
 Each is tried on the steps of short games under mixed readings, with every egg on every seat. If an
 edit of the rules breaks one, that module must learn of the edit before a `?` can be trusted.

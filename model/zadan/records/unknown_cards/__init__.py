@@ -8,8 +8,8 @@ That set is astronomically large, and three things keep its description small.
    apart. After a smash, a card that scored is "chicken, quail, ostrich or rainbow", and stays so.
 2. The pile is not counted by kind. A `Stock` lists the open cards that have been drawn, and Hall's
    marriage theorem says whether the deck could have supplied them all (`stock`).
-3. States that differ only in their scores and their stock make one `Family`, and the rules take
-   each step once for all of it (`families`).
+3. States that differ only in their scores and their stock make one `Family` (`families`), and
+   the rules take each step for all of it at once (`step`).
 
 `possibilities` holds the families, and is all that a judge needs.
 """

@@ -14,7 +14,8 @@ from zadan.game.words import CARDS, PHASES
 from zadan.layout import clone, fields_of
 from zadan.records.compare import FIELDS, differences, expected_state, read_field
 from zadan.records.source import UNNOTED
-from zadan.records.unknown_cards.families import STAND_IN, Family, Step, join
+from zadan.records.unknown_cards.families import STAND_IN, Family, join
+from zadan.records.unknown_cards.step import COST_OF_A_RUN, Step
 from zadan.records.unknown_cards.stock import (
     ANY_EGG,
     EGGS,
@@ -32,7 +33,6 @@ from zadan.rules.view import used_shown
 # Work is counted, and not timed, so that a verdict never depends on the machine.
 MOST_WORK = 5_000_000  # sets of scores handled in one game, and
 WORK_A_MOVE = 3_000  # so many more for each of its moves
-_COST_OF_A_STATE = 30
 
 
 class Possibilities:
@@ -56,7 +56,7 @@ class Possibilities:
         return frozenset((each.key(), frozenset(each.rows.items())) for each in self._families)
 
     def after_move(self, rules: Rules, move: Move, draws: Sequence[str]) -> "Possibilities":
-        left = Possibilities(self._families, self._work - WORK_A_MOVE)._changed(_citing_nothing)
+        left = Possibilities(map(_citing_nothing, self._families), self._work - WORK_A_MOVE)
         left = left._after_step(rules, *to_step(move))
         for name in draws:
             left = left._after_step(rules, DRAW, NOBODY, *_cards_called(name))
@@ -67,9 +67,10 @@ class Possibilities:
         return Possibilities((each for each in self._families if test(each.state)), self._work)
 
     def where_legal(self, rules: Rules, move: Move, is_legal: bool = True) -> "Possibilities":
-        step = to_step(move)
-        families = (each for each in self._families if each.allows(rules, *step) == is_legal)
-        return Possibilities(families, self._work)
+        steps = (Step(each, rules, *to_step(move), self._spend) for each in self._families)
+        return Possibilities(
+            (each.family for each in steps if each.is_legal() == is_legal), self._work
+        )
 
     def where_wears(self, seat: int, egg: str) -> "Possibilities":
         def wearing(family: Family) -> Iterator[Family]:
@@ -157,7 +158,8 @@ class Possibilities:
     ) -> "Possibilities":
         def outcomes(family: Family) -> Iterator[Family]:
             for card in cards:
-                yield from Step(family, rules, move, seat, card, self._spend).outcomes()
+                step = Step(family, rules, move, seat, card, self._spend)
+                yield from step.outcomes() if step.is_legal() else ()
 
         return self._changed(outcomes)
 
@@ -186,7 +188,7 @@ class Possibilities:
             )
             for scores, stocks in family.rows.items():
                 for stock in chain.from_iterable(map(Stock.each_choice, stocks)):
-                    self._spend(_COST_OF_A_STATE)
+                    self._spend(COST_OF_A_RUN)
                     if stock.can_supply(known.cards):
                         yield Family(known.state, {scores: frozenset([stock])}).example()
 
@@ -217,10 +219,10 @@ def _cards_called(name: str) -> list[int | Card]:
     return [kind if kind == UNLUCKY else Card(0, 1 << kind)]
 
 
-def _citing_nothing(family: Family) -> list[Family]:
+def _citing_nothing(family: Family) -> Family:
     state = clone(family.state)
     state.cited = {}
-    return [Family(state, family.rows)]
+    return Family(state, family.rows)
 
 
 def _sure(values: Iterable[Any], unsure: int) -> Any:
