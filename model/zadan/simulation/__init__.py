@@ -1,7 +1,9 @@
-"""Playing many games, and measuring them.
+"""Playing many games, and measuring them. Read it in this order:
 
-`policies` names the players and `strategies` is how the built-in ones think. `play` is the compiled
-loop, with its random numbers from `chance`; `agents` seats players written in Python at it.
-`measures` says what is measured and `statistics` how sure the figure is. `summary` and `sweep` do
-the work of the two verbs, and `monitoring` follows claims through the games.
+- `policies` names the players, and `strategies` is how the built-in ones think.
+- `play` is the compiled loop, with its random numbers from `chance`. `agents` has the players that
+  are Python objects.
+- `measures` says what is measured, and `statistics` how sure a figure is.
+- `summary` does the work of `zadan simulate`, and `monitoring` follows claims through its games.
+- `sweep` does that of `zadan sweep`, over a `grid` of variants, whose `dead_ends` it settles.
 """
