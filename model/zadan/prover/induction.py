@@ -231,7 +231,7 @@ class Induction:
         for answers in decide(batches(), first_try, self.context.executor):
             case = cases.popleft()
             if self._checks_premises:
-                self.premises[case.players, case.name] = answers.pop()
+                self.premises[case.players, case.name] = answers.pop(0)
             yield from self._failures_in(case, dict(zip(case.goals, answers, strict=True)))
             self._checked += 1
             self._show_progress()
@@ -296,7 +296,7 @@ class Induction:
             Goal(x, part.claim.id, _counts_cards(system, part)) for part, x in case.goals.items()
         ]
         if self._checks_premises:
-            goals.append(Goal(False, needs_sums=True))
+            goals.insert(0, Goal(False, needs_sums=True))  # `sat` if the premises can be true
         return Obligations(goals, *case.assumptions)
 
     def _failures_in(
