@@ -12,7 +12,7 @@ from zadan.oracle import conform
 from zadan.oracle.judge import REQUIRED_FIELDS
 from zadan.oracle.protocol import Features
 from zadan.oracle.server import ReferenceEngine
-from zadan.records.profile_sets import EVERY_PROFILE, by_reading, nearest
+from zadan.records.open_readings import EVERY_PROFILE, by_reading, nearest
 
 
 class FiveFields(ReferenceEngine):

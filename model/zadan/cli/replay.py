@@ -255,7 +255,7 @@ def _closing_lines(
     if judgement.last and not judgement.errors:
         told = [teller.say("by-the-rules", judged=judged)]
         if judgement.games == 1:
-            phase = judgement.last.state().get("phase", teller.say("unknown-phase"))
+            phase = teller.say(f"phase-{judgement.last.state().get('phase', 'unknown')}")
             told.append(teller.say("last-phase", phase=phase))
         yield teller.say("space").join(told)
     elif keep_going:

@@ -24,6 +24,7 @@ RULE_TERMS = {
     term for term in (*QUESTIONS, *_READINGS, *HOUSE_RULES, *NAMED_PROFILES) if "-" in term
 }
 
+_WORD_START, WORD_END = "(?<![a-zà-ɏ])", "(?![a-zà-ɏ])"  # Chinese has no spaces, so not `\b`
 _PLAYER = "\0"  # stands for a name
 _PLAYERS = re.compile(r"(\d+|[a-z]+|\w) ?(?:players|people|人)")
 _HOSTS = re.compile(
@@ -43,7 +44,7 @@ def any_of(words: Sequence[str]) -> str:
     longest_first = sorted(words, key=len, reverse=True)
     return "|".join(
         re.sub(r"(?<=\w)(\\[- ]|_)(?=\w)", "[-_ ]+", re.escape(word))
-        + "(?![a-z])" * word[-1].isascii() * word[-1].isalpha()
+        + WORD_END * word[-1].isascii() * word[-1].isalpha()
         for word in longest_first
     )
 
@@ -54,7 +55,7 @@ def what_counts_in(text: str, names: Sequence[str] = (), players: int = 0) -> st
     text = fold(text)
     named = None
     for name in sorted(names, key=len, reverse=True):
-        whole = rf"(?<![a-z]){re.escape(fold_in_place(name))}(?![a-z])"
+        whole = rf"{_WORD_START}{re.escape(fold_in_place(name))}{WORD_END}"
         if not name.isdecimal() and re.search(whole, text):
             text, named = re.sub(whole, _PLAYER, text), name
     if found := scores.search(text):
@@ -85,9 +86,9 @@ def _patterns() -> tuple[re.Pattern[str], ...]:
     words = [*lists["of-the-game"], *MOVE_WORDS, *QUESTIONS, *RULE_TERMS]
     words += [word for rule in HOUSE_RULES.values() for word in (rule.id, rule.setting.zh)]
     of_the_game = rf"""
-        (?<![a-z\d])\d+ | (?<![a-z])(?:{any_of(words)}|{english}) | \w\s*[=>]\s*\S | [{{}}]
+        (?<![a-z\d])\d+ | {_WORD_START}(?:{any_of(words)}|{english}) | \w\s*[=>]\s*\S | [{{}}]
         | {chinese}[分比] | [到比]{chinese} | 第{chinese}名?$"""
     # After such a word, what looks like a time or a date is a score.
     scores = rf"(?:{any_of(lists['scores'])})\D*\d\d?(?:[-:/]\d\d?)+(?![-:/\d])"
-    card = rf"(?<![a-z])(?:{any_of(list(CARD_WORDS))})"
+    card = rf"{_WORD_START}(?:{any_of(list(CARD_WORDS))})"
     return tuple(re.compile(each, re.VERBOSE) for each in (scores, harmless, of_the_game, card))

@@ -22,8 +22,7 @@ from zadan.oracle.run import Run
 from zadan.oracle.runner import Runner
 from zadan.oracle.script import Exchange, Script, header_step, script_of, take
 from zadan.oracle.transports import Interrupted, TransportError
-from zadan.records.open_readings import FittingProfiles, frozen
-from zadan.records.profile_sets import EVERY_PROFILE, ProfileSet, nearest
+from zadan.records.open_readings import EVERY_PROFILE, FittingProfiles, ProfileSet, frozen, nearest
 from zadan.rules.pieces import KINDS, is_ordinary
 from zadan.rules.state import Rules, State
 

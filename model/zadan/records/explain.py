@@ -15,8 +15,13 @@ from zadan.errors import InputError
 from zadan.game.profile import Overrides
 from zadan.progress import Progress, silent
 from zadan.records.games import Sorted
-from zadan.records.open_readings import FittingProfiles
-from zadan.records.profile_sets import EVERY_PROFILE, ProfileSet, by_reading, nearest
+from zadan.records.open_readings import (
+    EVERY_PROFILE,
+    FittingProfiles,
+    ProfileSet,
+    by_reading,
+    nearest,
+)
 from zadan.records.reader import LogFile
 from zadan.records.referee import Judged, Referee
 from zadan.records.replay import Judgement, judge

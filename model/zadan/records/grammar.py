@@ -11,6 +11,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from zadan import catalog
@@ -18,9 +19,9 @@ from zadan.catalog import CLAUSES, QUESTIONS
 from zadan.errors import InputError
 from zadan.game.lines import Line
 from zadan.game.profile import HOUSE_RULES
-from zadan.game.titles import NAMED_PROFILES, any_of, words_of
+from zadan.game.titles import NAMED_PROFILES, WORD_END, any_of, words_of
 from zadan.game.words import CARD_WORDS, PHASES
-from zadan.records.parse import no_such_player, read_names, same_name
+from zadan.records.parse import OUTCOMES, no_such_player, read_names, same_name
 from zadan.records.source import UNNOTED
 from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS
 from zadan.text.decorations import ROUND, Bare, as_written, fold_in_place, without_comment
@@ -152,7 +153,7 @@ def name_patterns(names: Names) -> list[re.Pattern[str]]:
     folded = [fold_in_place(name).rstrip(".") or name for name in names]
     if twice := next((name for name in folded if folded.count(name) > 1), None):
         raise same_name(twice)
-    ends = [r"(?![a-z\d])" if name[-1].isdigit() else "(?![a-z])" for name in folded]
+    ends = [r"(?![a-z\d])" if name[-1].isdigit() else WORD_END for name in folded]
     return [
         re.compile(r"\s+".join(map(re.escape, name.split())) + end * name[-1].isascii())
         for name, end in zip(folded, ends, strict=True)
@@ -195,48 +196,47 @@ def _words_at(text: str, start: int, names: Names) -> Iterator[tuple[int, Mappin
 _MOVE_FORMS = ("deal", "deal-by-name", "propose", "agree", "all-agree", "swap", "guess")
 _WHO = ("NAME", "SEAT", "NUMBER")
 _CARDS = ("CARD", "UNLUCKY", "UNNOTED")
-_NOT_KEYWORDS = (*_WHO, *_CARDS)
+_PLAIN = ("players", "人数", "scores", "分数")
+
+
+class _Taken(NamedTuple):
+    kind: str
+    value: Any
+    text: str
 
 
 class _Phrase:
-    """The words that one form took, each with the kind that it was taken as."""
+    """The words that one form took, each as the kind that the form asked for."""
 
     def __init__(self, match: Match, words: Sequence[Word], names: Names) -> None:
-        self.form = match.form
-        self.kinds = [kind for kind, _ in match.path]
-        self.words = [words[place] for _, place in match.path]
-        self.values = [word.meanings[kind] for kind, word in self._taken()]
-        self.names = names
-        has_fillers = any(FILLER in word.meanings for word in words)
-        is_a_setting = self.words[0].text in ("players", "人数", "scores", "分数")
-        self.is_plain = is_a_setting and set(self.kinds[1:]) == {"NUMBER"} and not has_fillers
-
-    def _taken(self) -> Iterator[tuple[str, Word]]:
-        return zip(self.kinds, self.words, strict=True)
+        self.form, self.names = match.form, names
+        self.taken = [
+            _Taken(kind, words[at].meanings[kind], words[at].text) for kind, at in match.path
+        ]
+        self.kinds = {each.kind for each in self.taken}
+        self.is_plain = self.taken[0].text in _PLAIN and not any(
+            each.meanings.keys().isdisjoint((BREAK, "NUMBER")) for each in words[1:]
+        )
 
     def all(self, *kinds: str) -> list[Any]:
-        return [value for kind, value in zip(self.kinds, self.values, strict=True) if kind in kinds]
+        return [each.value for each in self.taken if each.kind in kinds]
 
-    def seats(self, *kinds: str) -> list[int]:
+    def seats(self) -> list[int]:
         """Beside names such as "1", a seat's number could be read in two ways."""
-        for kind, word in self._taken():
-            if kind == "NUMBER" and kind in (kinds or _WHO) and any(map(str.isdecimal, self.names)):
-                raise no_such_player(word.text, self.names)
-        return self.all(*(kinds or _WHO))
+        if "NUMBER" in self.kinds and any(map(str.isdecimal, self.names)):
+            raise no_such_player(str(self.all("NUMBER")[0]), self.names)
+        return self.all(*_WHO)
 
     def statements(self, earlier: Sequence[Statement]) -> Iterator[Statement]:
-        language = language_of(
-            "".join(word.text for kind, word in self._taken() if kind not in _NOT_KEYWORDS)
-        )
+        keywords = (each.text for each in self.taken if each.kind not in (*_WHO, *_CARDS))
+        language = language_of("".join(keywords))
         for role, content in self._meaning(earlier):
             yield Statement(role, content, language, self.is_plain)
 
     def _meaning(self, earlier: Sequence[Statement]) -> Iterator[tuple[Any, Line]]:
         match self.form:
             case form if form in _MOVE_FORMS:
-                claims = {
-                    kind.lower(): True for kind in self.kinds if kind in ("REFUSED", "MISDEAL")
-                }
+                claims = {each: True for each in OUTCOMES if each.upper() in self.kinds}
                 yield from (("move", move | claims) for move in self._moves(earlier))
             case "outcome":
                 mover = {"seat": self.seats()[0]} if self.seats() else {}
@@ -270,7 +270,7 @@ class _Phrase:
                 # As in "Bo swaps quail, and proposes duck".
                 last_mover = earlier[-1].content.get("seat") if earlier else None
                 if (seat := next(iter(self.seats()), last_mover)) is None:
-                    raise _no_mover(self.words[0].text)
+                    raise _no_mover(self.taken[0].text)
                 yield {"move": "propose", "seat": seat, "egg": cards[0]}
             case "agree":
                 yield from ({"move": "agree", "seat": seat} for seat in self.seats())
@@ -290,24 +290,15 @@ class _Phrase:
 
     def _names_the_old_egg(self) -> bool:
         """`swaps rainbow for quail` does, and `swaps unlucky, draws quail` does not."""
-        rest = [kind for kind in self.kinds if kind in (*_CARDS, "FOR", "DRAWS")]
+        rest = [each.kind for each in self.taken if each.kind in (*_CARDS, "FOR", "DRAWS")]
         if len(rest) < 3 or rest[0] not in _CARDS:
             return False
         is_a_redraw = self.all(*_CARDS)[0] in ("unlucky", UNNOTED)
         return rest[1] == "FOR" or (rest[1] == "DRAWS" and not is_a_redraw)
 
     def _cards_by_seat(self) -> dict[int, list[str]]:
-        steps = [
-            (k in _CARDS, v)
-            for k, v in zip(self.kinds, self.values, strict=True)
-            if k in _NOT_KEYWORDS
-        ]
-        hands: list[list[str]] = []
-        for index, (is_card, value) in enumerate(steps):
-            if is_card and (index == 0 or not steps[index - 1][0]):
-                hands.append([])
-            if is_card:
-                hands[-1].append(value)
+        runs = groupby(self.taken, key=lambda each: each.kind in _CARDS)
+        hands = [[each.value for each in run] for are_cards, run in runs if are_cards]
         return _each_once(self.seats(), hands)
 
     def _counts(self) -> dict[str, int]:
@@ -315,12 +306,11 @@ class _Phrase:
 
     def _value(self, field: str) -> Any:
         """Of a field of the state."""
-        eggs = [
-            None if kind == "NONE" else v for kind, v in zip(self.kinds, self.values, strict=True)
-        ]
+        listed = self.taken[2:]  # after `expect FIELD`
+        eggs = [None if each.kind == "NONE" else each.value for each in listed]
         match field:
             case "scores":
-                seats, scores = self.seats("NAME", "SEAT"), self.all("NUMBER")
+                seats, scores = self.all("NAME", "SEAT"), self.all("NUMBER")
                 return _each_once(seats, scores) if seats else scores
             case "phase":
                 return next(iter(self.all("PHASE")), "over")
@@ -331,16 +321,15 @@ class _Phrase:
             case "pile" | "used_shown":
                 return self._counts()
             case "proposal":
-                return eggs[2]
+                return eggs[0]
             case "eggs":
-                return eggs[2:]
+                return eggs
             case "seen":
-                rows: list[list[str | None]] = [[]]
-                for egg in eggs[2:]:
-                    rows.append([]) if egg == "/" else rows[-1].append(egg)
-                return rows
+                return [
+                    list(row) for is_a_row, row in groupby(eggs, lambda egg: egg != "/") if is_a_row
+                ]
         choices: list[str] = []
-        for kind, value in list(zip(self.kinds, self.values, strict=True))[2:]:
+        for kind, value, _ in listed:
             if kind != "NONE":
                 choices.append(f"{choices.pop()} {value}" if kind == "CARD" else kind.lower())
         return choices

@@ -76,7 +76,13 @@ _OTHER_NAMES = (
 )
 _NAMES_A_RESULT = re.compile("score|winner")
 _NO_CLAIM = {"refused": (False, ""), "state": ("ok", "accepted")}  # they say what any move says
-_TELLING = {"scores", "winners", "winner", "readings", "house", "draws", *_RULES}
+# Within a value of the writer's own. The fields left out are also words of any program.
+_TELLING = {*FIELDS, *_RULES, "winner", "readings", "house", "draws"} - {
+    "phase",
+    "turn",
+    "out",
+    "seen",
+}
 _MAY_BE_NULL = ("turn", "proposal", "unlucky")
 _ONLY_IN = {
     "egg": ("propose", "guess"),
@@ -179,7 +185,7 @@ def _would_fit(key: str, value: Any) -> bool:
         table, id = _RULES[key]
         return value in QUESTIONS[id].reading_ids if table == "readings" else type(value) is not str
     if key == "state" and type(value) is dict:
-        return not FIELDS.keys().isdisjoint(value)
+        return any(name in FIELDS or _NAMES_A_RESULT.search(str(name)) for name in value)
     return type(value) in (_SETTINGS | _OF_A_MOVE | _OF_A_STATE).get(key, ())
 
 

@@ -1,20 +1,70 @@
 """Playing one game under many profiles at once, to see which of them fit it.
 
-The profiles share one position until a rule asks for a reading on which they differ. There they
-fork, and they join again when their positions are the same.
+A set of profiles is an integer, with one bit for each mix of readings. The profiles share one
+position until a rule asks for a reading on which they differ. There they fork, and they join again
+when their positions are the same.
 """
 
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from dataclasses import asdict
+from functools import cache
+from math import prod
 from operator import attrgetter
 from typing import Any, Generic, TypeVar, cast
 
 from zadan.catalog import QUESTIONS
 from zadan.layout import fields_of
-from zadan.records.profile_sets import ProfileSet, by_reading
 from zadan.rules.state import Rules, State
 
 P = TypeVar("P")
+
+# Sets of profiles
+
+ProfileSet = int
+
+_COUNT = prod(len(question.readings) for question in QUESTIONS.values())
+EVERY_PROFILE: ProfileSet = (1 << _COUNT) - 1
+
+
+@cache
+def by_reading() -> dict[str, list[ProfileSet]]:
+    """For each question, the profiles that take each of its readings.
+
+    A profile's bit has the readings as the digits of its position.
+    """
+    sets, run = {}, 1
+    for question in QUESTIONS.values():
+        choices = len(question.readings)
+        period = "0" * run * (choices - 1) + "1" * run
+        first = int(period * (_COUNT // len(period)), 2)
+        sets[question.id] = [first << (run * number) for number in range(choices)]
+        run *= choices
+    return sets
+
+
+def nearest(profiles: ProfileSet, readings: Mapping[str, str]) -> dict[str, str] | None:
+    """The fewest changes that turn `readings` into one of `profiles`. None if there are none.
+
+    A question that `readings` leaves out is changed in any case.
+    """
+    # within[n]: the profiles that differ from `readings` in at most n of the questions so far.
+    within = [profiles] * (len(QUESTIONS) + 1)
+    for question, reading in readings.items():
+        same = by_reading()[question][QUESTIONS[question].reading_ids.index(reading)]
+        within = [each & same | fewer for each, fewer in zip(within, [0, *within], strict=False)]
+    closest = next(filter(None, within), 0)
+    if not closest:
+        return None
+    chosen = closest & -closest
+    return {
+        question: reading
+        for question, sets in by_reading().items()
+        for reading, taken_by in zip(QUESTIONS[question].reading_ids, sets, strict=True)
+        if taken_by & chosen and reading != readings.get(question)
+    }
+
+
+# Playing under them
 
 _values = attrgetter(*(f.name for f in fields_of(State) if not f.indexed_by))
 _arrays = attrgetter(*(f.name for f in fields_of(State) if f.indexed_by and not f.is_log))

@@ -29,6 +29,7 @@ from zadan.text.decorations import bare
 SkipIn = Callable[[str, int, str], None]  # as `Skip`, with the file first
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
+_PIPE_SIZE = 2**16
 _TYPED_HEADER = re.compile(r"players\b(?! (of|at|in|from) )|人数|玩家[:\s]")
 
 
@@ -64,7 +65,7 @@ class LogFile:
                     return
                 copy = (self._copies or stack).enter_context(TemporaryFile())
                 self._pipe = _CopiedPipe(stream, copy)
-                yield io.BufferedReader(self._pipe)
+                yield io.BufferedReader(self._pipe, _PIPE_SIZE)
             else:
                 self._pipe.copy.seek(0)
                 yield cast(BinaryIO, self._pipe.copy)

@@ -28,7 +28,7 @@ from zadan.records.grammar import Names, Word, cut_into_words, states_a_result
 from zadan.records.parse import seat_of
 from zadan.records.source import Skip
 from zadan.records.typed_line import read_note
-from zadan.text.decorations import bare, fold_in_place, without_comment
+from zadan.text.decorations import bare, fold_in_place, without_colours, without_comment
 from zadan.text.forms import BREAK, FILLER
 from zadan.text.spelling import Unclear, closest, number_in, quote
 
@@ -96,6 +96,8 @@ class Table:
     def game_of(self, cells: Sequence[str]) -> int | str | None:
         """`2`, `Game 2` and `第二局` are one game."""
         for name in self._under("game", cells):
+            if re.fullmatch(r"#?n/a|#[a-z/0]+[!?]|nan", name, re.IGNORECASE):
+                raise InputError(f"{quote(name)} is a spreadsheet's error, and names no game")
             heading = bare(name)
             number = number_in(fold_in_place(name)) or (not heading.folded and heading.game)
             return number if number and not name.startswith("0") else name
@@ -173,7 +175,7 @@ def _split(lines: Iterator[str], delimiter: str) -> list[str]:
         cells = [cell.replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", row)]
     else:
         cells = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
-    return [" ".join(cell.split()) for cell in cells]
+    return [" ".join(without_colours(cell).split()) for cell in cells]
 
 
 # Headings

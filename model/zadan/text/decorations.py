@@ -38,7 +38,7 @@ _GAME = _heading("game", "局|盘|场")
 
 _OPENER = re.compile(
     rf"""
-    ```\w*\s*$ | \s+ | ["'|,;:*+=_>•·●○◦▪■‣→]+ | ~++(?![^~]+~) | -+(?!\d) | \[[x\ ]\]
+    ```\w*\s*$ | sep=.?$ | \s+ | ["'|,;:*+=_>•·●○◦▪■‣→]+ | ~++(?![^~]+~) | -+(?!\d) | \[[x\ ]\]
     | [\[(]?{TIMESTAMP}[\])]?
     | [\[(【]?(?: (?P<game>{_GAME}) | (?P<round>{ROUND}) )[\])】.]?
     | (?P<item> [\[(]\d+[\])] | \d+\) | \d+\.(?!\d++[\x00-\x7f]|\d+$) | \#\d+[.)]? | [①-⑳] )
@@ -50,13 +50,8 @@ _TIME_AT_THE_END = re.compile(
 )
 # A `#` before a number or a cell's border opens no comment: that would hide a move.
 _COMMENT = re.compile(r"""^[\s"]*[#＃](?!\d|\s*[|,;]|\t)|\s[#＃](?=$|\s(?!\s*\|))""")
-_NOISE = re.compile(
-    r"""
-    \x1b\[[\d;]{0,20}m  # a terminal's colours
-    | \#(?=(?:N/A|[A-Z/0]{3,8}[!?])"?\s*[,;|\t]+\s*[^,;|\s])  # a cell's error is no comment either
-    """,
-    re.VERBOSE,
-)
+# Nor does the `#` of a spreadsheet's error, such as `#N/A`.
+_CELL_ERROR = re.compile(r'#(?=(?:N/A|[A-Z/0]{3,8}[!?])"?\s*[,;|\t]+\s*[^,;|\s])')
 
 
 class Bare(NamedTuple):
@@ -94,8 +89,13 @@ def as_written(text: str) -> Bare:
     return Bare(written, fold_in_place(written))
 
 
+def without_colours(text: str) -> str:
+    """Those of a terminal, from which a log was copied."""
+    return re.sub(r"\x1b\[[\d;]{0,20}m", "", text) if "\x1b" in text else text
+
+
 def without_comment(text: str) -> str:
-    text = _NOISE.sub("", text)
+    text = _CELL_ERROR.sub("", without_colours(text))
     comment = _COMMENT.search(text)
     return text[: comment.start()] if comment else text
 
