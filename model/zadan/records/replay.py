@@ -135,7 +135,7 @@ def judge(
                     unchecked.add(name)
                     judgement.skip(game.file, judged.number, f"{name}, outside its phases")
             if not judged.fault:
-                if not game.is_over and referee.has_ended():
+                if referee.has_ended() and game.is_running:
                     game.is_over = True
                     judgement.unfinished -= 1
                 continue
@@ -160,8 +160,7 @@ def _begin(
 
 
 def _give_up(game: GameLabel, judgement: Judgement) -> None:
-    if game.referee and not game.is_over:
-        judgement.unfinished -= 1
+    judgement.unfinished -= game.is_running
     game.referee, game.is_given_up = None, True
 
 

@@ -44,3 +44,8 @@ class GameLabel:
     referee: Any = None
     is_over: bool = False  # so that it is soon forgotten
     is_given_up: bool = False  # at a fault, or at a line that cannot be read
+
+    @property
+    def is_running(self) -> bool:
+        """Whether it is being judged, and has not come to its end."""
+        return self.referee is not None and not self.is_over
