@@ -14,6 +14,7 @@ from zadan.rules.pieces import (
     DEALING,
     DRAW,
     GUESS,
+    KINDS,
     OVER,
     PROPOSE,
     RAINBOW,
@@ -111,7 +112,7 @@ def count_endings(before, step, after, rules, notes):
 
 def pile_size(game):
     size = 0
-    for kind in range(7):
+    for kind in range(KINDS):
         size += game.pile[kind]
     return size
 

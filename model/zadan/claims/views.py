@@ -61,7 +61,9 @@ def seen_by(game: State, rules: Rules, seat: int) -> State:
 def a_view_ignores_unseen_cards(game: State, rules: Rules, history: History) -> bool:
     """A seat's view is the same whatever its own eggs, the pile and the face-down cards are."""
     for seat in range(rules.players):
-        if seen_by(game, rules, seat) != seen_by(plain_twin(game, rules, seat), rules, seat):
+        twin = plain_twin(game, rules, seat)
+        hide_from(twin, rules, seat)
+        if seen_by(game, rules, seat) != twin:
             return False
     return True
 

@@ -5,6 +5,7 @@ assumes what the first has proved. Whatever either leaves open goes to `settling
 its verdict as soon as its own conjectures, and those of the claims that it rests on, are settled.
 """
 
+import linecache
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -40,7 +41,6 @@ from zadan.prover.settling import (
     failures_of,
     search,
     settle,
-    sources_in_memory,
     strengthen_or_search,
 )
 from zadan.prover.system import CASES, bears_on
@@ -92,7 +92,7 @@ def prove(
 def _texts_of(claims: Sequence[Claim]) -> list[object]:
     """Warnings name lines, so a proof is stale even if a comment has moved them."""
     files = {part.__code__.co_filename for claim in claims for _, part in claim.parts}
-    return [(file, lines) for file, lines in sources_in_memory().items() if file in files]
+    return [(file, linecache.getlines(file)) for file in sorted(files)]
 
 
 def _prove(

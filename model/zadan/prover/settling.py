@@ -161,7 +161,7 @@ def _run_each(
         results = ((each, _run(stage, induction, each)) for each in conjectures)
     else:
         # A user's functions cannot be imported by a worker, so they travel whole, with their text.
-        task = partial(_run_pickled, sources_in_memory())
+        task = partial(_run_pickled, _sources_in_memory())
         packed = {x: cloudpickle.dumps((stage, induction.portable(), x)) for x in conjectures}
         tasks = {executor.submit(task, call): each for each, call in packed.items()}
         results = ((tasks[each], each.result()) for each in as_completed(tasks))
@@ -193,7 +193,7 @@ def _run_pickled(sources: Mapping[str, list[str]], call: bytes) -> tuple[Attempt
     return _run(*pickle.loads(call))
 
 
-def sources_in_memory() -> dict[str, list[str]]:
+def _sources_in_memory() -> dict[str, list[str]]:
     """The text of each file that was run from memory, as a user's file of claims is."""
     return {
         file: linecache.getlines(file) for file, x in linecache.cache.items() if x[1:2] == (None,)
