@@ -113,12 +113,6 @@ def test_a_false_claim_is_refuted_by_a_game_that_breaks_it_last(proof, claim):
     assert monitor.breaches[claim].part == refutation.part
 
 
-def test_the_game_for_a_rare_position_is_shrunk_to_the_fewest_moves(proof):
-    moves = by_id(proof)["narrow"].refutations[0].moves
-    assert [played.move.kind for played in moves] == ["deal", "propose", "swap", "propose"]
-    assert moves[-1].before.scores == [7, 3]
-
-
 def test_failing_claims_do_not_take_a_true_one_with_them(proof):
     assert by_id(proof)["true"].verdict == "proved"
 

@@ -39,9 +39,7 @@ from zadan.prover.settling import (
     Finding,
     Stage,
     failures_of,
-    search,
     settle,
-    strengthen_or_search,
 )
 from zadan.prover.system import CASES, bears_on
 from zadan.prover.vacuity import unreached_conditions
@@ -50,7 +48,7 @@ from zadan.search.traces import Draft
 from zadan.symbolic.solvers import SolverChoice
 
 _BUILT_IN = with_foundations((*LEMMAS, *EVERY_CLAIM))
-_STAGES = (partial(search, QUICK), partial(strengthen_or_search, DEEP))
+_STAGES = (Stage(QUICK), Stage(DEEP, infers=True))
 
 
 def prove(
@@ -148,10 +146,10 @@ def _stages_for_built_in(base: Induction, asked: Sequence[Conjecture]) -> list[S
 
     One broken rule makes many of them fail, if only for want of a premise, so they share a budget.
     """
-    stages: list[Stage] = [partial(search, SAMPLE)]
+    stages = [Stage(SAMPLE)]
     failing = sum(bool(failures_of(each, base)) for each in asked)
     if failing and all(each.values is not None for each in base.failures):
-        stages.append(partial(search, Effort(beam=DEEP.beam // max(2 * failing, 4))))
+        stages.append(Stage(Effort(beam=DEEP.beam // max(2 * failing, 4))))
     return stages
 
 

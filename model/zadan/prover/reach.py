@@ -25,7 +25,7 @@ from zadan.prover.game_search import confirmed, draft_of
 from zadan.prover.induction import Induction
 from zadan.prover.results import FoundGame, Reach
 from zadan.prover.scope import Scope
-from zadan.prover.settling import DEEP, QUICK, Finding, search, settle, strengthen_or_search
+from zadan.prover.settling import DEEP, QUICK, Finding, Stage, settle
 from zadan.prover.verdicts import Verdicts
 from zadan.search.finder import play_on, random_opening
 from zadan.search.players import Wanderer
@@ -35,8 +35,8 @@ from zadan.workers import stream
 # Short games come first, so that a witness is short without being shrunk.
 _GAME_LENGTHS = (3,) * 30 + (8,) * 20 + (25,) * 10
 _STAGES = (
-    partial(search, QUICK._replace(sampling=0, shrinking=0)),
-    partial(strengthen_or_search, DEEP._replace(shrinking=0)),
+    Stage(QUICK._replace(sampling=0, shrinking=0)),
+    Stage(DEEP._replace(shrinking=0), infers=True),
 )
 _KIND = "witnesses"
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import as_completed
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import cloudpickle
 
@@ -33,6 +33,11 @@ QUICK = Effort(sampling=2_000, beam=1_000_000_000)
 DEEP = Effort(beam=10_000_000_000)
 
 
+class Stage(NamedTuple):
+    effort: Effort  # of its search for a game
+    infers: bool = False  # whether it first tries to infer invariants
+
+
 @dataclass(frozen=True)
 class Finding:
     """A conjecture with nothing `unproved` is proved, and one with `games` is disproved."""
@@ -47,15 +52,12 @@ class Finding:
         return bool(self.games) or not self.unproved
 
 
-class Attempt(NamedTuple):
+class _Attempt(NamedTuple):
     """What one stage has found. An `obstacle` is a better counterexample to induction."""
 
     games: tuple[FoundGame, ...] = ()
     invariants: Invariants | None = None
     obstacle: UnprovedObligation | None = None
-
-
-Stage: TypeAlias = Callable[[Induction, Conjecture], Attempt]
 
 
 def settle(
@@ -95,7 +97,7 @@ def _disproofs_among(
     return tuple(found)
 
 
-def _updated(finding: Finding, attempt: Attempt, is_new: bool) -> Finding:
+def _updated(finding: Finding, attempt: _Attempt, is_new: bool) -> Finding:
     finding = replace(finding, games=attempt.games, is_new=finding.is_new or is_new)
     if attempt.invariants is not None:
         return replace(finding, unproved=(), invariants=attempt.invariants)
@@ -107,7 +109,7 @@ def _updated(finding: Finding, attempt: Attempt, is_new: bool) -> Finding:
 # The stages.
 
 
-def search(effort: Effort, induction: Induction, conjecture: Conjecture) -> Attempt:
+def _search(effort: Effort, induction: Induction, conjecture: Conjecture) -> _Attempt:
     """For a game under each set of readings for which the induction failed."""
     games: list[FoundGame] = []
     for hint in _hints(induction.context.scope, failures_of(conjecture, induction)):
@@ -118,21 +120,22 @@ def search(effort: Effort, induction: Induction, conjecture: Conjecture) -> Atte
         readings = game.opening.profile.readings if game else {}
         if game and not any(includes(each.readings, readings) for each in games):
             games.append(game)
-    return Attempt(tuple(games))
+    return _Attempt(tuple(games))
 
 
-def strengthen_or_search(effort: Effort, induction: Induction, conjecture: Conjecture) -> Attempt:
+def _strengthen_or_search(effort: Effort, induction: Induction, conjecture: Conjecture) -> _Attempt:
     """Infer invariants and prove it with them, or else search at the table where that failed."""
     scope, failures = induction.context.scope, failures_of(conjecture, induction)
-    if not (hints := _hints(scope, failures)):
-        return Attempt()
+    hints = _hints(scope, failures)
+    if not hints or any(each.case == START and not each.readings for each in failures):
+        return _Attempt()  # no invariant mends an opening, and no long game leads to one
     invariants, obstacle = infer(induction, conjecture)
     if invariants and not strengthened(induction, conjecture, invariants).failures:
-        return Attempt(invariants=invariants)
+        return _Attempt(invariants=invariants)
     if obstacle and not all(each.readings for each in failures):
         hints = _hints(scope, [obstacle])
     game = GameSearch(conjecture, hints[0], _safe(effort, induction)).game()
-    return Attempt((game,) if game else (), obstacle=obstacle and _unproved(scope, obstacle))
+    return _Attempt((game,) if game else (), obstacle=obstacle and _unproved(scope, obstacle))
 
 
 def _safe(effort: Effort, induction: Induction) -> Effort:
@@ -154,9 +157,9 @@ def _hints(scope: Scope, failures: Sequence[InductionFailure]) -> list[Counterex
 
 def _run_each(
     stage: Stage, induction: Induction, conjectures: Sequence[Conjecture]
-) -> Iterator[tuple[Conjecture, tuple[Attempt, bool]]]:
+) -> Iterator[tuple[Conjecture, tuple[_Attempt, bool]]]:
     executor, show = induction.context.executor, induction.context.progress
-    results: Iterator[tuple[Conjecture, tuple[Attempt, bool]]]
+    results: Iterator[tuple[Conjecture, tuple[_Attempt, bool]]]
     if executor is None or isinstance(executor, InProcess) or len(conjectures) < 2:
         results = ((each, _run(stage, induction, each)) for each in conjectures)
     else:
@@ -170,12 +173,13 @@ def _run_each(
         yield next(results)
 
 
-def _run(stage: Stage, induction: Induction, conjecture: Conjecture) -> tuple[Attempt, bool]:
+def _run(stage: Stage, induction: Induction, conjecture: Conjecture) -> tuple[_Attempt, bool]:
     """And whether it had to be run, which an edit to another open claim does not call for."""
     runs = []
 
-    def run() -> Attempt:
-        runs.append(stage(induction, conjecture))
+    def run() -> _Attempt:
+        method = _strengthen_or_search if stage.infers else _search
+        runs.append(method(stage.effort, induction, conjecture))
         return runs[0]
 
     scope = induction.context.scope
@@ -183,21 +187,19 @@ def _run(stage: Stage, induction: Induction, conjecture: Conjecture) -> tuple[At
         [(part, induction.exceptions(players)[part]) for part in induction.proved(players)]
         for players in scope.players
     ]
-    return remembered((stage, scope, conjecture, assumed), run, induction.context.solver), bool(
-        runs
-    )
+    attempt = remembered((stage, scope, conjecture, assumed), run, induction.context.solver)
+    return attempt, bool(runs)
 
 
-def _run_pickled(sources: Mapping[str, list[str]], call: bytes) -> tuple[Attempt, bool]:
+def _run_pickled(sources: Mapping[str, list[str]], call: bytes) -> tuple[_Attempt, bool]:
     linecache.cache |= {file: (0, None, lines, file) for file, lines in sources.items()}
     return _run(*pickle.loads(call))
 
 
 def _sources_in_memory() -> dict[str, list[str]]:
     """The text of each file that was run from memory, as a user's file of claims is."""
-    return {
-        file: linecache.getlines(file) for file, x in linecache.cache.items() if x[1:2] == (None,)
-    }
+    pinned = [file for file, entry in linecache.cache.items() if entry[1:2] == (None,)]  # no mtime
+    return {file: linecache.getlines(file) for file in pinned}
 
 
 # Failures of induction, as results.
