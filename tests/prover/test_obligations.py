@@ -1,9 +1,11 @@
 """The solver's answers are the same with the cache as without, and only what changed is solved."""
 
+import pickle
 from dataclasses import replace
 
 import pytest
 
+from zadan.cache import value_digest
 from zadan.claims import invariants
 from zadan.claims.scoring import SCORING
 from zadan.game.profile import Profile
@@ -105,6 +107,20 @@ def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("ZADAN_CACHE_DIR", str(tmp_path / "file"))
     assert follows([at_most(X, 1)], [at_most(X, 2)], EFFORT) == [True]
+
+
+def test_a_user_s_file_with_the_name_of_a_library_counts_in_a_key(tmp_path):
+    def digest(limit):
+        names = {"__name__": "numbers", "__file__": str(tmp_path / "numbers.py")}
+        exec(f"def most(): return {limit}", names)
+        return value_digest(names["most"])
+
+    assert digest(3) == digest(3) != digest(4)
+
+
+def test_a_term_from_another_process_is_the_same_term():
+    term = at_most(add(X, Y, 2), 3)
+    assert pickle.loads(pickle.dumps(term)) is term
 
 
 def pays_every_egg(game, rules, ordinary_egg):

@@ -20,12 +20,10 @@ from zadan.prover.system import (
     START,
     STEP,
     STEPS,
-    WITH_CARD,
-    WITHOUT_SEAT,
     TransitionSystem,
     notes_of,
 )
-from zadan.rules.pieces import AGREE, NO_CARD, NOBODY
+from zadan.rules.pieces import AGREE, NO_CARD
 from zadan.rules.state import State
 from zadan.symbolic.memory import Struct, instance
 
@@ -52,8 +50,7 @@ class Counterexample:
 
     def step(self) -> Step:
         move = STEPS.index(self.failure.case) if self.failure.case in STEPS else AGREE
-        seat = NOBODY if move in WITHOUT_SEAT else self._value("step.seat", int)
-        return Step(move, seat, self._value("step.card", int) if move in WITH_CARD else NO_CARD)
+        return Step(*self._system.any_step(move))  # type: ignore[arg-type]
 
     def stray_index(self) -> str | None:
         """`file:line` of an index that is out of bounds here, found by running on these values."""

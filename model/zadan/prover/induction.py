@@ -18,6 +18,7 @@ from concurrent.futures import Executor
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
 from zadan.catalog import QUESTIONS, reading_number
@@ -72,8 +73,7 @@ class ProofContext:
         return self._systems[players]
 
 
-@dataclass(frozen=True)
-class InductionFailure:
+class InductionFailure(NamedTuple):
     """A conjunct that did not follow. `values` is the counterexample, unless the solver gave up."""
 
     part: Conjunct
@@ -122,29 +122,31 @@ class Induction:
 
     def run(self) -> "Induction":
         """To the end. If no code has changed since the last time, no formula is even built."""
-
-        def renamed(name: Callable[[Any], Any], found: Mapping[int, list[InductionFailure]]) -> Any:
-            return {n: [replace(x, part=name(x.part)) for x in each] for n, each in found.items()}
-
-        def outcome() -> Any:
-            deque(self.failures_as_found(), maxlen=0)
-            return renamed(
-                self.parts.index, self._failures
-            ), self.premises  # functions may not pickle
-
         scope, base = self.context.scope, self.base
         assumed = [base.exceptions(players) for players in scope.players] if base else None
         inputs = ("induction", scope, self.parts, assumed, self._expected, self._explains)
-        failures, self.premises = remembered(inputs, outcome, self.context.solver)
-        self._failures = renamed(self.parts.__getitem__, failures)
+        failures, self.premises = remembered(inputs, self._outcome, self.context.solver)
+        self._failures = {
+            players: [InductionFailure(self.parts[number], *rest) for number, *rest in found]
+            for players, found in failures.items()
+        }
         return self
+
+    def _outcome(self) -> tuple[dict[int, list[tuple[Any, ...]]], dict[tuple[int, str], Answer]]:
+        """With each failure's conjunct as a number, since a user's function does not pickle."""
+        deque(self.failures_as_found(), maxlen=0)
+        failures = {
+            players: [(self.parts.index(part), *rest) for part, *rest in found]
+            for players, found in self._failures.items()
+        }
+        return failures, self.premises
 
     def failures_as_found(self) -> Iterator[InductionFailure]:
         """Small tables go first, since a failure is found and explained there most cheaply."""
         players = sorted(self.context.scope.players)
         self._to_check = len(players) * len(CASES)
         for tables in (players[:1], players[1:2], players[:1:-1]):
-            inherited = self.failures or self._expected
+            inherited = self.failures or [x for x in self._expected if x.part in self.parts]
             self._failures |= {count: list(inherited) for count in tables}
             unsettled = list(tables)
             yield from houdini(partial(self._pass, unsettled), partial(self._weaken, unsettled))
@@ -176,14 +178,12 @@ class Induction:
 
     def proved(self, players: int) -> list[Conjunct]:
         """What a later proof may assume, with the `exceptions`."""
-        exceptions = self.exceptions(players)
-        useful = [part for part in exceptions if part.is_invariant or part.claim == CARD_COUNTS]
-        return [part for part in useful if all(exceptions[part])]
+        return _assumable(self.exceptions(players))
 
     def assumptions(self, players: int, case: str, parts: Sequence[Conjunct] = ()) -> Assumptions:
         """For a later proof of `parts`: what is proved, and that they hold before the step."""
         exceptions = {**self.exceptions(players), **dict.fromkeys(parts, ())}
-        return self._assumptions(players, case, parts, self.proved(players), exceptions)
+        return _assumptions(self.context.system(players), case, parts, exceptions)
 
     def smtlib(self, players: int, case: str, claim: str) -> str | None:
         """One claim's obligation, if it has one, as a whole file that is `unsat` if it holds.
@@ -192,11 +192,11 @@ class Induction:
         """
         parts = [part for part in self.parts if part.claim.id == claim and bears_on(case, part)]
         if not parts:
-            return self.base and self.base.smtlib(players, case, claim)
+            return self.base.smtlib(players, case, claim) if self.base else None
         exceptions, system = self.exceptions(players), self.context.system(players)
-        given_up: Exceptions = {part: () for part in parts if not all(exceptions[part])}
+        given_up: Exceptions = {part: () for part in parts if _is_given_up(exceptions[part])}
         exceptions = {**exceptions, **given_up}
-        light, sums = self._case(players, case, exceptions, with_goals=False).assumptions
+        light, sums = _assumptions(system, case, _standing(self.parts, exceptions), exceptions)
         goals = (_unless(exceptions[part], system.goal(part, case)) for part in parts)
         writer = Writer()
         formulas = assertions(map(writer.formula, (*light, *sums, not_(all_of(goals)))))
@@ -221,7 +221,7 @@ class Induction:
         cases: deque[_Case] = deque()
 
         def batches() -> Iterator[Obligations]:
-            for players, name in ((players, name) for players in exceptions for name in CASES):
+            for players, name in product(exceptions, CASES):
                 self._show_progress()
                 cases.append(self._case(players, name, exceptions[players]))
                 yield self._obligations(cases[-1])
@@ -252,43 +252,16 @@ class Induction:
     def _checks_premises(self) -> bool:
         return self.base is None and self._explains
 
-    def _case(
-        self, players: int, name: str, exceptions: Exceptions, with_goals: bool = True
-    ) -> _Case:
+    def _case(self, players: int, name: str, exceptions: Exceptions) -> _Case:
         """Without the goals that are plainly true, or are premises."""
-        system = self.context.system(players)
-        parts = [part for part in self.parts if all(exceptions[part])]
+        system, parts = self.context.system(players), _standing(self.parts, exceptions)
         goals = {}
-        for part in (each for each in parts if with_goals and bears_on(name, each)):
+        for part in (each for each in parts if bears_on(name, each)):
             goal = system.goal(part, name)
             is_premise = name != START and part.is_invariant and goal is system.premise(part)
             if goal is not True and not is_premise:
                 goals[part] = _unless(exceptions[part], goal)
-        proved = self.base.proved(players) if self.base else []
-        return _Case(
-            players, name, goals, self._assumptions(players, name, parts, proved, exceptions)
-        )
-
-    def _assumptions(
-        self,
-        players: int,
-        case: str,
-        parts: Sequence[Conjunct],
-        proved: Sequence[Conjunct],
-        exceptions: Exceptions,
-    ) -> Assumptions:
-        """What is proved about steps is assumed of this very step."""
-        system = self.context.system(players)
-        proved = [part for part in proved if part not in parts and all(exceptions[part])]
-        invariants = [part for part in (*proved, *parts) if part.is_invariant and case != START]
-        formulas = {part: system.premise(part) for part in invariants}
-        if case in STEPS:
-            formulas |= {part: system.goal(part, case) for part in proved if not part.is_invariant}
-        found = Assumptions([system.event(case)[1]], [])
-        for part, formula in formulas.items():
-            kind = found.sums if _counts_cards(system, part) else found.light
-            kind.append(_unless(exceptions[part], formula))
-        return found
+        return _Case(players, name, goals, _assumptions(system, name, parts, exceptions))
 
     def _obligations(self, case: _Case) -> Obligations:
         system = self.context.system(case.players)
@@ -308,14 +281,11 @@ class Induction:
             yield from (InductionFailure(x, {}, case.players, case.name, None) for x in failed)
             return
         scope, system = self.context.scope, self.context.system(case.players)
-        counts = [part for part in answers if part not in failed and _counts_cards(system, part)]
+        shown = {part: goal for part, goal in case.goals.items() if part not in failed}
+        stones = [goal for part, goal in shown.items() if _counts_cards(system, part)]
         light, sums = case.assumptions
-        solver = Solver(
-            *light, *sums, *map(case.goals.__getitem__, counts), choice=self.context.solver
-        )
-        preferred = {
-            question: scope.profile.readings[question] for question in scope.open_questions
-        }
+        solver = Solver(*light, *sums, *stones, choice=self.context.solver)
+        preferred = {each: scope.profile.readings[each] for each in scope.open_questions}
         for part in failed:
             for readings, values in _exceptions_to(solver, case.goals[part], preferred):
                 yield InductionFailure(part, readings, case.players, case.name, values)
@@ -331,6 +301,37 @@ def invariants_among(
     induction = Induction(context, [BOUNDS, *candidates], explains=False).run()
     failed = {failure.part for failure in induction.failures}
     return None if BOUNDS in failed else [each for each in candidates if each not in failed]
+
+
+def _is_given_up(exceptions: Sequence[Readings]) -> bool:
+    """An exception that names no reading is one for every profile."""
+    return not all(exceptions)
+
+
+def _standing(parts: Iterable[Conjunct], exceptions: Exceptions) -> list[Conjunct]:
+    return [part for part in parts if not _is_given_up(exceptions[part])]
+
+
+def _assumable(exceptions: Exceptions) -> list[Conjunct]:
+    """Of what is claimed about steps, only the counts of the cards help other proofs."""
+    useful = (part for part in exceptions if part.is_invariant or part.claim == CARD_COUNTS)
+    return _standing(useful, exceptions)
+
+
+def _assumptions(
+    system: TransitionSystem, case: str, parts: Sequence[Conjunct], exceptions: Exceptions
+) -> Assumptions:
+    """For a proof of `parts`. Whatever else still stands in `exceptions` has been proved."""
+    proved = [part for part in _assumable(exceptions) if part not in parts]
+    invariants = [part for part in (*proved, *parts) if part.is_invariant and case != START]
+    formulas = {part: system.premise(part) for part in invariants}
+    if case in STEPS:
+        formulas |= {part: system.goal(part, case) for part in proved if not part.is_invariant}
+    found = Assumptions([system.event(case)[1]], [])
+    for part, formula in formulas.items():
+        kind = found.sums if _counts_cards(system, part) else found.light
+        kind.append(_unless(exceptions[part], formula))
+    return found
 
 
 def _counts_cards(system: TransitionSystem, part: Conjunct) -> bool:
@@ -359,7 +360,7 @@ def _exceptions_to(
 ) -> Iterator[tuple[Readings, Values | None]]:
     """Sets of readings, each with a counterexample, such that the goal follows under all others."""
     blamed: list[Readings] = []
-    while all(blamed):
+    while not _is_given_up(blamed):
         breach = not_(_unless(blamed, goal))
         answer, values, _ = solver.check(breach, model=True)
         if answer == "unknown":

@@ -1,4 +1,9 @@
-"""The games that a proof is about."""
+"""The games that a proof is about, and sets of profiles.
+
+A `Scope` is some sizes of table and a profile, with some of its questions left open: the solver
+then takes each of those as an unknown, so one proof covers every mix of their readings. Where a
+claim holds only for some of them, the rest are described by `Readings`.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -33,6 +33,10 @@ class Term:
     def __repr__(self) -> str:
         return f"<{self._digest}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """One that comes from another process is shared here too."""
+        return _term, (self.op, self.is_bool, *self.args)
+
 
 Value: TypeAlias = Term | int
 Factors: TypeAlias = dict[Term, int]
