@@ -10,7 +10,7 @@ from zadan.game.profile import RECOMMENDED, Profile
 from zadan.simulation.measures import MEASURES, Experiment, estimate, run_experiment
 from zadan.simulation.play import Series
 from zadan.simulation.policies import BuiltIn
-from zadan.simulation.statistics import Estimate, Sample, difference, mean, percentiles, share
+from zadan.simulation.statistics import Estimate, Sample, mean, mean_difference, percentiles, share
 from zadan.simulation.summary import simulate
 
 
@@ -62,7 +62,7 @@ def test_a_difference_of_ratios_keeps_its_confidence():
             Sample.of(random.binomial(n, p + luck), n)
             for n, p in zip(rounds, (0.1, 0.25), strict=True)
         )
-        found = difference(a, b)
+        found = mean_difference(b.by_game - a.by_game)
         assert found.value == pytest.approx(b.value - a.value, abs=1e-6)
         covered += found.low <= 0.15 <= found.high
     assert 935 <= covered <= 980
@@ -92,7 +92,7 @@ def test_getting_stuck_does_not_make_unopposed_rounds_more_common():
         for profile in (RECOMMENDED, Profile({"unopposed": "stuck"}))
     )
     for name in ("unopposed", "right_guesses"):
-        change = difference(a[name], b[name], error=0.001)
+        change = mean_difference(b[name].by_game - a[name].by_game, error=0.001)
         assert -0.05 < change.low < 0 < change.high < 0.05
     assert (
         estimate("skill_edge", a["skill_edge"]).low

@@ -46,10 +46,7 @@ MEASURES = {
     "right_guesses": Measure("rounds won by a guess", "share of rounds"),
     "unopposed": Measure("unopposed rounds", "share of rounds"),
 }
-LENGTHS, SHARES_OF_GAMES, SHARES_OF_ROUNDS = (
-    tuple(name for name, measure in MEASURES.items() if measure.unit == unit)
-    for unit in ("length", "share of games", "share of rounds")
-)
+LENGTHS = tuple(name for name, measure in MEASURES.items() if measure.unit == "length")
 
 
 def samples_of(games: Outcomes) -> dict[str, Sample]:
@@ -57,7 +54,7 @@ def samples_of(games: Outcomes) -> dict[str, Sample]:
     return {
         name: Sample.of(
             measure.part(games) if measure.part else games[name],
-            games["rounds"] if name in SHARES_OF_ROUNDS else 1,
+            games["rounds"] if measure.unit == "share of rounds" else 1,
         )
         for name, measure in MEASURES.items()
         if name != SKILL_EDGE

@@ -117,13 +117,8 @@ def share(totals: Totals) -> Estimate:
     return rounded(value, centre - margin, centre + margin)
 
 
-def difference(a: Sample, b: Sample, error: float = _ERROR) -> Estimate:
-    """`b.value - a.value`, where the games of one number are a pair."""
-    return mean_difference(b.by_game - a.by_game, error)
-
-
 def mean_difference(differences: Numbers, error: float = _ERROR) -> Estimate:
-    """Of paired games. The interval misses the truth with about this chance.
+    """Of paired games, as in `b.by_game - a.by_game`. It misses with the chance `error`.
 
     The spread counts a few pairs more, which differ by one either way, so that a difference which
     was never seen has an interval too (after Agresti and Min).
