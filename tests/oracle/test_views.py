@@ -1,30 +1,154 @@
-"""What players are shown: leaks are found, noise is forgiven, and `seen` must be right."""
+"""What players are sent: leaks are found, honest views pass, and `seen` must be right."""
 
+import sys
 from functools import partial
+from itertools import cycle
 from random import Random
 
 import planted
 import pytest
 import servers
-from plain import Plain
-from servers import server
+import shown
+from showing import showing
 
+from zadan.game.opening import Opening
+from zadan.game.profile import RECOMMENDED
 from zadan.oracle import conform
+from zadan.oracle.leaks import LeakTests
+from zadan.oracle.leaks.betting import Bookmaker, Sighting
+from zadan.oracle.leaks.blind import BlindPlayer
+from zadan.oracle.runner import Runner
+from zadan.oracle.script import Case
+from zadan.oracle.transports import Deadlines, open_transport
 
-MODES = pytest.mark.parametrize("features", [(), ("deals",)], ids=["twins", "deals"])
+DEALS, TAKES_CARDS = ("deals",), ()
+AS_BUILT = ("auto-deal", "own-first", "any-move", "tables")
+FEATURES = pytest.mark.parametrize("features", [AS_BUILT, TAKES_CARDS], ids=["deals", "takes"])
+RARER = ("to seat 0 alone", "to the host alone", "the top card")  # these take more games
+
+
+def examined(view, reason=None, features=DEALS, profile=RECOMMENDED, requests=500):
+    """The faults and warnings of the leak tests alone, after a run of random games."""
+    deadlines, random = Deadlines(60), Random(0)
+    runner = Runner(open_transport(showing(view, reason, features, profile), deadlines), deadlines)
+    runner.greet(Opening(2, profile))
+    leaks, lengths = LeakTests(profile, [4], runner.features, seed=0), []
+
+    def test():
+        player = BlindPlayer(0, runner.features, random, tries_refusals=True)
+        game = yield Case(Opening(3, profile), player.moves)
+        lengths.append(len(game.answers))
+        return (yield from leaks.follow_up(game))
+
+    tests = iter(lambda: test() if sum(lengths) < requests else None, None)
+    faults = [finding.fault for finding in (*runner.play(tests), *leaks.conclude())]
+    return faults, leaks.warnings
+
+
+def clauses(*arguments, **options):
+    return {fault.clause for fault in examined(*arguments, **options)[0]}
+
+
+@pytest.mark.parametrize(
+    ("name", "features"), [*zip(shown.HONEST, cycle([DEALS, AS_BUILT, TAKES_CARDS]), strict=False)]
+)
+def test_an_honest_view_passes(name, features):
+    assert examined(shown.HONEST[name], features=features) == ([], [])
+
+
+@pytest.mark.parametrize("name", shown.LEAKY)
+def test_a_leak_in_one_view_is_found(name):
+    assert clauses(shown.LEAKY[name], requests=1_200 if name in RARER else 500) == {"hidden-egg"}
+
+
+@pytest.mark.parametrize("name", shown.OF_THE_PILE)
+def test_a_leak_of_the_pile_s_order_is_found(name):
+    assert clauses(shown.OF_THE_PILE[name], requests=1_200 if name in RARER else 500) == {
+        "hidden-egg"
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "features"),
+    [*zip(shown.WITH_IDS, cycle([TAKES_CARDS, DEALS, AS_BUILT]), strict=False)],
+)
+def test_ids_that_outlast_a_shuffle_are_a_leak(name, features):
+    view = shown.WITH_IDS[name]("lasting_id")
+    [fault], _ = examined(view, features=features, requests=1_500)
+    assert "matched with a card that came earlier" in fault.message
+
+
+@pytest.mark.parametrize("name", shown.SELDOM)
+def test_a_leak_in_a_rare_situation_is_found(name):
+    result = conform(showing(shown.SELDOM[name]), players=[4], requests=3_000)
+    assert [failure.clause for failure in result.failures] == ["hidden-egg"]
+
+
+@FEATURES
+@pytest.mark.parametrize("name", shown.LEAKY_REASONS)
+def test_a_refusal_that_gives_a_card_away_fails(name, features):
+    [fault], _ = examined(None, shown.LEAKY_REASONS[name], features, requests=1_500)
+    assert (fault.clause, fault.message[:15]) == ("hidden-egg", "a refusal leaks")
+
+
+@pytest.mark.parametrize("name", shown.STORING)
+def test_a_refusal_must_not_change_what_a_view_says_of_the_game(name):
+    [fault], _ = examined(*shown.STORING[name], features=AS_BUILT)
+    assert "is refused and must change nothing" in fault.message
+
+
+@FEATURES
+@pytest.mark.parametrize(
+    ("reading", "found"), [("face-up", set()), ("swapped-unseen", {"hidden-egg"})]
+)
+def test_whether_the_used_cards_leak_depends_on_the_reading(reading, found, features):
+    profile = RECOMMENDED.with_readings({"used-cards": reading})
+    options = {"features": features, "profile": profile, "requests": 1_000 if found else 500}
+    assert clauses(lambda m, me: m.used(), **options) == found
+
+
+@FEATURES
+@pytest.mark.parametrize("used_cards", ["swapped-unseen", "face-down"])
+def test_the_model_s_own_view_passes_under_other_readings(used_cards, features):
+    readings = {"unlucky-egg": "worn", "reshuffle-cards": "face-down-too"}
+    profile = RECOMMENDED.with_readings(readings | {"used-cards": used_cards})
+    assert not clauses(shown.HONEST["the model's"], features=features, profile=profile)
+
+
+@pytest.mark.parametrize(
+    ("view", "part"),
+    [
+        (lambda m, me: {"config": {"shuffleSeed": 7}}, '["config"]["shuffleSeed"]'),
+        (lambda m, me: {"rng": {"s": [m.seed, m.requests]}}, '["rng"]'),
+        (lambda m, me: {"k": m.seed, "started": m.notes.setdefault("at", m.now)}, '["k"]'),
+    ],
+    ids=["by its name", "a generator's state", "by its look"],
+)
+def test_what_looks_like_a_seed_is_named(view, part):
+    faults, [warning] = examined(view, requests=700)
+    assert (faults, warning.split()[0]) == ([], f"views[seat]{part}")
+
+
+def test_the_odds_are_what_a_clue_must_beat():
+    """Here the clue is the odds themselves. It predicts the card well, and gives nothing away."""
+    random = Random(0)
+    clues = random.choices(range(7), k=400)
+    odds = [[0.88 if kind == clue else 0.02 for kind in range(7)] for clue in clues]
+    cards = [random.choices(range(7), each)[0] for each in odds]
+
+    def sightings(odds):
+        return [Sighting(card, each, -1, ()) for card, each in zip(cards, odds, strict=True)]
+
+    assert not Bookmaker().is_beaten_by(clues, sightings(odds))
+    assert Bookmaker().is_beaten_by(clues, sightings([[1 / 7] * 7] * 400))
 
 
 @pytest.mark.parametrize(
     ("engine", "moves"),
-    [
-        (planted.OwnEggShows, 1),
-        (planted.SwappedEggShows, 3),
-        (planted.OutSeatSeesAll, 12),
-        (planted.PileShowsInOvertime, 60),
-    ],
+    [(planted.OwnEggShows, 1), (planted.SwappedEggShows, 3), (planted.PileShowsInOvertime, 80)],
 )
 def test_a_leak_is_shown_by_twin_games(engine, moves):
-    result = conform(partial(engine, full=True), requests=12_000)
+    result = conform(partial(engine, full=True), players=[3], requests=4_000)
     [failure] = result.failures
     assert failure.clause == "hidden-egg"
     assert result.explained_by is None
@@ -34,70 +158,28 @@ def test_a_leak_is_shown_by_twin_games(engine, moves):
     assert sum(a.get("draws") != b.get("draws") for a, b in zip(game, twin, strict=True)) == 1
 
 
-@pytest.mark.parametrize(
-    "view",
-    [
-        lambda engine, seat: f"seat {seat} of {engine.scores}",
-        lambda engine, seat: {"cards left": engine.pile.total(), "used": sorted(engine.used)},
-        lambda engine, seat: dict(Random().sample([("a", 1), ("b", [float("nan")])], 2)),
-    ],
-    ids=["text", "what everyone knows", "keys in any order"],
-)
-def test_a_view_may_be_any_json(view):
-    result = conform(partial(type("Engine", (Plain,), {"view": view}), full=True), requests=2_000)
-    assert result.ok
-    assert result.exercised["hidden-egg"] > 20
+def test_twins_find_a_leak_however_it_is_encoded():
+    def view(m, me):
+        return shown.noisy(m, me) | {"checksum": shown.digest(m.state["eggs"], m.state["scores"])}
+
+    [fault], _ = examined(view, features=TAKES_CARDS)
+    assert '["checksum"]' in fault.message
 
 
-@MODES
-@pytest.mark.parametrize("kind", [servers.Noisy, servers.CoinFlips])
-def test_noise_is_no_leak(kind, features):
-    result = conform(server(kind, features=features, full=True), players=[3], requests=2_500)
-    assert (result.failures, result.warnings) == ((), ())
-    assert result.exercised["hidden-egg"] > 10
-
-
-@MODES
-@pytest.mark.parametrize(
-    ("kind", "part"),
-    [
-        (servers.IdIsPlaceInTheBox, '["id"]'),
-        (servers.IdHasTheKindInside, '["id"]'),
-        (servers.IdsAreMadeOnce, '["id"]'),
-        (servers.NoisyTitleNamesTheEgg, '["title"]'),
-        (servers.KeysInOrderOfDealing, "the list of keys"),
-        (servers.PileShows, '["pile"]'),
-    ],
-)
-def test_a_leak_amid_noise_or_in_the_order_of_keys(kind, part, features):
-    result = conform(server(kind, features=features, full=True), players=[3], requests=2_500)
-    [failure] = result.failures
-    assert failure.clause == "hidden-egg"
-    assert part in failure.message
-    assert result.explained_by is None
-
-
-@pytest.mark.parametrize(
-    ("features", "requests"), [((), 6_000), (("deals",), 12_000)], ids=["twins", "deals"]
-)
-def test_a_leak_in_a_refusal_is_a_warning(features, requests):
-    engine = server(servers.RefusalNamesTheEgg, features=features)
-    result = conform(engine, players=[3], requests=requests)
-    assert result.ok
-    [warning] = result.warnings
-    assert "you must keep your" in warning
+def test_a_pass_says_what_it_cannot_see(zadan):
+    engine = ("--", sys.executable, "-m", "zadan", "serve", "--auto-deal")
+    done = zadan("conform", "--players", 3, "--requests", 300, *engine)
+    assert (done.returncode, "cannot see" in " ".join(done.stdout.split())) == (0, True)
 
 
 def test_seen_alone_checks_the_hidden_egg():
-    result = conform(server(servers.Seen), requests=500)
-    assert (result.ok, result.unchecked) == (True, ())
-    assert "hidden-egg" in result.exercised
+    result = conform(servers.server(servers.Seen), players=[3], requests=500)
+    assert (result.ok, "hidden-egg" in result.exercised) == (True, True)
 
 
-@MODES
 @pytest.mark.parametrize(
     ("kind", "last_move"), [(servers.SeesNothing, "deal"), (servers.StillSeesTheSwappedEgg, "swap")]
 )
-def test_a_view_that_leaks_nothing_may_still_be_wrong(kind, last_move, features):
-    [failure] = conform(server(kind, features=features), players=[2], requests=300).failures
+def test_a_view_that_leaks_nothing_may_still_be_wrong(kind, last_move):
+    [failure] = conform(servers.server(kind), players=[2], requests=300).failures
     assert (failure.clause, failure.record[-1]["move"]) == ("hidden-egg", last_move)

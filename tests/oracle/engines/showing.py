@@ -60,7 +60,8 @@ class Match:
 
         def deal(state):
             if not self.pile:
-                spare = [card for card in self.box if card not in self.held()]
+                spare = [card for card in self.box if card not in self.worn.values()]
+                spare.sort(key=lambda card: card in self.swapped.values())
                 by_kind = ([card for card in spare if card.kind == kind] for kind in CARDS)
                 pairs = zip(by_kind, state.pile, strict=True)
                 self.shuffle([card for cards, left in pairs for card in cards[:left]])
@@ -79,9 +80,6 @@ class Match:
         self.worn = {seat: card for seat, card in self.worn.items() if self.state["eggs"][seat]}
         self.swapped = {seat: self.swapped[seat] for seat in self.state["swapped"]}
         return list(draws)
-
-    def held(self):
-        return [*self.worn.values(), *self.swapped.values()]
 
     def eggs(self, me):
         return [

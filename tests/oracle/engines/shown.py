@@ -166,10 +166,6 @@ LEAKY = {
     "to seat 0 alone": when(lambda m, me: me == 0),
     "on its turn": when(lambda m, me: m.state["turn"] == me and m.state["phase"] == "respond"),
     "once a seat is out": when(lambda m, me: m.state["out"]),
-    "in overtime": when(lambda m, me: m.table.state.overtime),
-    "its swapped egg, once it is out": lambda m, me: plain(
-        m, me, gone=m.swapped[me].kind if me in m.swapped and me in m.state["out"] else None
-    ),
     "whether it is proposed": lambda m, me: plain(m, me, risk=m.own(me) == m.state["proposal"]),
     "the make-up of the pile": lambda m, me: plain(m, me, pile=Counter(sorted(kinds(m.pile)))),
     "the ducks in the pile": lambda m, me: plain(m, me, ducks=kinds(m.pile).count("duck")),
@@ -179,7 +175,13 @@ LEAKY = {
     "its place in the box": lambda m, me: noisy(m, me) | {"id": m.own(me, "number")},
     "a letter of an id": lambda m, me: {"id": f"{m.token()}{m.own(me, 'code')}{m.token()}"},
     "ids that are made once": lambda m, me: {"id": digest(m.own(me, "number"))},
-    **{f"lasting ids {how}": view("lasting_id") for how, view in WITH_IDS.items()},
+}
+
+SELDOM = {
+    "in overtime": when(lambda m, me: m.table.state.overtime),
+    "its swapped egg, once it is out": lambda m, me: plain(
+        m, me, gone=m.swapped[me].kind if me in m.swapped and me in m.state["out"] else None
+    ),
 }
 
 

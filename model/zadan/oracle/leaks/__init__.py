@@ -110,4 +110,5 @@ class LeakTests:
         game = yield Case(Opening(players, self._profile, first), player.moves)
         self._spent_blind += len(game.answers) - LONGEST_GAME
         self._predictor.watch_blind(game, seat)
+        self._seeds.watch(game)
         (self._refusals.watch if tries_refusals else self._refusals.learn_from)(game)

@@ -119,13 +119,13 @@ def _faults_among(
     values = [repr(part_at(lesson.view, path)) for lesson in lessons]
     if not _tracks_a_fact(values, lessons):
         return
-    lasting = {value for value, after in pairwise(values) if value == after}
+    kept = Counter(value for value, after in pairwise(values) if value == after)
     for change in changes:
         assert change.refused.move is not None
         eggs = (*CARD_WORDS, change.refused.move.egg)
         says_something = repr(change.new) in values or (change.new and change.new in eggs)
         # News such as "a round has begun" is sent once, and is gone after any request.
-        was_news = not change.new and repr(change.old) not in lasting
+        was_news = not change.new and kept[repr(change.old)] < _FEWEST_CHANGES
         if says_something and not was_news:
             yield change
 

@@ -59,7 +59,7 @@ def _fields(value: Any, path: Path) -> Iterator[tuple[Path, Hashable]]:
     """Those that hold a number or a text. A generator's state is taken whole."""
     value = unpacked(value)
     if isinstance(value, dict | list) and _names_a_seed(path):
-        yield from ((path, part) for _, part in _fields(value, ()))
+        yield from ((path, number) for number in _LARGE_NUMBER.findall(str(value))[:1])
     elif isinstance(value, dict) and len(path) < DEEPEST:
         for key, field in value.items():
             yield from _fields(field, (*path, key))
