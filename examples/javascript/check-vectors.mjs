@@ -7,7 +7,8 @@ import { isDeepStrictEqual } from "node:util";
 import { Game, Refusal } from "./game.mjs";
 
 const ALWAYS = ["phase", "scores", "winners"];
-const IN_A_ROUND = [...ALWAYS, "hammer", "turn", "eggs", "out", "swapped", "pile", "unlucky", "legal"];
+const CARDS = ["eggs", "pile", "unlucky", "used_shown"];
+const IN_A_ROUND = [...ALWAYS, ...CARDS, "hammer", "turn", "out", "swapped", "legal"];
 const COMPARED = {
   deal: [...ALWAYS, "hammer"],
   propose: IN_A_ROUND,
@@ -19,7 +20,8 @@ const COMPARED = {
 /** Sets have no order, and a pile need not list the cards that it lacks. */
 function tidy(field, value) {
   if (["winners", "out", "swapped", "legal"].includes(field)) return new Set(value);
-  return field === "pile" ? new Map(Object.entries(value).filter(([, count]) => count)) : value;
+  if (field !== "pile" && field !== "used_shown") return value;
+  return new Map(Object.entries(value).filter(([, count]) => count));
 }
 
 let game;

@@ -1,6 +1,6 @@
 // The server. Each feature is a flag. It answers lines of standard input, or POSTs on a port.
 //
-//     zadan conform -- node examples/javascript/engine.mjs --deals --tables --openings --any-seat
+//     zadan conform -- node examples/javascript/engine.mjs --auto-deal --own-first --tables --any-move
 //
 //     node examples/javascript/engine.mjs --deals --port 8080 &
 //     zadan conform --url http://127.0.0.1:8080/

@@ -15,6 +15,12 @@ export class Misdeal extends Error {}
 /** A small house deck has no card left to give. */
 class RunDry extends Error {}
 
+function counted(cards) {
+  const counts = {};
+  for (const card of cards) counts[card] = (counts[card] ?? 0) + 1;
+  return counts;
+}
+
 export class Game {
   constructor(players, first, house = {}, scores = null) {
     this.seats = Array.from({ length: players }, (_, seat) => seat);
@@ -219,6 +225,7 @@ export class Game {
       pile: this.pile,
       unlucky: this.unlucky,
       legal: this.legal(),
+      used_shown: counted(this.used),
       seen: views.map((view) => view.eggs),
       views,
     };

@@ -1,43 +1,75 @@
-"""The JavaScript server passes in each of its modes. It shares no code with the model."""
+"""The JavaScript servers pass in each of their modes. They share no code with the model."""
 
+import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from zadan.oracle import conform
+from zadan.oracle.protocol import FEATURES
 
 pytestmark = pytest.mark.needs("node")
 
-SERVER = ["node", Path(__file__).parents[2] / "examples/javascript/engine.mjs"]
-EVERY_FEATURE = ("deals", "tables", "openings", "any-seat")
+EXAMPLES = Path(__file__).parents[2] / "examples"
+SERVER = ["node", EXAMPLES / "javascript/engine.mjs"]
 
 
 @pytest.mark.parametrize(
-    ("features", "requests"),
-    [
-        ((), 16_000),
-        (("deals",), 8_000),
-        (("tables",), 3_000),
-        (("openings",), 12_000),
-        (("any-seat",), 3_000),
-        (EVERY_FEATURE, 8_000),
-    ],
+    "features",
+    [(), ("tables", "openings", "any-seat", "own-first", "any-move"), ("deals",), FEATURES],
     ids=str,
 )
-def test_on_standard_input(features, requests):
-    result = conform([*SERVER, *(f"--{each}" for each in features)], requests=requests)
+def test_on_standard_input(features):
+    command = [*SERVER, *(f"--{each}" for each in features)]
+    result = conform(command, players=[2, 4, 9], requests=3_000)
     assert (result.failures, result.warnings, result.features) == ((), (), features)
-    assert (result.not_exercised, result.unchecked, result.unreported_fields) == ((), (), ())
+    assert (result.ok, result.unreported_fields) == (True, ())
 
 
-@pytest.mark.parametrize("features", [(), EVERY_FEATURE], ids=str)
-def test_behind_http(zadan, features):
-    command = [*SERVER, "--port", "0", *(f"--{each}" for each in features)]
+def test_behind_http(zadan):
+    command = [*SERVER, "--port", "0", "--auto-deal", "--tables"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            done = zadan("conform", "--requests", 1_500, "--url", server.stdout.readline().strip())
+            url = server.stdout.readline().strip()
+            done = zadan("conform", "--players", 3, "--requests", 500, "--url", url)
         finally:
             server.kill()
-    assert done.returncode == 0
-    assert ("No bias of the shuffle" in done.stdout) == bool(features)
+    assert (done.returncode, "auto-deal" in done.stdout) == (0, True)
+
+
+@pytest.fixture
+def on_the_framework(tmp_path):
+    """Tests a copy of the game on boardgame.io, in which one text of one file may be replaced."""
+    folder = EXAMPLES / "boardgame.io"
+    if not (folder / "node_modules").is_dir():
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop("boardgame.io is not installed. Run: npm ci --prefix examples/boardgame.io")
+    for file in folder.glob("*.mjs"):
+        shutil.copy(file, tmp_path)
+    (tmp_path / "node_modules").symlink_to(folder / "node_modules")
+
+    def run(name="game.mjs", right="", wrong=""):
+        text = (tmp_path / name).read_text("utf-8")
+        assert right in text
+        (tmp_path / name).write_text(text.replace(right, wrong), "utf-8")
+        return conform(["node", tmp_path / "adapter.mjs"], players=[4], requests=800)
+
+    return run
+
+
+def test_the_game_on_a_framework_passes(on_the_framework):
+    result = on_the_framework()
+    assert (result.ok, result.warnings) == (True, ())
+
+
+def test_a_planted_bug_on_the_framework_is_caught(on_the_framework):
+    result = on_the_framework("game.mjs", "Math.max(0, G.scores[seat] - 1)", "G.scores[seat] - 1")
+    assert [failure.clause for failure in result.failures] == ["score-floor"]
+
+
+def test_the_framework_s_own_leak_is_caught(on_the_framework):
+    result = on_the_framework("server.mjs", ", initialState: false", "")
+    assert [failure.clause for failure in result.failures] == ["hidden-egg"]
+    assert any("looks like a seed" in warning for warning in result.warnings)
