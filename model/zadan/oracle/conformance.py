@@ -18,7 +18,7 @@ from zadan.oracle.resend import Effort, Resender, Saved, sendable
 from zadan.oracle.results import Conformance, Failure
 from zadan.oracle.run import Configuration, Run
 from zadan.oracle.runner import Runner
-from zadan.oracle.shrink import Shrinker, Shrunk
+from zadan.oracle.shrink import Cause, Shrinker, Shrunk
 from zadan.oracle.transcript import Transcript
 from zadan.oracle.transports import Deadlines, EngineSource, TimeUp, open_transport
 from zadan.progress import Progress, silent
@@ -68,25 +68,43 @@ def conform(
             with _as_far_as_it_goes(run):
                 run.play(progress)
         run.take_stock()
-        excused, causes = _known_failures(run), causes_of(run.unexcused())
+        excused = _known_failures(run)
+        causes, explanation = _diagnosed(run, opening, progress)
+        changes = explanation.changes if explanation else {}
+        failures = _shrunk(run, causes, changes, progress, on_failures)
+        return _conformance(run, failures, excused, explanation)
 
-        explanation = None
-        with _as_far_as_it_goes(run):
-            could_deal = causes and not (runner.features.deals or runner.has_broken_down)
-            if could_deal and (ignoring := ignores_draws(runner, opening)):
-                causes = causes_of([ignoring])
-            elif not run.is_stopped:
-                explanation = explain(run, lambda other: _other_run(run, other, progress))
 
-        changes, deals = explanation.changes if explanation else {}, runner.features.deals
-        results = [(cause, Shrunk.of(cause.shortest)) for cause in causes]
-        shrinker = Shrinker(runner, profile, configuration.known, run.leaks.recheck, progress)
-        with _as_far_as_it_goes(run):
-            for at, cause in enumerate(causes):
-                for shrunk in shrinker.shrink(cause):
-                    results[at] = cause, shrunk
-                    on_failures(failures_of(results, changes, deals))
-        return _conformance(run, failures_of(results, changes, deals), excused, explanation)
+def _diagnosed(
+    run: Run, opening: Opening, progress: Progress
+) -> tuple[list[Cause], Explanation | None]:
+    """The causes of what the run found, and the readings under which it would have passed."""
+    runner, findings, explanation = run.runner, run.unexcused(), None
+    with _as_far_as_it_goes(run):
+        may_deal = findings and not (runner.features.deals or runner.has_broken_down)
+        if may_deal and (ignoring := ignores_draws(runner, opening)):
+            findings = [ignoring]
+        elif not run.is_stopped:
+            explanation = explain(run, lambda other: _other_run(run, other, progress))
+    return causes_of(each for each in findings if each.answers or not explanation), explanation
+
+
+def _shrunk(
+    run: Run,
+    causes: Sequence[Cause],
+    changes: Mapping[str, str],
+    progress: Progress,
+    on_failures: Callable[[Sequence[Failure]], None],
+) -> list[Failure]:
+    known, deals = run.configuration.known, run.runner.features.deals
+    shrinker = Shrinker(run.runner, run.profile, known, run.leaks.recheck, progress)
+    results = [(cause, Shrunk.of(cause.shortest)) for cause in causes]
+    with _as_far_as_it_goes(run):
+        for at, cause in enumerate(causes):
+            for shrunk in shrinker.shrink(cause):
+                results[at] = cause, shrunk
+                on_failures(failures_of(results, changes, deals))
+    return failures_of(results, changes, deals)
 
 
 def rerun(

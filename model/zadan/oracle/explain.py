@@ -36,11 +36,12 @@ def explain(failed: Run, run_until_found: Callable[[Profile], Run]) -> Explanati
     """None if no mix of readings earns a pass."""
     profiles, run, changes = EVERY_PROFILE, failed, dict[str, str]()
     while run.findings:
-        for found in sorted(run.findings, key=length_of):
-            if found.answers and not found.fault.symptom:
-                profiles = _consistent_with(profiles, found.games[-1], found.answers)
-            else:
-                return None  # no reading excuses a breakdown, a leak or a bias
+        # Under the wrong readings, a fair engine may seem to leak. That is left to the next run.
+        wrong_answers = [found for found in run.findings if found.answers]
+        if not wrong_answers or any(found.fault.symptom for found in wrong_answers):
+            return None
+        for found in sorted(wrong_answers, key=length_of):
+            profiles = _consistent_with(profiles, found.games[-1], found.answers)
         other = nearest(profiles, failed.profile.readings)
         if other is None or other == changes:
             return None

@@ -133,10 +133,8 @@ def _notes(shrunk: Shrunk, deals: bool) -> Iterator[str]:
 
 def _record(shrunk: Shrunk, deals: bool) -> Record:
     transcript, record = shrunk.transcript, Record()
-    scripts = [game.script() for game in transcript.games]
-    is_named = len({game.table for game in scripts}) > 1
-    for at, place in transcript.steps():
-        game, step = scripts[at], scripts[at].steps[place]
+    is_named = len({game.table for game in transcript.games}) > 1
+    for game, step in transcript.steps():
         line = _as_played(game, step) if deals else game.line(step)
         state = {"state": line.pop("state")} if "state" in line else {}
         record.append(line | ({"game": game.table} if is_named else {}) | state)

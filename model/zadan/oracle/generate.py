@@ -171,7 +171,7 @@ def _hurrying(piles: int) -> Aims:
     def aims(game: Steering) -> Iterator[Aim]:
         yield from game.hurry(piles)
         # Only chance leaves the unlucky egg to the last, so such a game is too rare to give up.
-        if game.state.pile[UNLUCKY]:
+        if game.state.pile[UNLUCKY] == sum(game.state.pile) == 1:
             yield from game.wander(1)
             yield from _finishing(game.random.randint(0, 2))(game)
 

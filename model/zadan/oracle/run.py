@@ -32,6 +32,7 @@ CAP = 4  # times the usual number
 
 _FOR_THE_RULES_ALONE = 3_000  # the first requests
 _REQUESTS_A_QUICK_ROUND = 3
+_EARLY_LOOKS = (64, 512)  # games, after which a plain bias or leak is already told
 
 
 class Configuration(NamedTuple):
@@ -84,19 +85,12 @@ class Run:
                     return
         finally:
             self.requests += self.runner.requests - before
-        self.conclude()
+        self.take_stock()
+        self._test_many_games()
 
     def add(self, finding: Finding) -> None:
         if self.findings.add(finding):
             self.is_stopped |= self._on_news(self)
-
-    def conclude(self) -> None:
-        """The tests that rest on many games."""
-        self.take_stock()
-        self._test_the_shuffle()
-        # The odds of a hidden card rest on a fair shuffle.
-        for finding in () if self.fairness and self.fairness.biased else self.leaks.conclude():
-            self.add(finding)
 
     def unexcused(self) -> list[Finding]:
         known = () if self.runner.has_broken_down else self.configuration.known
@@ -184,8 +178,8 @@ class Run:
             self.count(execution := self._uncounted.popleft())
             if execution.script.steps:
                 self.coverage.note(execution.script)
-            if self.games.bit_count() == 1 and only_finished:
-                self._test_the_shuffle()
+            if self.games in _EARLY_LOOKS and only_finished:
+                self._test_many_games()
 
     def count(self, execution: Execution) -> None:
         game, fault = execution.script, execution.fault
@@ -201,7 +195,8 @@ class Run:
         if self.runner.features.deals:
             self._shuffle.see(answered_rightly)
 
-    def _test_the_shuffle(self) -> None:
+    def _test_many_games(self) -> None:
+        """For the faults that no single game shows."""
         if self.runner.features.deals:
             was_biased = self.fairness and self.fairness.biased
             fairness = self._shuffle.verdict()
@@ -209,3 +204,6 @@ class Run:
                 self.fairness = fairness
             if fairness.biased and not was_biased:
                 self.add(self._shuffle.bias(fairness))
+        if not (self.fairness and self.fairness.biased):  # the odds of a hidden card rest on that
+            for finding in self.leaks.conclude():
+                self.add(finding)

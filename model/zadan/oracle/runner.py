@@ -47,6 +47,7 @@ from zadan.oracle.script import (
 )
 from zadan.oracle.transcript import Transcript
 from zadan.oracle.transports import Deadlines, Interrupted, Transport, TransportError
+from zadan.records.compare import FIELDS
 from zadan.rules.pieces import DEALING
 from zadan.text.spelling import quote
 from zadan.text.values import list_of
@@ -232,6 +233,7 @@ def _members(move: Move, draws: tuple[str, ...]) -> str:
     return json.dumps(move_line(move, draws))[1:-1]
 
 
+_KNOWN_FIELDS = {*FIELDS, "views"}
 _LONGEST_BATCH = 24  # so that a batch fits in any pipe
 _FIRST_ID = 101  # an engine that counts its answers, and repeats no id, must not pass by chance
 _ONE_BY_ONE = 400  # requests at the start of a process: a batch could hide a missing flush
@@ -283,6 +285,8 @@ class Runner:
         self.warnings += doubts_about(answer.get("features"))
         execution = Execution(self._greeting, self.features)
         execution.hear(answer)
+        if not self._needs_greeting():
+            self._note(execution)
         return execution
 
     def start(self, game: Script | Case, table: str | None = None) -> Execution:
@@ -330,7 +334,7 @@ class Runner:
             for answer in self._ask(requests):
                 execution, heard = owners[heard], heard + 1
                 if isinstance(state := answer.get("state"), dict):
-                    self.fields.update(state)
+                    self._note_fields(state)
                 if not execution.is_over:
                     execution.hear(answer)
                     found += self._note(execution)
@@ -347,10 +351,16 @@ class Runner:
             self.has_broken_down = True
         return found
 
-    def _greet_again(self) -> None:
+    def _note_fields(self, state: Line) -> None:
+        new = (state.keys() - self.fields) & _KNOWN_FIELDS
+        self.fields.update(each for each in new if each != "views" or state[each])
+
+    def _needs_greeting(self) -> bool:
         """The first request of a process may have neither a name nor an opening."""
-        needs_it = self.features.tables or self.features.openings
-        if self._greeting and needs_it and self.transport.is_new:
+        return self.features.tables or self.features.openings
+
+    def _greet_again(self) -> None:
+        if self._greeting and self._needs_greeting() and self.transport.is_new:
             [_] = self._ask(Execution(self._greeting, NO_FEATURES).requests(1))
 
     def _note(self, execution: Execution) -> list[Finding]:

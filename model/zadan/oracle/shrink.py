@@ -17,7 +17,9 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from zadan.game.move import move_of
 from zadan.game.profile import Profile, house_of
+from zadan.game.words import CARDS
 from zadan.oracle.judge import Finding, Test
 from zadan.oracle.known import excuse_for
 from zadan.oracle.replays import draft_of, repaired
@@ -29,13 +31,13 @@ from zadan.oracle.transports import SILENCES
 from zadan.progress import Progress
 from zadan.rules.finish import target
 from zadan.search.shrink import Budget, shrink, simpler_games
-from zadan.search.traces import Draft
+from zadan.search.traces import Draft, Intent, egg_of
 
 _REQUESTS = 25_000  # for the edits of one failure,
 _REQUESTS_IN_ALL = 75_000  # and for those of all of them
 _RESTART = 400  # what a new process costs, in requests
 _SILENCE = 15_000  # and waiting out a time-out
-_TO_TRY_AN_EDIT = Effort(times=4, requests=150)
+_TO_TRY_AN_EDIT = Effort(times=6, requests=250)
 _TO_HURRY = Effort(times=12, requests=1_500)
 _TO_RECUR = Effort(times=24, requests=4_000)  # `--record` tries far harder
 _DROPPED_ONE_BY_ONE = 16
@@ -155,13 +157,13 @@ class Shrinker:
     # Asking the engine.
 
     def _recurring(self, transcript: Transcript) -> Shrunk | None:
-        """It must fail twice, so that luck does not pass for a cause."""
-        first = self._attempt(transcript, _TO_RECUR, is_fresh=True)
-        is_slow = first and first.finding.fault.symptom in SILENCES
-        again = first and (
-            first if is_slow else self._attempt(first.transcript, _TO_RECUR, is_fresh=True)
-        )
-        return first._replace(recurs=True) if first and again else None
+        """It must fail twice, so that luck does not pass for a cause. Edits do not pay for this."""
+        left, found = self._budget.moves, self._attempt(transcript, _TO_RECUR, is_fresh=True)
+        if found and found.finding.fault.symptom in SILENCES:
+            return found._replace(recurs=True)  # each costs a time-out
+        again = found and self._attempt(found.transcript, _TO_RECUR, is_fresh=True)
+        self._budget.moves = left
+        return found._replace(recurs=True) if found and again else None
 
     def _hurried(self, found: Shrunk) -> Shrunk:
         """With other cards, the way to drop rounds is to steer straight for the end."""
@@ -263,6 +265,7 @@ class Shrinker:
         features = self._runner.features
         draft = draft_of(game, features)
         yield from _fewer_house_rules(draft, self._profile)
+        yield _with_quick_rounds(draft)
         yield from simpler_games(draft, opening_scores=features.openings)
 
 
@@ -279,6 +282,22 @@ def _fewer_games(transcript: Transcript) -> Iterator[Edit]:
         length //= 2
     kept += [[*others[:at], *others[at + 1 :]] for at in others[1:-1][:_DROPPED_ONE_BY_ONE]]
     return (partial(transcript.only, [*each, last]) for each in kept)
+
+
+def _with_quick_rounds(game: Draft) -> Draft:
+    """Each round but the last ends at its first response, with a right guess."""
+    deals = [at for at, each in enumerate(game.intents) if each.move.kind == "deal"]
+    last, kept = max(deals, default=0), list[Intent]()
+    for intent in game.intents[:last]:
+        state, opens = intent.before, not any(intent.before.swapped)
+        if intent.is_probe:
+            continue
+        if intent.move.kind == "deal" or (intent.move.kind == "propose" and opens):
+            kept.append(intent)
+        elif kept[-1].move.kind == "propose":
+            guess = move_of("guess", state.turn, egg_of(state, state.turn) or CARDS[0])
+            kept.append(Intent(guess, (), state))
+    return Draft(game.opening, [*kept, *game.intents[last:]])
 
 
 def _fewer_house_rules(game: Draft, of_the_run: Profile) -> Iterator[Draft]:

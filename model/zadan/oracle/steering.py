@@ -34,8 +34,9 @@ Stretches = Iterator[Sequence[Move | Exchange]]
 
 _DEAL = move_of("deal")
 _MOST_ROUNDS = 30  # an aim may be out of reach
+_ROUNDS_TO_SLUMP = 7
 # By how much a round misses its aim if it ends the game unasked, or runs into a known failure.
-ENDS_THE_GAME = 10_000
+_ENDS_THE_GAME = 10_000
 _FAILS = 5_000
 _WORTH_OF_A_READING = 40  # in branches
 
@@ -136,7 +137,7 @@ class Aim(NamedTuple):
 
 
 def unless_it_goes_on(steps: Steps) -> float:
-    return 0 if steps[-1].after.phase == DEALING else ENDS_THE_GAME
+    return 0 if steps[-1].after.phase == DEALING else _ENDS_THE_GAME
 
 
 class Steering:
@@ -239,9 +240,8 @@ class Steering:
         player = Tactician(table, tactic, self._shuffles, self.random)
         dealer = fair_dealer(self.random) if self._features.deals else player.deal
         while not steps or is_in_a_round(table.state):
-            steps.append(
-                accepted(table.play(next(filter(table.allows, player.choices(table))), dealer))
-            )
+            move = next(filter(table.allows, player.choices(table)))
+            steps.append(accepted(table.play(move, dealer)))
         return None if is_unsettled(steps[-1], self.rules) else steps
 
     def _marks(self, steps: Steps) -> Marks:
@@ -282,9 +282,8 @@ class Steering:
             ceiling = max(*self.state.scores, self.target - 2)
             return unless_it_goes_on(steps) + max(max(steps[-1].after.scores) - ceiling, 0)
 
-        return repeat(
-            Aim(lambda: players.idling(self.state, self.target, self.random), miss), rounds
-        )
+        aim = Aim(lambda: players.idling(self.state, self.target, self.random), miss)
+        return repeat(aim, rounds)
 
     def drain(self, piles: int) -> Iterator[Aim]:
         """Draw every card of so many piles, and let each but the last run out in a new way.
@@ -333,37 +332,28 @@ class Steering:
             top, second = sorted(after.scores, reverse=True)[:2]
             too_high = max(top + 1 - self.target, 0) if slump and in_overtime else 0
             if self._overtime_rounds + in_overtime >= overtime_rounds:
-                return (
-                    0
-                    if after.phase == OVER and not too_high
-                    else 1 + too_high + unless_it_goes_on(steps)
-                )
-            if "tie" in steps[-1].clauses:
-                return 0
-            return unless_it_goes_on(steps) + (
-                too_high if in_overtime else 1 + abs(self.target - 1 - second)
-            )
+                is_won = after.phase == OVER and not too_high
+                return 0 if is_won else 1 + too_high + unless_it_goes_on(steps)
+            if in_overtime:
+                return too_high + unless_it_goes_on(steps)
+            from_a_tie = 1 + abs(self.target - 1 - second) + unless_it_goes_on(steps)
+            return 0 if "tie" in steps[-1].clauses else from_a_tie
 
         def tactics() -> Iterable[Tactic]:
             choices = players.slumping if slump and self.state.overtime else players.closing
             return choices(self.state, self.random)
 
         for number in range(overtime_rounds + _MOST_ROUNDS):
-            if number > overtime_rounds + 6:
-                slump = False
+            slump = slump and number < overtime_rounds + _ROUNDS_TO_SLUMP
             is_passing = self.state.overtime and 4 <= self._overtime_rounds < overtime_rounds - 1
             yield Aim(tactics, miss, 1 if is_passing else 4)
 
     def towards(self, goals: dict[int, int], sprint: bool = False) -> Iterator[Tactic]:
         """Tactics that may bring these seats nearer to these scores."""
-        scores = self.state.scores
-        gaps = [
-            goals.get(seat, min(score, self.target - 2)) - score
-            for seat, score in enumerate(scores)
-        ]
-        yield from players.climbing(
-            self.players, [s for s, gap in enumerate(gaps) if gap > 0], sprint
-        )
+        scores, calm = self.state.scores, self.target - 2
+        gaps = [goals.get(seat, min(score, calm)) - score for seat, score in enumerate(scores)]
+        behind = [seat for seat, gap in enumerate(gaps) if gap > 0]
+        yield from players.climbing(self.players, behind, sprint)
         habits = (RIGHT if gap > 0 else WRONG if gap < 0 else AGREES for gap in gaps)
         yield [Manner("unpaid", habit) for habit in habits]
         yield from players.closing(self.state, self.random)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from zadan.oracle.script import GameLog
+from zadan.oracle.script import Exchange, GameLog, Script
 
 
 class Transcript(NamedTuple):
@@ -48,9 +48,13 @@ class Transcript(NamedTuple):
         order = [each for place, each in enumerate(self.order) for _ in range(counts.get(place, 1))]
         return Transcript([*self.games[:at], game, *self.games[at + 1 :]], order)
 
-    def steps(self) -> Iterator[tuple[int, int]]:
-        """For each step, the place of its game, and its own place in that game."""
+    def steps(self) -> Iterator[tuple[Script, Exchange]]:
+        """In order, each with its game. Only the games that are open are held as scripts."""
+        open_games: dict[int, Script] = {}
         taken = Counter[int]()
         for at in self.order:
-            yield at, taken[at]
+            game = open_games.pop(at, None) or self.games[at].script()
+            yield game, game.steps[taken[at]]
             taken[at] += 1
+            if taken[at] < len(game.steps):
+                open_games[at] = game
