@@ -29,7 +29,9 @@ from zadan.text.values import whole_number
 TIMEOUT = 5.0
 THE_RECORDED_SITUATION = "the recorded situation"
 
-_TO_PASS_A_RECORD = Effort(times=100, requests=40_000)
+# How hard a record is tried on an engine that deals.
+_TIMES_TO_PASS = 100
+_FEWEST_REQUESTS_TO_PASS, _MOST_REQUESTS_TO_PASS = 4_000, 40_000
 
 
 def conform(
@@ -150,10 +152,10 @@ def _resend(run: Run, transcript: Transcript) -> tuple[Shrunk | None, bool]:
     """The failure, if the judge found one; and whether the recorded situation came up."""
     runner = run.runner
     resender = Resender(runner, transcript, Random(0), on_end=run.count)
-    for finding, played in resender.failures(_TO_PASS_A_RECORD):
+    times = max(_TIMES_TO_PASS, _FEWEST_REQUESTS_TO_PASS // len(transcript.order))
+    for finding, played in resender.failures(Effort(times, _MOST_REQUESTS_TO_PASS)):
         run.add(finding)
-        is_alone = len(played.games) == 1 or not played.is_interleaved
-        return Shrunk.of(finding) if is_alone else Shrunk(finding, played), True
+        return Shrunk(finding, played) if played.is_interleaved else Shrunk.of(finding), True
     last_games = [game.script() for game in transcript.games[-2:]]
     for finding in runner.play(iter([run.leaks.recheck(last_games)])):
         run.add(finding)

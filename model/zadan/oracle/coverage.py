@@ -128,17 +128,19 @@ class _Rival:
     def differences(self, step: Exchange, rules: Rules) -> Iterator[Needs]:
         """For each new way in which its answer differs, the field that this needs, if any."""
         theirs, their_rules = _under(self.name, self._opening, step, self.state)
-        self.state = None if theirs.after == step.after else theirs.after
         if theirs.outcome != step.outcome:
-            differing = {"phase"}
-        else:
-            differing = _differing(step.after, rules, theirs.after, their_rules)
-        for field in sorted(differing - self._shown):
-            is_required = field in REQUIRED_FIELDS
-            # A probe changes nothing, so a later step may still tell them apart with less.
-            self.is_refuted |= is_required and (step.outcome == "accepted" or not _needs_of(step))
-            yield frozenset(() if is_required else {field})
-        self._shown |= differing - {*REQUIRED_FIELDS}
+            self.is_refuted = not _needs_of(step)  # or else a plainer step may yet do it
+            yield frozenset()
+            return
+        if step.outcome != "accepted":
+            return
+        self.state = None if theirs.after == step.after else theirs.after
+        differing = _differing(step.after, rules, theirs.after, their_rules)
+        self.is_refuted = not differing.isdisjoint(REQUIRED_FIELDS)
+        yield from (
+            frozenset({field} - {*REQUIRED_FIELDS}) for field in sorted(differing - self._shown)
+        )
+        self._shown |= differing
 
 
 def _under(
@@ -196,7 +198,10 @@ def witness_of(sighting: Sighting, game: Script) -> Witness:
         clauses = branch.clauses or (HIDDEN_EGG,)  # no step calls for a view
     else:
         clauses = ("seats", "target")
-    return Witness(game.cut(length).log(), needs, clauses)
+    # An earlier probe changes nothing, and might need a feature that the sighting does not.
+    *earlier, last = game.steps[:length]
+    steps = [*(step for step in earlier if step.outcome == "accepted"), last]
+    return Witness(Script(game.opening, steps).log(), needs, clauses)
 
 
 class Coverage:

@@ -122,7 +122,7 @@ def _notes(shrunk: Shrunk, deals: bool) -> Iterator[str]:
     elif shrunk.needs_other_games:
         yield "It needs the earlier games of the record. Does some state outlive its game?"
     if shrunk.recurs is False and deals:
-        yield "It did not recur with the same moves. It may need these very cards"
+        yield "It seldom or never recurs with the same moves. It may need these very cards"
     elif shrunk.recurs is False:
         yield "It did not recur when the same requests were sent again. Is the engine random?"
     if deals and finding.answers and finding.games[-1].steps[-1].draws:

@@ -40,6 +40,7 @@ _SILENCE = 15_000  # and waiting out a time-out
 _TO_TRY_AN_EDIT = Effort(times=6, requests=250)
 _TO_HURRY = Effort(times=12, requests=1_500)
 _TO_RECUR = Effort(times=24, requests=4_000)  # `--record` tries far harder
+_AS_A_CONTROL = Effort(times=8_000, requests=8_000)
 _DROPPED_ONE_BY_ONE = 16
 
 Edit = Callable[[], Transcript | None]
@@ -101,42 +102,54 @@ class Shrinker:
     def shrink(self, cause: Cause) -> Iterator[Shrunk]:
         """Each is better than the one before, so that the work may be cut short."""
         first = cause.shortest
-        if first.needs_whole_run or (first.answers and first.history is None):
-            # The greeting is the first request of a process, so it has nothing to lose.
-            yield Shrunk.of(first)._replace(recurs=None if first.needs_whole_run else True)
+        if first.needs_whole_run:
+            return
+        if first.answers and first.history is None:  # the greeting, which has nothing to lose
+            yield Shrunk.of(first)._replace(recurs=True)
             return
         self._cause, self._budget = cause, Budget(allowed := min(_REQUESTS, self._left))
-        try:
-            yield from self._shrink()
-        finally:
-            self._left -= allowed - max(self._budget.moves, 0)
+        best = None
+        for best in self._alone():
+            yield best
+        if best is None:
+            yield from self._with_other_games()
+        self._left -= allowed - min(max(self._budget.moves, 0), allowed)
 
-    def _shrink(self) -> Iterator[Shrunk]:
-        cause, best = self._cause, None
-        # Edits can get stuck on one game, so a few others are tried as well.
-        for start in filter(self._is_same, (cause.shortest, *cause.runners_up)):
+    def _alone(self) -> Iterator[Shrunk]:
+        """Edits can get stuck on one game, so a few others are tried as well."""
+        best = None
+        for start in filter(self._is_same, (self._cause.shortest, *self._cause.runners_up)):
+            if best and self._budget.is_spent:
+                return
             if found := self._recurring(Shrunk.of(start).transcript):
                 if best is None:
                     yield (best := found)
                 small = self._edited(self._hurried(found), self._of_failing_games, is_fresh=False)
                 if small.size < best.size and (confirmed := self._recurring(small.transcript)):
                     yield (best := min(best, confirmed, key=lambda each: each.size))
-            if self._budget.is_spent or best is None:
-                break
-        if best:
+
+    def _with_other_games(self) -> Iterator[Shrunk]:
+        alone = Shrunk.of(self._cause.shortest)._replace(recurs=False)
+        yield alone
+        if self._fails_by_luck(alone.finding):
             return
         if found := next(filter(None, map(self._recurring, self._settings())), None):
-            yield from self._with_other_games(found)
-        else:
-            yield Shrunk.of(cause.shortest)._replace(recurs=False)
+            self._budget.spend(-4 * len(found.transcript.order))  # a long history takes more
+            small = found
+            for edits in (_fewer_games, self._of_failing_games, self._of_other_games) * 2:
+                small = self._edited(small, edits, is_fresh=True)
+            best = self._recurring(small.transcript) or found
+            if by_itself := self._recurring(Shrunk.of(best.finding).transcript):
+                yield by_itself
+            elif not self._fails_by_luck(best.finding):
+                yield best
 
-    def _with_other_games(self, found: Shrunk) -> Iterator[Shrunk]:
-        self._budget = Budget(min(_REQUESTS, self._left) + 4 * len(found.transcript.order))
-        small = found
-        for edits in (_fewer_games, self._of_failing_games, self._of_other_games) * 2:
-            small = self._edited(small, edits, is_fresh=True)
-        best = self._recurring(small.transcript) or found
-        yield self._recurring(Shrunk.of(best.finding).transcript) or best
+    def _fails_by_luck(self, found: Finding) -> bool:
+        """The control: the game alone, with more chances than it had among the others."""
+        left, transcript = self._budget.moves, Shrunk.of(found).transcript
+        fails = self._runner.features.deals and self._attempt(transcript, _AS_A_CONTROL, True)
+        self._budget.moves = left
+        return bool(fails)
 
     def _settings(self) -> Iterator[Transcript]:
         """The game that failed first, with more and more of what went before."""
@@ -163,7 +176,9 @@ class Shrinker:
             return found._replace(recurs=True)  # each costs a time-out
         again = found and self._attempt(found.transcript, _TO_RECUR, is_fresh=True)
         self._budget.moves = left
-        return found._replace(recurs=True) if found and again else None
+        if found and again and (self._runner.features.deals or again.size == found.size):
+            return found._replace(recurs=True)
+        return None
 
     def _hurried(self, found: Shrunk) -> Shrunk:
         """With other cards, the way to drop rounds is to steer straight for the end."""
@@ -216,9 +231,8 @@ class Shrinker:
         self, transcript: Transcript, effort: Effort, hurries: bool
     ) -> Iterator[tuple[Finding, Transcript]]:
         if self._cause.shortest.answers:
-            return Resender(self._runner, transcript, self._random, hurries=hurries).failures(
-                effort
-            )
+            resender = Resender(self._runner, transcript, self._random, hurries=hurries)
+            return resender.failures(effort)
         test = self._recheck([game.script() for game in transcript.games])
         found = [*self._runner.play(iter([test]))]
         return ((each, Shrunk.of(each).transcript) for each in found)
