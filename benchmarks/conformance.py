@@ -1,30 +1,26 @@
 """`zadan conform`: its speed against the engine alone, its verdicts, and the mutants it catches.
 
 Run from the repository's root: python benchmarks/conformance.py [speed] [verdicts] [mutants].
-It needs Node.js.
+`sample` is `mutants` with a seeded tenth of the gated ones. It needs Node.js.
 """
 
 import json
 import os
-import shlex
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
 from random import Random
-from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from zadan.catalog import QUESTIONS
-from zadan.game.profile import RECOMMENDED
 from zadan.oracle import conform
 from zadan.oracle.judge import REQUIRED_FIELDS
-from zadan.oracle.plan.scripted_games import plan
 from zadan.oracle.protocol import Features
-from zadan.oracle.run import USUAL_REQUESTS
 from zadan.oracle.server import ReferenceEngine
 
+SEED = int(os.environ.get("SEED", 0))  # of the runs that the mutants are put through
 ZADAN = [sys.executable, "-m", "zadan"]
 EXAMPLE = ["node", "examples/javascript/engine.mjs"]
 PLANTED, SERVER, UNTIDY = (
@@ -43,8 +39,19 @@ ENGINES = {
     "the last reading of every question": [*ZADAN, "serve", *LAST_READINGS],
     "hangs": [*UNTIDY, "hang"],
 }
-# A mutant counts if either the default run or this longer one, on other games, catches it.
-LONGER_RUN = {"seed": 99, "requests": 4 * USUAL_REQUESTS}
+TIMED = {
+    "JavaScript, takes cards": EXAMPLE,
+    "JavaScript, deals": [*EXAMPLE, "--deals"],
+    "`zadan serve --deals`": [*ZADAN, "serve", "--deals", "--seed", "0"],
+}
+# Runs a command, and writes its CPU seconds and its peak memory to a file.
+WATCH = """
+import json, pathlib, resource, subprocess, sys
+status = subprocess.run(sys.argv[2:]).returncode
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+pathlib.Path(sys.argv[1]).write_text(json.dumps([used.ru_utime + used.ru_stime, used.ru_maxrss]))
+sys.exit(status)
+"""
 
 
 def timed(command, **options):
@@ -55,20 +62,21 @@ def timed(command, **options):
 
 
 def speed(folder):
-    """The first run fills an empty cache, and copies the requests that the peer is then fed."""
-    requests = folder / "requests"
+    """Each engine reports views. Its own time is the CPU that it used in the very same run."""
+    print("| Engine | Requests | Its own time | First run | Later run | Ratio | Memory |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     environment = os.environ | {"ZADAN_CACHE_DIR": str(folder / "cache")}
-    copying = ["sh", "-c", f"tee {shlex.quote(str(requests))} | {shlex.join(EXAMPLE)}"]
-    first, _ = timed([*ZADAN, "conform", "--", *copying], env=environment, check=True)
-    pairs = []
-    for _ in range(7):
-        with requests.open() as given, (folder / "answers").open("w") as answers:
-            alone, _ = timed(EXAMPLE, stdin=given, stdout=answers, check=True)
-        tested, _ = timed([*ZADAN, "conform", "--", *EXAMPLE], env=environment, check=True)
-        pairs.append((alone, tested, tested / alone))
-    alone, tested, ratio = map(median, zip(*pairs, strict=True))
-    print(f"The engine alone: {alone:.2f} s. The first `conform`: {first:.1f} s.")
-    print(f"A later one: {tested:.2f} s, which is {ratio:.2f}× the engine's.\n")
+    for name, engine in TIMED.items():
+        used = folder / "used"
+        watched = [sys.executable, "-c", WATCH, used, *engine]
+        command = [sys.executable, "-c", WATCH, folder / "all", *ZADAN, "conform", "--json", "--"]
+        first, _ = timed([*command, *watched], env=environment, check=True)
+        later, output = timed([*command, *watched], env=environment, check=True)
+        own, _ = json.loads(used.read_text())
+        _, kilobytes = json.loads((folder / "all").read_text())
+        cells = f"{own:.1f} s | {first:.1f} s | {later:.1f} s | {later / own:.1f}×"
+        print(f"| {name} | {json.loads(output)['requests']:,} | {cells} | {kilobytes // 1024} MB |")
+    print()
 
 
 def verdicts(folder):
@@ -84,68 +92,66 @@ def verdicts(folder):
     print()
 
 
-def planned_games(seed, requests):
-    for game, _ in plan(RECOMMENDED, range(2, 11), seed):
-        yield game.record()
-        requests -= len(game.steps)
-        if requests <= 0:
-            return
-
-
-def dealt_games():
-    """Those of one default run on an engine that deals, with the cards that it drew."""
+def recorded_run(path, deals):
+    """A default run on a right engine with the five required fields, one game on each line."""
     games = []
 
     class Recording(ReferenceEngine):
         def answer(self, request):
             answer = super().answer(request)
+            answer |= {"refused": "illegal"} if "refused" in answer else {}
             games.extend([[]] * ("zadan" in request))
             games[-1].append(request | answer)
             return answer
 
         def state_of(self, table):
-            return table.snapshot()
+            state = table.snapshot()
+            return {field: state[field] for field in REQUIRED_FIELDS}
 
-    engine = Recording(chance=Random(0))
-    engine.features = Features(deals=True)
-    assert conform(lambda: engine).ok
-    return games
-
-
-def write_games(path, games):
-    """One game on each line, with only the required fields."""
-    with path.open("w") as file:
-        for record in games:
-            for line in record:
-                if "state" in line:
-                    line["state"] = {field: line["state"][field] for field in REQUIRED_FIELDS}
-            print(json.dumps(record), file=file)
+    engine = Recording(chance=Random(SEED) if deals else None)
+    engine.features = Features(deals=deals)
+    assert conform(lambda: engine, seed=SEED).ok
+    path.write_text("".join(json.dumps(game) + "\n" for game in games))
     return path
 
 
-def mutants(folder):
-    plans = planned_games(0, USUAL_REQUESTS), planned_games(**LONGER_RUN), dealt_games()
-    files = [write_games(folder / f"{number}.jsonl", games) for number, games in enumerate(plans)]
+def mutants(folder, share=1.0):
+    runs = [recorded_run(folder / f"{deals}.jsonl", deals) for deals in (False, True)]
+    command = ["node", "benchmarks/conformance_mutants.mjs", str(share), *runs]
+    report(map(json.loads, timed(command, check=True, stderr=None)[1].splitlines()))
+
+
+def report(results):
+    """A mutant that `conform` catches, and the fuzzer does not, shows what the fuzzer misses."""
     counts = {}
-    for mutant in json.loads(
-        timed(["node", "benchmarks/conformance_mutants.mjs", *files], check=True)[1]
-    ):
-        usual, longer, dealt = map(bool, mutant["caught"])
+    for mutant in results:
         for gate in (mutant["gate"], "**all**"):
             tally = counts.setdefault(gate, Counter())
-            tally.update(
-                made=1, wrong=usual or longer, usual=usual, dealt=dealt and (usual or longer)
-            )
+            tally["made"] += 1
+            for route in ("", "Dealing"):
+                wrong, caught = (mutant.get(key + route, False) for key in ("wrong", "caught"))
+                tally.update({f"wrong{route}": wrong, f"caught{route}": wrong and caught})
+                tally[f"beyond{route}"] += caught and not wrong
     counts["**all**"] = counts.pop("**all**")
-    print("| The mutant acts | Mutants | Seen to be wrong | Caught | Caught under `deals` |")
-    print("|---|--:|--:|--:|--:|")
+    print("| The mutant acts | Mutants | Wrong | Caught | Wrong under `deals` | Caught |")
+    print("|---|--:|--:|--:|--:|--:|")
     for gate, tally in counts.items():
-        cells = (f"{tally[key]:,}" for key in ("made", "wrong", "usual", "dealt"))
-        print(f"| {gate} | {' | '.join(cells)} |")
+        keys = ("made", "wrong", "caught", "wrongDealing", "caughtDealing")
+        print(f"| {gate} | {' | '.join(f'{tally[key]:,}' for key in keys)} |")
+    beyond = counts["**all**"]["beyond"], counts["**all**"]["beyondDealing"]
+    print(
+        "\nNot counted, as only `conform` showed them wrong: {}, and {} under `deals`.".format(
+            *beyond
+        )
+    )
+
+
+def sample(folder):
+    mutants(folder, share=0.1)
 
 
 if __name__ == "__main__":
-    for part in (speed, verdicts, mutants):
-        if part.__name__ in sys.argv or len(sys.argv) == 1:
+    for part in (speed, verdicts, mutants, sample):
+        if part.__name__ in sys.argv or (len(sys.argv) == 1 and part is not sample):
             with TemporaryDirectory() as temporary:
                 part(Path(temporary))
