@@ -115,7 +115,7 @@ def test_the_list_of_known_failures(zadan, program, tmp_path):
         return done.returncode, done.stdout + done.stderr
 
     assert status("score-floor  # soon\n", "ScoreBelowZero")[0] == 0
-    assert status("score-floor\n")[0] == 1
+    assert status("win\n", "ScoreBelowZero")[0] == 1
     code, said = status("\nscore-flor\n")
     assert code == 2
     assert 'known:2: unknown clause "score-flor"' in said

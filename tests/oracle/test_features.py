@@ -19,14 +19,22 @@ def replays(failure):
 
 
 @pytest.mark.parametrize(
-    "features", [(), ("tables",), ("any-seat",), ("tables", "openings", "any-seat")], ids=str
+    "features",
+    [
+        ("any-seat",),
+        ("own-first", "any-move"),
+        ("tables", "openings", "any-seat"),
+        ("deals", "openings", "auto-deal", "own-first", "any-move"),
+    ],
+    ids=str,
 )
 def test_an_engine_is_sent_only_what_it_lists(features):
     """`Lobby` asserts that."""
     profile = ONLY_A_TARGET if "openings" in features else Profile()
-    result = conform(server(servers.Opened, features=features), profile, requests=3_000)
+    result = conform(server(servers.Opened, features=features), profile, requests=1_500)
     assert result.failures == ()
-    assert (result.features, result.fairness, result.warnings) == (features, None, ())
+    assert (result.features, result.warnings) == (features, ())
+    assert (result.fairness is None) == ("deals" not in features)
 
 
 def test_a_misspelled_feature_gets_a_warning():
@@ -85,3 +93,33 @@ def test_a_seat_that_is_not_at_the_table(kind):
     assert last["seat"] in (-1, header["players"])
     assert last["refused"]
     assert replays(failure)
+
+
+@pytest.mark.parametrize("kind", [servers.AnyWordIsAGuess, servers.JunkCostsTheTurn])
+def test_junk_must_be_turned_down_and_change_nothing(kind):
+    failure, *_ = conform(server(kind, features=["any-move"]), players=[3], requests=600).failures
+    assert any(line.get("refused") for line in failure.record)
+    assert len(failure.record) <= 5
+    assert replays(failure)
+
+
+@pytest.mark.parametrize(
+    ("kind", "clause"),
+    [(planted.RottenEggHatches, "smash-rotten"), (planted.ScoreBelowZero, "score-floor")],
+)
+def test_a_round_that_ends_wrongly_is_not_blamed_on_the_unasked_deal(kind, clause):
+    engine = server(kind, features=["auto-deal", "own-first"])
+    [failure] = conform(engine, players=[2], requests=300).failures
+    assert failure.clause == clause
+    assert [each.number for each in judge_record(failure.record) if each.fault] == [4]
+
+
+@pytest.mark.parametrize("feature", ["auto-deal", "own-first"])
+def test_a_feature_that_is_not_listed_is_suggested(feature):
+    class Modest(servers.Lobby):
+        def answer(self, request):
+            return super().answer(request) | {"features": ["deals"]}
+
+    engine = server(features=["deals", feature], lobby=Modest)
+    failure, *_ = conform(engine, requests=100, fail_fast=True).failures
+    assert f'list the feature "{feature}"' in failure.message

@@ -34,6 +34,7 @@ def test_a_change_to_every_question_that_stays_alive():
     readings |= {"unopposed": "void"}
     for question in ("tie", "guess-finish", "lead-check", "swap-limit"):
         del readings[question]  # each would make another question moot
+    del readings["used-cards"]  # five fields do not show it
     result = conform(following(Profile(readings)), requests=8_000)
     assert not result.ok
     assert result.explained_by == readings

@@ -7,6 +7,10 @@ import planted
 import pytest
 
 from zadan.catalog import CLAUSE_IDS, QUESTIONS
+from zadan.game.profile import RECOMMENDED
+from zadan.oracle.coverage import Coverage
+from zadan.oracle.generate import survey
+from zadan.oracle.protocol import NO_FEATURES
 from zadan.records.compare import FIELDS, differences
 from zadan.records.replay import judge_record
 
@@ -59,6 +63,22 @@ def test_they_replay_and_the_index_points_at_each_clause(folder, files):
             line = judged[place["file"]][place["line"] - 1]
             if line.move:
                 assert clause in (line.played.clauses if line.played else [line.refusal.clause])
+
+
+def test_they_meet_the_obligations_of_conform(folder, files):
+    situations = json.loads((folder / "index.json").read_text())["situations"]
+    obligations = Coverage(
+        survey(RECOMMENDED, range(2, 11)), RECOMMENDED, NO_FEATURES, ["used_shown"]
+    )
+    of_misdeals = {
+        "legal.refusal: `game.pile[card] > 0` is false",
+        "legal.refusal: `in_pile` is false",
+    }
+    assert obligations.obligations.keys() - situations.keys() == of_misdeals
+    place = situations["uneven-finish=is-a-tie"]
+    scores = files[place["file"]][place["line"] - 1]["state"]["scores"]
+    assert sorted(scores)[-1] > sorted(scores)[-2] >= (8 if len(scores) >= 9 else 10)
+    assert not passes(planted.UnevenFinishIsATie(), files)
 
 
 def test_they_catch_the_planted_faults(files):

@@ -36,6 +36,9 @@ class Plain:
                 return answer | {"misdeal": "impossible draws"}
         return answer | {"state": self.state()}
 
+    def turn_down(self, junk):
+        return {"id": junk["id"], "error": "no such move"}
+
     def state(self):
         fields = ["phase", "scores", "winners", "hammer", "turn"]
         if not self.full:

@@ -182,6 +182,35 @@ class FortiethGameStartsAtSeatZero(Plain):
         super().start(players, first if self.games < 39 else 0)
 
 
+class UnevenFinishIsATie(Plain):
+    """11 against 10 goes to overtime: the reading uneven-finish=is-a-tie."""
+
+    def finish(self, leaders):
+        home = [seat for seat in self.seats if self.scores[seat] >= self.target]
+        super().finish(leaders if self.overtime else home)
+
+
+class RottenEggHatches(Plain):
+    def hatches(self, seat):
+        return self.eggs[seat] == "rotten" or super().hatches(seat)
+
+
+class GuessPaysNoRainbow(Plain):
+    def reward(self, guesser):
+        self.scores[guesser] += 2
+
+
+class WinnerIsNamedThrice(Plain):
+    def state(self):
+        return super().state() | {"winners": self.winners * 3}
+
+
+class EightSeatsAtMost(Plain):
+    def start(self, players, first):
+        assert players <= 8
+        super().start(players, first)
+
+
 class AgreementsDoNotLapse(Plain):
     """No fault, but the reading unopposed-hammer=earlier-agreer."""
 

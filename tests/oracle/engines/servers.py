@@ -13,28 +13,44 @@ import planted
 from plain import DECK, GUESSABLE, Plain
 
 
+def is_junk(request):
+    needed = {"deal": (), "agree": ("seat",), "swap": ("seat",)}.get(request.get("move"))
+    if request.get("move") in ("propose", "guess"):
+        return "seat" not in request or request.get("egg") not in DECK
+    return "move" in request and (needed is None or any(key not in request for key in needed))
+
+
 class Lobby:
     """Keeps an engine for each table, and lists the features."""
 
-    def __init__(self, kind, *features, full=False):
+    def __init__(self, kind, *features, full=False, seed=1):
         self.kind, self.features, self.full = kind, features, full
         self.tables = {}
         self.shared = {}  # for faults: what a static field would hold
-        self.random = Random(1)
+        self.random = Random(seed)
         self.numbers = count()
         self.has_answered = False
 
     def answer(self, request):
         is_named = "tables" in self.features and self.has_answered
         assert ("game" in request) == is_named
-        assert "draws" not in request or "deals" not in self.features
+        assert "draws" not in request or not {"deals", "auto-deal"} & {*self.features}
+        assert request.get("move") != "deal" or "auto-deal" not in self.features
         is_opened = "openings" in self.features and self.has_answered
         assert is_opened or request.keys().isdisjoint({"house", "scores"})
         table = self.table(request.get("game"))
         if "seat" in request and "any-seat" not in self.features:
             assert request["seat"] in table.seats
+        if "zadan" in request and "own-first" in self.features:
+            request = request | {"first": self.random.randrange(request["players"])}
         table.request = request
+        if is_junk(request):
+            assert "any-move" in self.features
+            return table.turn_down(request)
         answer = table.answer(request)
+        if "auto-deal" in self.features and table.phase == "deal":
+            dealt = table.answer({"id": request["id"], "move": "deal"})
+            answer |= {"deal": dealt["draws"], "state": dealt["state"]}
         assert len(self.tables) <= 17
         listed = {} if self.has_answered else {"features": [*self.features, "chat"]}
         self.has_answered = True
@@ -158,7 +174,21 @@ def sharing(field):
 SharesTheSwaps = sharing("swapped")
 
 
-# Seats that are not there
+# Junk, and seats that are not there
+
+
+class AnyWordIsAGuess(Plain):
+    def turn_down(self, request):
+        if request["move"] == "guess" and request.get("seat") == self.turn and "egg" in request:
+            return self.answer(request | {"egg": "rotten"})
+        return super().turn_down(request)
+
+
+class JunkCostsTheTurn(Plain):
+    def turn_down(self, request):
+        if self.phase == "respond":
+            self.pass_turn()
+        return super().turn_down(request)
 
 
 class SeatsWrapRound(Plain):
@@ -279,10 +309,12 @@ class StillSeesTheSwappedEgg(Seen):
         ]
 
 
-def server(*kinds, features=(), full=False, lobby=Lobby):
+def server(*kinds, features=(), full=False, lobby=Lobby, seed=1):
     """What `conform` takes: a function that makes the engine."""
-    kind = type("Engine", (*kinds, *([Dealing] if "deals" in features else []), Plain), {})
-    return lambda: lobby(kind, *features, full=full)
+    kind = type(
+        "Engine", (*kinds, *([Dealing] if {"deals", "auto-deal"} & {*features} else []), Plain), {}
+    )
+    return lambda: lobby(kind, *features, full=full, seed=seed)
 
 
 if __name__ == "__main__":
