@@ -157,7 +157,7 @@ DEAL_ORDER = Claim(
 )
 
 
-# Why the pile cannot run dry, in two stages that a solver is slow to find by itself.
+# Lemmas on how many cards the heaps hold, which a solver is slow to find by itself.
 
 
 def is_owed_a_card(game: State, rules: Rules, seat: int) -> bool:
@@ -206,8 +206,26 @@ def the_heaps_hold_the_rest(
     return elsewhere <= 0
 
 
+def the_heaps_hold_no_more_than_the_deck(
+    before: State, step: Step, after: State, rules: Rules, history: History
+) -> bool:
+    """When cards are called for, the pile and the used cards have no more of a kind than exist."""
+    if step.move not in (DEAL, SWAP, DRAW):
+        return True
+    for kind in range(KINDS):
+        if max(cards_at_no_seat(before, kind), cards_at_no_seat(after, kind)) > rules.deck[kind]:
+            return False
+    return True
+
+
 CARD_COUNTS = Claim(
-    "card-counts", each_step=(no_seat_holds_too_many, the_heaps_hold_the_rest), counts_cards=True
+    "card-counts",
+    each_step=(
+        no_seat_holds_too_many,
+        the_heaps_hold_the_rest,
+        the_heaps_hold_no_more_than_the_deck,
+    ),
+    counts_cards=True,
 )
 
 
