@@ -15,13 +15,13 @@ from typing import NamedTuple, TypeVar
 from zadan.ambiguity.witnesses import Witness, WitnessSearch
 from zadan.game.profile import Profile
 from zadan.progress import Progress
-from zadan.prover.equivalence import Sameness, prove_same
+from zadan.prover.equivalence import Bisimulation, prove_same
 from zadan.prover.scope import Scope
 from zadan.workers import stream
 
 # Effort, in moves played, for each way of searching.
 _FIRST_SEARCH = 8_000
-_FROM_A_LEAD = 1_500
+_STEERED_SEARCH = 1_500
 _LAST_SEARCH = 25_000
 
 Item = TypeVar("Item")
@@ -38,7 +38,7 @@ class Decision:
     pair: Pair
     players: tuple[int, ...]
     witness: Witness | None = None
-    proofs: dict[int, Sameness] = field(default_factory=dict)  # by table, where one was tried
+    proofs: dict[int, Bisimulation] = field(default_factory=dict)  # by table, where one was tried
 
     @property
     def proved(self) -> list[int]:
@@ -89,7 +89,7 @@ def decide(
 
     search("looking for games on which the rules part", _FIRST_SEARCH)
     prove("proving the rules the same, by table", thorough=False)
-    search("following the solver's leads", _LAST_SEARCH)
+    search("steering games towards where the proofs failed", _LAST_SEARCH)
     prove("proving them the same from every invariant", thorough=True)
     return decisions
 
@@ -99,9 +99,9 @@ def _search(moves: int, decision: Decision) -> Witness | None:
     tables = decision.open_tables
     in_play = WitnessSearch(*decision.pair, tables)
     in_views = WitnessSearch(*decision.pair, tables, views=True)
-    leads = decision.proofs[tables[0]].leads if decision.proofs else ()
-    led = (in_play.from_lead(lead, _FROM_A_LEAD) for lead in leads)
-    if game := next(filter(None, led), None) or in_play.at_random(moves):
+    counterexamples = decision.proofs[tables[0]].counterexamples if decision.proofs else ()
+    steered = (in_play.towards(each, _STEERED_SEARCH) for each in counterexamples)
+    if game := next(filter(None, steered), None) or in_play.at_random(moves):
         return in_play.witness(game)
     if game := in_views.at_random(moves // 4):
         return in_views.witness(game)
@@ -109,5 +109,5 @@ def _search(moves: int, decision: Decision) -> Witness | None:
     return in_play.witness(game) if game else None
 
 
-def _prove(thorough: bool, task: tuple[Scope, Sequence[Profile]]) -> list[Sameness]:
+def _prove(thorough: bool, task: tuple[Scope, Sequence[Profile]]) -> list[Bisimulation]:
     return prove_same(*task, thorough)

@@ -21,7 +21,7 @@ from zadan.game.opening import Opening
 from zadan.game.profile import HOUSE_RULES, Profile, to_rules
 from zadan.game.table import Played, Table, stacked_dealer
 from zadan.game.words import CARDS
-from zadan.prover.equivalence import Lead
+from zadan.prover.equivalence import StepCounterexample
 from zadan.prover.game_search import Imitator
 from zadan.records.compare import FIELDS, expected_state
 from zadan.rules.finish import target
@@ -120,9 +120,11 @@ class WitnessSearch:
         start = partial(Playthrough, Opening(self.tables[-1], self.profile), self.finder.goal)
         return climb(start, self.random, moves + _MOVES_A_CARD * self._deck_size())
 
-    def from_lead(self, lead: Lead, moves: int) -> Playthrough[Divergence] | None:
+    def towards(
+        self, counterexample: StepCounterexample, moves: int
+    ) -> Playthrough[Divergence] | None:
         """Play towards the state in which a proof failed, from scores like its own."""
-        state, players = lead.state, len(lead.state.scores)
+        state, players = counterexample.state, len(counterexample.state.scores)
         top = target(to_rules(self._with_lower_target(players), players)) - 1
 
         def start() -> Draft:
@@ -132,7 +134,7 @@ class WitnessSearch:
             first = self.random.choice((state.opener, state.hammer)) % players
             return Draft(Opening(players, self.profile, first, scores), ())
 
-        imitator = partial(Imitator, self.random, *lead)
+        imitator = partial(Imitator, self.random, *counterexample)
         return self.finder.sample(start, (2 * players, 6 * players), moves, imitator)
 
     def witness(self, game: Playthrough[Divergence]) -> Witness:

@@ -6,8 +6,8 @@ same, allow just the steps that the other does, and lead by them to one state ag
 that ends the game may leave them apart, and only in fields that no record compares any more:
 nothing can follow it.
 
-The proof is sufficient and not necessary. Where it fails it gives `Lead`s, for a search to turn
-into a game on which the profiles really part.
+The proof is sufficient and not necessary. Where it fails it gives `StepCounterexample`s, for a
+search to turn into a game on which the profiles really part.
 """
 
 from collections.abc import Iterable, Iterator
@@ -63,7 +63,7 @@ _FEW = as_invariants(*invariants.GUESSES)
 _MANY = as_invariants(*invariants.GUESSES, *(part for claim in _PLAIN for part in claim.always))
 
 
-class Lead(NamedTuple):
+class StepCounterexample(NamedTuple):
     """A counterexample to induction: a state and a step that the profiles treat differently.
 
     No game need reach the state. If it only looks different to some seat, the step means nothing.
@@ -74,16 +74,18 @@ class Lead(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sameness:
+class Bisimulation:
     """At one table."""
 
     players: int
     is_proved: bool
     invariants: tuple[str, ...] = ()  # the statements that the proof assumed, each proved too
-    leads: tuple[Lead, ...] = ()
+    counterexamples: tuple[StepCounterexample, ...] = ()
 
 
-def prove_same(scope: Scope, others: Iterable[Profile], thorough: bool = False) -> list[Sameness]:
+def prove_same(
+    scope: Scope, others: Iterable[Profile], thorough: bool = False
+) -> list[Bisimulation]:
     """For the scope's one table. Its open questions are read alike on both sides, in every way."""
     context, candidates = ProofContext(scope), _MANY if thorough else _FEW
     return [
@@ -94,7 +96,7 @@ def prove_same(scope: Scope, others: Iterable[Profile], thorough: bool = False) 
     ]
 
 
-def _attempt(context: ProofContext, other: Profile, candidates: list[Conjunct]) -> Sameness:
+def _attempt(context: ProofContext, other: Profile, candidates: list[Conjunct]) -> Bisimulation:
     [players] = context.scope.players
     ours = context.system(players)
     theirs = TransitionSystem(replace(context.scope, profile=other), players)
@@ -104,9 +106,9 @@ def _attempt(context: ProofContext, other: Profile, candidates: list[Conjunct]) 
     faults = _faults(ours, theirs, all_of(map(ours.premise, proved)))
     results = [(move, solver.check(*fault, model=True)) for move, fault in faults]
     if all(result.answer == "unsat" for _, result in results):
-        return Sameness(players, is_proved=True, invariants=tuple(x.statement for x in proved))
-    leads = (_lead(players, move, x.values) for move, x in results if x.answer == "sat")
-    return Sameness(players, is_proved=False, leads=tuple(leads))
+        return Bisimulation(players, is_proved=True, invariants=tuple(x.statement for x in proved))
+    found = (_counterexample(players, move, x.values) for move, x in results if x.answer == "sat")
+    return Bisimulation(players, is_proved=False, counterexamples=tuple(found))
 
 
 def _faults(
@@ -153,7 +155,7 @@ def _agree_on(fields: Iterable[str], one: Heap, other: Heap) -> Value:
     return all_of([one[IN_BOUNDS], other[IN_BOUNDS], *pairs])
 
 
-def _lead(players: int, move: int, values: Values) -> Lead:
+def _counterexample(players: int, move: int, values: Values) -> StepCounterexample:
     heap = filled(GAME, players, lambda name, kind: kind(values.get(name, 0)))
     step = Step(move, values.get("step.seat", NOBODY), values.get("step.card", NO_CARD))
-    return Lead(instance(heap, GAME), step)
+    return StepCounterexample(instance(heap, GAME), step)
