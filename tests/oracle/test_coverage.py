@@ -89,6 +89,18 @@ def test_what_takes_a_stacked_deck_is_not_asked_of_an_engine_that_deals():
     assert all(CHOSEN_CARDS in each for each in needs)
 
 
+def test_a_witness_asks_nothing_of_an_engine_but_what_it_says():
+    plain = (
+        each[frozenset()]
+        for each in survey(RECOMMENDED, EVERY_SIZE).values()
+        if frozenset() in each
+    )
+    for witness in plain:
+        engine = server()()  # which asserts that it is sent no more than it lists
+        for line in witness.game.script().record():
+            assert "misdeal" not in engine.answer({"id": 0, **line})
+
+
 def test_a_moot_reading_is_no_rival():
     assert "lead-check=after-penalty" in rivals_of(RECOMMENDED)
     assert "lead-check=after-penalty" not in rivals_of(Profile({"tie": "shared-win"}))

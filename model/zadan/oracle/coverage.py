@@ -62,10 +62,6 @@ def rivals_of(profile: Profile, *, with_moot: bool = False) -> dict[str, tuple[s
     }
 
 
-def full_game(players: int) -> str:
-    return f"a game of {players} players, played to its end"
-
-
 def sightings(
     game: Script, profile: Profile, readings: Collection[str], fields: Collection[str]
 ) -> Iterator[Sighting]:
@@ -97,8 +93,8 @@ def sightings(
                     yield Sighting(rival.name, needs | field, length)
         rivals = [rival for rival in rivals if not rival.is_refuted]
 
-    if has_ended(game.steps[-1].after) and not is_opened:
-        yield Sighting(full_game(opening.players), frozenset(), len(game.steps))
+        if step.outcome == "accepted" and has_ended(step.after) and not is_opened:
+            yield Sighting(f"a game of {opening.players} players, played to its end", needs, length)
 
 
 def _needs_of(step: Exchange) -> set[str]:
