@@ -1,6 +1,6 @@
 """`zadan replay` against python-chess's PGN reader, and on ten times the log.
 
-Run from the repository's root: python benchmarks/replay.py [MOVES]
+Run from the repository's root: python benchmarks/replay.py [MOVES [RUNS]]
 
 Each side is a process of its own, and its CPU time includes starting up. Both read a file of random
 games, play every move, and check that it is legal.
@@ -10,22 +10,20 @@ import json
 import os
 import subprocess
 import sys
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import process_time
 
 import chess
 import chess.pgn
 
 from zadan import Game
-from zadan.records.replay import replay_record
+from zadan.records.notation import to_notation
 
 PLAYERS = 5
 TABLES = 50
-RUNS = 3
 READ_PGN = """
 import sys, chess.pgn
 with open(sys.argv[1]) as file:
@@ -100,21 +98,27 @@ def replay(path, *options):
     return measure("-m", "zadan", "replay", path, *options)
 
 
-def speeds(folder, moves):
+def speeds(folder, moves, repeats):
     pgn = write_pgn(folder / "games.pgn", moves)
     plain = write_log(folder / "plain", one_by_one(), moves)
     server = write_log(folder / "server", as_a_server_writes(), moves)
     states = write_log(folder / "states", one_by_one(with_states=True), moves)
+    (typed := folder / "typed").write_text(
+        to_notation(map(json.loads, plain.read_text().splitlines()))
+    )
+    (array := folder / "array").write_text(f"[{','.join(plain.read_text().splitlines())}]")
     runs = {
         "chess.pgn.read_game": lambda: measure("-c", READ_PGN, pgn),
         "replay --json": lambda: replay(plain, "--json"),
         "replay, with its account": lambda: replay(plain),
         f"replay --json, {TABLES} tables with names": lambda: replay(server, "--json"),
+        "replay --json, an array on one line": lambda: replay(array, "--json"),
+        "replay --json, in the typed notation": lambda: replay(typed, "--json"),
         "replay --json --fairness": lambda: replay(plain, "--json", "--fairness"),
         "replay --json, the whole state on each line": lambda: replay(states, "--json"),
     }
     measure("-c", "import chess.pgn, zadan.cli.replay")
-    rounds = [[run()[0] for run in runs.values()] for _ in range(RUNS)]
+    rounds = [[run()[0] for run in runs.values()] for _ in range(repeats)]
     seconds = [median(each) for each in zip(*rounds, strict=True)]
     for name, taken in zip(runs, seconds, strict=True):
         print(f"{name:<45} {moves / taken:>9,.0f} moves a second {seconds[0] / taken:>6.2f}×")
@@ -128,29 +132,11 @@ def growth(folder, moves):
         print(f"{size:>9,} moves: {seconds - start_up:6.2f} s after start-up, {megabytes:.1f} MB")
 
 
-def unnoted():
-    taken, lengths = [], []
-    for seed, record in enumerate(islice(map(random_game, count()), 20)):
-        spots = [(line, at) for line in record for at in range(len(line.get("draws", [])))]
-        for line, at in Random(seed).sample(spots, 12):
-            line["draws"][at] = "?"
-        start = process_time()
-        replayed = replay_record(record)
-        assert not replayed.fault and replayed.last.state()
-        taken.append(process_time() - start)
-        lengths.append(len(record) - 1)
-    print(
-        f"a dozen unnoted cards, in 20 games of {min(lengths)} to {max(lengths)} moves:"
-        f" median {median(taken):.2f} s, slowest {max(taken):.2f} s"
-    )
-
-
 if __name__ == "__main__":
     size = int(sys.argv[1]) if sys.argv[1:] else 100_000
     with TemporaryDirectory() as name:
         # Both sides start from compiled bytecode, as they do when installed.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = name
-        speeds(Path(name), size)
+        speeds(Path(name), size, int(sys.argv[2]) if sys.argv[2:] else 3)
         growth(Path(name), size)
-    unnoted()

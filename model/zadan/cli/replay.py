@@ -54,11 +54,11 @@ def command(
     html: Path | None,
     as_json: bool,
 ) -> Exit:
-    """Judge recorded games: JSON, typed notes, or a table (CSV, TSV, Markdown, .xlsx).
+    """Judge recorded games: typed notes, tables or JSON.
 
-    FILE may be gzipped, or - for standard input. Every word of it is read, or is named in the
-    verdict, or stops the run. Write ? for a card that nobody noted. Without --keep-going, judging
-    stops at the first fault.
+    FILE may be CSV, TSV, Markdown or .xlsx, may be gzipped, and may be - for standard input. Every
+    word of it is read, or is named in the verdict, or stops the run. Write ? for a card that nobody
+    noted. Without --keep-going, judging stops at the first fault.
 
     \b
     Example:
@@ -295,7 +295,7 @@ def _explanation(explanations: Sequence[Changes], teller: Teller, is_of_all: boo
     yield teller.say(key, readings=teller.say("and").join(spelled(best)))
     for question, id in best.items():
         reading = QUESTIONS[question].readings[QUESTIONS[question].reading_ids.index(id)]
-        yield f"  {QUESTIONS[question].title[teller.language]} {reading.text[teller.language]}"
+        yield f"  {QUESTIONS[question].title[teller.language]} {reading.label[teller.language]}"
     if BY_SEAT.items() <= best.items():
         yield "  " + teller.say("in-seat-order")
     yield teller.say(

@@ -12,11 +12,12 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
+from zadan import catalog
 from zadan.catalog import QUESTIONS
 from zadan.errors import InputError
 from zadan.game.lines import Line
 from zadan.game.profile import HOUSE_RULES
-from zadan.game.titles import RULE_TERMS
+from zadan.game.titles import RULE_TERMS, words_of
 from zadan.game.words import MOVE_WORDS
 from zadan.output import MARK_KEY
 from zadan.records.account import SEAT_FIELDS
@@ -61,28 +62,11 @@ _KEYS = {
     "move": {"move", "game", "state", *_OF_A_MOVE},
     "claim": {"game", "state"},
 }
-# What writers are likely to call things, and the key that zadan would read.
-_OTHER_NAMES = (
-    dict.fromkeys(("card", "cards", "drawn", "draw", "dealt", "hand", "hands"), "draws")
-    | dict.fromkeys(("illegal", "rejected", "invalid", "error"), "refused")
-    | dict.fromkeys(("expect", "expected", "after", "result", "results", "outcome"), "state")
-    | dict.fromkeys(
-        ("points", "totals", "total", "tally", "final", "standings", "比分", "分数"), "scores"
-    )
-    | dict.fromkeys(("won", "获胜者"), "winners")
-    | dict.fromkeys(("right", "wrong"), "correct")
-    | dict.fromkeys(("rules", "variant"), "readings")
-    | dict.fromkeys(("first_player", "firstplayer", "first-player", "starter"), "first")
-)
 _NAMES_A_RESULT = re.compile("score|winner")
 _NO_CLAIM = {"refused": (False, ""), "state": ("ok", "accepted")}  # they say what any move says
-# Within a value of the writer's own. The fields left out are also words of any program.
-_TELLING = {*FIELDS, *_RULES, "winner", "readings", "house", "draws"} - {
-    "phase",
-    "turn",
-    "out",
-    "seen",
-}
+# Keys that make a value of the writer's own one about the game. Any program may have a `phase`.
+_TELLING = {*FIELDS, *_RULES, "winner", "readings", "house", "draws"}
+_TELLING -= {"phase", "turn", "out", "seen"}
 _MAY_BE_NULL = ("turn", "proposal", "unlucky")
 _ONLY_IN = {
     "egg": ("propose", "guess"),
@@ -157,18 +141,23 @@ def _layout(keys: tuple[str, ...]) -> _Layout:
 
 
 def _resembled(key: str, known: set[str]) -> str | None:
+    return _meant_by(key) or closest(key, known, cutoff=0.75)
+
+
+@lru_cache(256)
+def _meant_by(key: str) -> str | None:
+    """The format's key of which this is another name."""
     if found := _NAMES_A_RESULT.search(key):
         return found[0] + "s"
-    return _OTHER_NAMES.get(key) or closest(key, known, cutoff=0.75)
+    names = catalog.load("notation")["keys"]
+    return next((meant for meant, entry in names.items() if key in words_of(entry)), None)
 
 
 def _check_own_key(line: Line, key: str, resembled: str | None) -> None:
     value = line[key]
     if value is None or value in _NO_CLAIM.get(resembled or "", ()):
         return
-    if resembled and (
-        key in _OTHER_NAMES or _NAMES_A_RESULT.search(key) or _would_fit(resembled, value)
-    ):
+    if resembled and (_meant_by(key) or _would_fit(resembled, value)):
         raise InputError(
             f'the key {quote(key)} would not be read: did you mean "{resembled}"?'
             " If it is your own, rename it"
