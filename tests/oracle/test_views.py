@@ -24,7 +24,8 @@ from zadan.oracle.transports import Deadlines, open_transport
 DEALS, TAKES_CARDS = ("deals",), ()
 AS_BUILT = ("auto-deal", "own-first", "any-move", "tables")
 FEATURES = pytest.mark.parametrize("features", [AS_BUILT, TAKES_CARDS], ids=["deals", "takes"])
-RARER = ("to seat 0 alone", "to the host alone", "the top card")  # these take more games
+# These take more games.
+RARER = ("to seat 0 alone", "to the host alone", "the top card", "ids in the order of the box")
 
 
 def examined(view, reason=None, features=DEALS, profile=RECOMMENDED, requests=500):
@@ -91,6 +92,14 @@ def test_a_refusal_that_gives_a_card_away_fails(name, features):
     assert (fault.clause, fault.message[:15]) == ("hidden-egg", "a refusal leaks")
 
 
+def test_a_seat_remembers_refusals_too():
+    def reason(m, request):
+        return f"no. DEBUG {shown.kinds(m.pile[:12])}"
+
+    [fault], _ = examined(lambda m, me: m.eggs(me), reason, requests=900)
+    assert fault.clause == "hidden-egg"
+
+
 @pytest.mark.parametrize("name", shown.STORING)
 def test_a_refusal_must_not_change_what_a_view_says_of_the_game(name):
     [fault], _ = examined(*shown.STORING[name], features=AS_BUILT)
@@ -127,6 +136,27 @@ def test_the_model_s_own_view_passes_under_other_readings(used_cards, features):
 def test_what_looks_like_a_seed_is_named(view, part):
     faults, [warning] = examined(view, requests=700)
     assert (faults, warning.split()[0]) == ([], f"views[seat]{part}")
+
+
+def test_a_view_may_be_any_json():
+    def anything(random, depth):
+        if not depth or random.random() < 0.3:
+            texts = (
+                "",
+                "[",
+                "{}",
+                "[1, [2, 3], 4, 5]",
+                "eyJhIjoxfQAAAA",
+                "2",
+                "鸭蛋 duck",
+                "a 7 b",
+            )
+            return random.choice((None, True, -1, 10**30, 0.5, float("inf"), *texts))
+        keys = random.sample(("seat", "owner", "0", "1", "duck", "c7", ""), random.randrange(5))
+        fields = {key: anything(random, depth - 1) for key in keys}
+        return random.choice((fields, [*fields.values()]))
+
+    assert not clauses(lambda m, me: anything(m.random, 3), features=TAKES_CARDS)
 
 
 def test_the_odds_are_what_a_clue_must_beat():

@@ -173,6 +173,9 @@ LEAKY = {
     "a log": with_a_log(lambda seat, me: True),
     "the order of keys": lambda m, me: dict.fromkeys([*filter(None, [m.own(me)]), *CARDS], 0),
     "its place in the box": lambda m, me: noisy(m, me) | {"id": m.own(me, "number")},
+    "ids in the order of the box": lambda m, me: plain(
+        m, me, ids=[card and f"c{int(m.whole_pile[0].id, 16) + card.number}" for card in m.cards()]
+    ),
     "a letter of an id": lambda m, me: {"id": f"{m.token()}{m.own(me, 'code')}{m.token()}"},
     "ids that are made once": lambda m, me: {"id": digest(m.own(me, "number"))},
 }

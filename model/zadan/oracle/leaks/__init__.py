@@ -73,7 +73,7 @@ class LeakTests:
             return None  # all that a seat is ever sent is one and the same text
 
         while self._spent_blind < min(_BLIND_PACE * self._followed, _BLIND_REQUESTS):
-            yield from self._play_blind(self._player_counts)
+            yield from self._play_blind()
         is_due = self._twins.requests < _TWIN_SHARE * self._followed
         if self._features.deals or self._twins.has_proved_a_leak or not is_due:
             return None
@@ -95,14 +95,18 @@ class LeakTests:
             return
         self._has_views = any(view_in(answer, 0) is not None for answer in game.answers[:4])
         if len(self._reasons) < 2:
-            self._reasons |= {str(each["refused"]) for each in game.answers if each.get("refused")}
+            self._reasons |= {
+                str(text)
+                for each in game.answers
+                if (text := each.get("refused") or each.get("error"))
+            }
 
-    def _play_blind(self, player_counts: Sequence[int]) -> Generator[Case, Observed, None]:
+    def _play_blind(self) -> Generator[Case, Observed, None]:
         """Every other game has refusals. Small tables give a seat more cards for the requests."""
         self._blind_games += 1
         tries_refusals = self._blind_games % 2 == 0 or not self._has_views
-        weights = [1 / max(players, 4) ** 2 for players in player_counts]
-        [players] = self._random.choices(player_counts, weights)
+        weights = [1 / max(players, 4) ** 2 for players in self._player_counts]
+        [players] = self._random.choices(self._player_counts, weights)
         seat, first = self._random.randrange(players), self._random.randrange(players)
         player = BlindPlayer(seat, self._features, self._random, tries_refusals)
 

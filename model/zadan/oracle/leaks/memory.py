@@ -11,6 +11,7 @@ the view. Most of that is chaff, such as the card that a score of 3 once stood b
 finds out what is not, so a wrong guess here costs only time.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -32,7 +33,10 @@ from zadan.oracle.leaks.parts import (
 )
 from zadan.rules.pieces import MOST_SEATS, NO_CARD
 
-_MOST_SEQUENCES = 60
+IN_A_REFUSAL = object()  # the first step of a path that leads into no view
+
+_NUMBERED = re.compile(r"([^0-9]*)([1-9][0-9]{1,17})")
+_MOST_SHORT_SEQUENCES = 60
 _MOST_RECALLED = 6  # places in which one value has been seen with a card
 
 
@@ -40,6 +44,7 @@ class Recalled(NamedTuple):
     """The last step of a path: in place of a value, the card that it was once seen with."""
 
     seen_at: Path | None  # None if it came with an earlier egg of the seat's own
+    is_neighbour: bool = False  # it was the next value up or down
 
 
 class LinedUp(NamedTuple):
@@ -65,8 +70,8 @@ class Memory:
         self._in_this_pile: dict[tuple[str, Path], Hashable] = {}
         self._no_ids: set[tuple[str, Path]] = set()
         self._own_cards: dict[Part, str] = {}
-        self._sequences: dict[tuple[Path, str], _Sequence] = {}
-        self._before_the_draw: dict[tuple[Path, str], _Sequence] = {}
+        self._sequences: dict[tuple[Path, bool], _Sequence] = {}
+        self._before_the_draw: dict[tuple[Path, bool], _Sequence] = {}
 
     def hear(self, view: Any, eggs: Sequence[int], count: Count) -> None:
         """Take in the seat's next view. Only what has changed in it is read."""
@@ -77,6 +82,9 @@ class Memory:
         self._eggs, self._count = eggs, count
         self.last_view, self._view = self._view, view
         self._read(view, self.last_view, (), None)
+
+    def hear_refusal(self, reason: Any) -> None:
+        self._read(reason, None, (IN_A_REFUSAL,), None)
 
     def parts_of(self, sent: Any, root: Hashable) -> list[Part]:
         """Its parts and, for each that may be an id, the cards that it has been seen with."""
@@ -98,6 +106,16 @@ class Memory:
         known |= dict.fromkeys(ids, CARDS[card])
         return recalled
 
+    def recall_neighbours(self, parts: Sequence[Part]) -> Iterator[Part]:
+        """Cards that are numbered before they are shuffled have numbers close to their like."""
+        for path, value in parts:
+            if _may_be_an_id(value) and (match := _NUMBERED.fullmatch(str(value))):
+                for number in (int(match[2]) - 1, int(match[2]) + 1):
+                    for seen_at, card in self._cards_by_value.get(
+                        f"{match[1]}{number}", {}
+                    ).items():
+                        yield (*path, Recalled(seen_at, is_neighbour=True)), card
+
     def lined_up(self, place: int) -> Iterator[Part]:
         """For a card that has just been drawn, after so many others.
 
@@ -105,12 +123,12 @@ class Memory:
         negative), and may run either way.
         """
         for sequences in (self._before_the_draw, self._sequences):
-            for (path, reading), (items, heard_at) in sequences.items():
+            for (path, is_of_names), (items, heard_at) in sequences.items():
                 for start, drawn in enumerate(heard_at):
                     offset = place - drawn
                     if -len(items) <= offset < len(items):
                         for way, index in enumerate((offset, ~offset)):
-                            step = LinedUp(path, (reading, start, offset < 0, way))
+                            step = LinedUp(path, (is_of_names, start, offset < 0, way))
                             yield from self.parts_of(items[index], step)
 
     def _read(self, value: Any, old: Any, path: Path, card: Hashable) -> None:
@@ -119,7 +137,7 @@ class Memory:
             return
         value, old = unpacked(value), unpacked(old)
         if is_collection(value):
-            self._note_sequences(value, cards_named(value), path)
+            self._note_sequence(value, cards_named(value), path)
             self._read_entries(value, old, (*path, Step.ANY))
         elif isinstance(value, dict):
             if path and (kinds := cards_named([*filter(_is_text, value.values())])):
@@ -128,7 +146,7 @@ class Memory:
                 before = old.get(key) if isinstance(old, dict) else None
                 self._read(field, before, (*path, key), card)
         elif isinstance(value, str) and value not in CARD_WORDS:
-            self._note_sequences(value, kinds := cards_named(value), path)
+            self._note_sequence(value, kinds := cards_named(value), path)
             card = _sole_card(kinds) if kinds else card
             for word in dict.fromkeys([value, *words_in(value)]) if card is not None else ():
                 self._note_value(word, path, card)
@@ -162,25 +180,25 @@ class Memory:
         elif path in cards or len(cards) < _MOST_RECALLED:
             cards[path] = card
 
-    def _note_sequences(self, value: Any, kinds: list[int], path: Path) -> None:
+    def _note_sequence(self, value: Any, kinds: list[int], path: Path) -> None:
+        """Its items are the cards that it names, or else its entries, words or letters."""
+        items: Sequence[Any]
         if kinds:
-            self._note_sequence((path, "names"), [CARDS[kind] for kind in kinds])
-        if isinstance(value, str):
-            items = words if len(words := words_in(value)) > 1 else value
+            items = [CARDS[kind] for kind in kinds]
+        elif isinstance(value, str):
+            words = words_in(value)
+            items = words if len(words) > 1 else value if len(value) > MOST_SEATS else ()
         else:
-            items = [*value.values()] if isinstance(value, dict) else value
-        if len(items) > 1 and not kinds and (isinstance(value, str) or is_collection(value)):
-            self._note_sequence((path, "items"), items)
+            items = [entry for _, entry in members_of(value)]
 
-    def _note_sequence(self, key: tuple[Path, str], items: Sequence[Any]) -> None:
-        """It replaces the last one from its place, unless that reaches further into the pile."""
+        # It replaces the last one from its place, unless that reaches further into the pile.
+        key, (drawn, shuffled_at) = (path, bool(kinds)), self._count
         if old := self._sequences.get(key):
-            is_same_pile = old.heard_at.shuffled_at == self._count.shuffled_at
-            if is_same_pile and old.heard_at.drawn + len(old.items) > self._count.drawn + len(
-                items
-            ):
-                return
-        if old or len(self._sequences) < _MOST_SEQUENCES:
+            reaches_further = old.heard_at.drawn + len(old.items) > drawn + len(items)
+            is_wanted = not (reaches_further and old.heard_at.shuffled_at == shuffled_at)
+        else:
+            is_wanted = len(items) > MOST_SEATS or len(self._sequences) < _MOST_SHORT_SEQUENCES
+        if items and is_wanted:
             self._sequences[key] = _Sequence(items, self._count)
 
 

@@ -25,7 +25,7 @@ from zadan.game.words import CARDS
 from zadan.oracle.judge import Finding, name_of, outcome_of
 from zadan.oracle.leaks.betting import Bookmaker, Sighting
 from zadan.oracle.leaks.hidden import SWAPPED, USED, WORN, Hidden, could_be, hidden_cards, leak
-from zadan.oracle.leaks.memory import LinedUp, Memory, Recalled
+from zadan.oracle.leaks.memory import IN_A_REFUSAL, LinedUp, Memory, Recalled
 from zadan.oracle.leaks.parts import Part, Path, name_of_part, news, parts_of, view_in
 from zadan.oracle.script import Exchange, GameLog, Junk, Observed, is_in_a_round
 from zadan.rules.pieces import KINDS, NO_CARD
@@ -92,7 +92,9 @@ class Predictor:
                 continue
             assert step.move is not None
             seat = self._random.randrange(players) if step.move.seat is None else step.move.seat
-            setting = _Setting(WORN, (step.move.kind, step.after.overtime))
+            setting = _Setting(
+                WORN, "a draw in overtime" if step.after.overtime else step.move.kind
+            )
             if self._evidence[setting].by_seat[seat] >= _SIGHTINGS_A_SEAT:
                 continue
             view, egg = view_in(game.answers[at], seat), step.after.eggs[seat]
@@ -123,6 +125,8 @@ class Predictor:
                 memory.hear(sent[_VIEW], step.after.eggs, count)
                 if step.outcome == "refused":
                     sent[_VIEW] = news(sent[_VIEW], memory.last_view)
+            if _REFUSAL in sent:
+                memory.hear_refusal(sent[_REFUSAL])
             for hidden in cards if sent else ():
                 if hidden.drawn_at == at:
                     self.cards_examined += 1
@@ -188,7 +192,8 @@ def _moments(step: Exchange, seat: int) -> Iterator[Hashable]:
 
 def _parts_at_a_draw(view: Any, hidden: Hidden, step: Exchange, memory: Memory) -> list[Part]:
     parts = memory.parts_of(view, _VIEW)
-    parts += [*memory.recall_own_cards(parts, hidden.card), *memory.lined_up(hidden.place)]
+    parts += [*memory.recall_own_cards(parts, hidden.card), *memory.recall_neighbours(parts)]
+    parts += memory.lined_up(hidden.place)
     if len(step.draws) == 1:  # it lay on top of the pile
         parts += memory.parts_of(memory.last_view, _LAST_VIEW)
     return parts
@@ -233,12 +238,16 @@ def _finding(path: Path, setting: _Setting, sightings: int, example: _Example) -
 
 def _clue_in_words(path: Path) -> str:
     view = "views[seat]"
+
+    def source(of: Path) -> str:
+        return "a refusal" if of[:1] == (IN_A_REFUSAL,) else name_of_part(view, of)
+
     if isinstance(last := path[-1], Recalled):
-        where = f"at {name_of_part(view, last.seen_at)}" if last.seen_at else "as its own"
-        value = _clue_in_words(path[:-1]).rstrip(",")
+        value = _clue_in_words(path[:-1]).rstrip(",") + " give or take 1" * last.is_neighbour
+        where = "as its own" if last.seen_at is None else f"in {source(last.seen_at)}"
         return f"{value}, matched with a card that came earlier {where},"
     if isinstance(first := path[0], LinedUp):
-        return f"the order of {name_of_part(view, first.sequence)}, lined up with the draws,"
+        return f"the order of {source(first.sequence)}, lined up with the draws,"
     if first == _REFUSAL:
         return "its text"
     return name_of_part(view, path[1:]) + " before the draw" * (first == _LAST_VIEW)

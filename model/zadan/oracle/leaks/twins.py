@@ -98,9 +98,9 @@ class Twins:
     def _without_noise(
         self, suspects: list[Path], scripts: list[Script], sent: list[Any], secret: _Secret
     ) -> Generator[Script, Observed, list[Path]]:
-        controls = (
-            _CONTROLS_ONCE_PROVED * self._has_seen_noise if self.has_proved_a_leak else _CONTROLS
-        )
+        controls = _CONTROLS
+        if self.has_proved_a_leak:
+            controls = _CONTROLS_ONCE_PROVED if self._has_seen_noise else 0
         for _ in range(controls):
             if not suspects:
                 break
@@ -111,7 +111,7 @@ class Twins:
                 return []  # the engine would not let the same seat start
             noise = set(differing(sent[side], _sent(control, secret)))
             self._has_seen_noise |= bool(noise)
-            suspects = [path for path in suspects if not _overlaps(path, noise)]
+            suspects = [path for path in suspects if not _lies_in(path, noise)]
         return suspects
 
 
@@ -157,13 +157,10 @@ def _secret_between(game: Script, twin: Script) -> _Secret | None:
     end, is_later_round = start, False
     for step, other in pairs[start:]:
         is_later_round |= not _is_open(step)
-        is_kept = (
-            outlasts_the_round(rules) and "reshuffle" not in step.clauses
-            if is_later_round
-            else True
-        )
+        if is_later_round and ("reshuffle" in step.clauses or not outlasts_the_round(rules)):
+            break
         has_same_draws = step.draws == other.draws or end == start
-        if not (is_kept and has_same_draws and _look_alike(step, other, rules, seat)):
+        if not (has_same_draws and _look_alike(step, other, rules, seat)):
             break
         end += 1
     cards = CARDS[eggs[seat]], CARDS[other_eggs[seat]]
@@ -206,8 +203,8 @@ def _sent(game: Observed, secret: _Secret) -> dict[int, dict[str, Any]]:
     return sent
 
 
-def _overlaps(path: Path, parts: set[Path]) -> bool:
-    return any(path[: len(part)] == part[: len(path)] for part in parts)
+def _lies_in(path: Path, parts: set[Path]) -> bool:
+    return any(path[:depth] in parts for depth in range(len(path) + 1))
 
 
 def _finding(path: Path, scripts: list[Script], sent: list[Any], secret: _Secret) -> Finding:
