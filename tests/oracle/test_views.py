@@ -25,7 +25,13 @@ DEALS, TAKES_CARDS = ("deals",), ()
 AS_BUILT = ("auto-deal", "own-first", "any-move", "tables")
 FEATURES = pytest.mark.parametrize("features", [AS_BUILT, TAKES_CARDS], ids=["deals", "takes"])
 # These take more games.
-RARER = ("to seat 0 alone", "to the host alone", "the top card", "ids in the order of the box")
+RARER = (
+    "to seat 0 alone",
+    "to the host alone",
+    "the top card",
+    "a running total",
+    "ids in the order of the box",
+)
 
 
 def examined(view, reason=None, features=DEALS, profile=RECOMMENDED, requests=500):

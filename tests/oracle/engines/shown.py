@@ -110,6 +110,18 @@ def noisy(m, me):
     return dict(m.random.sample(fields, len(fields)))
 
 
+def with_a_history(mark):
+    """Each request is entered, and a refused one gets this mark."""
+
+    def view(m, me):
+        history = m.notes.setdefault("history", {})
+        if m.last_request:
+            history[m.requests] = " ".join(map(str, m.last_request.values())) + mark * bool(m.error)
+        return plain(m, me, history=[*history.values()], version=m.requests)
+
+    return view
+
+
 def with_notes(m, me):
     status = m.error or f"Seat {m.state['turn']} is to {m.state['phase']}"
     notes = {"status": status, "last": m.last_request, "version": m.requests, "time": m.now // 100}
@@ -124,6 +136,7 @@ HONEST = {
     "news that is sent once": lambda m, me: plain(
         m, me, new_round=not m.error and [move.kind for move in m.moves[-1:]] == ["deal"]
     ),
+    "a history that marks refusals": with_a_history(" (refused)"),
     "a text": lambda m, me: f"seat {me} sees {m.eggs(me)} after {m.moves[-2:]}",
     "what it has not seen": lambda m, me: plain(m, me, unseen=unseen(m, me), left=len(m.pile)),
     "a log": with_a_log(lambda seat, me: seat != me),
@@ -176,6 +189,11 @@ LEAKY = {
     "ids in the order of the box": lambda m, me: plain(
         m, me, ids=[card and f"c{int(m.whole_pile[0].id, 16) + card.number}" for card in m.cards()]
     ),
+    "by the players' names": lambda m, me: {
+        name: card and {"art": card.code}
+        for name, card in zip("ABCDEFGHIJ", m.cards(), strict=False)
+    },
+    "a running total": lambda m, me: plain(m, me, sum=sum(card.code for _, card in m.drawn)),
     "a letter of an id": lambda m, me: {"id": f"{m.token()}{m.own(me, 'code')}{m.token()}"},
     "ids that are made once": lambda m, me: {"id": digest(m.own(me, "number"))},
 }
@@ -226,5 +244,6 @@ STORING = {
     "a proposal of the rainbow": storing(
         "proposal", lambda request: (request["move"], request.get("egg")) == ("propose", "rainbow")
     ),
+    "a history": (with_a_history(""), None),
     "whose turn it is": storing("turn", lambda request: request["move"] == "agree"),
 }

@@ -11,6 +11,7 @@ from base64 import urlsafe_b64decode
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from enum import Enum
+from types import NoneType
 from typing import Any, NamedTuple
 
 from zadan.game.lines import Line
@@ -43,6 +44,7 @@ class Step(Enum):
     UNNAMED = "[the entry that names no card]"
     ANY = "[...]"
     KEY = ".key"
+    GROWTH = ".growth"  # of a number, since the last view
     KEYS = ".keys"  # in their order
     TALLY = ""  # how many cards of each kind the part has
 
@@ -132,11 +134,16 @@ def parts_of(view: Any, seat: int, players: int, root: Path = ()) -> list[Part]:
         elif is_collection(value):
             add_collection(value, path)
         else:
-            for key, field in value.items():
-                add(field, (*path, key))
-            parts.append(((*path, Step.KEYS), " ".join(value)))
-            if tally := _counts_by_name(value):
-                parts.append(((*path, Step.TALLY), tally))
+            add_fields(value, path)
+
+    def add_fields(fields: dict[str, Any], path: Path) -> None:
+        for key, field in fields.items():
+            add(field, (*path, key))
+        parts.append(((*path, Step.KEYS), " ".join(fields)))
+        if tally := _counts_by_name(fields):
+            parts.append(((*path, Step.TALLY), tally))
+        elif len(fields) == players > 2 and len({*map(type, fields.values())} - {NoneType}) == 1:
+            add([*fields.values()][seat], (*path, Step.OWN))  # its keys may be the players' names
 
     def add_text(text: str, path: Path) -> None:
         if len(words := words_in(text)) > 1:

@@ -26,7 +26,7 @@ from zadan.oracle.judge import Finding, name_of, outcome_of
 from zadan.oracle.leaks.betting import Bookmaker, Sighting
 from zadan.oracle.leaks.hidden import SWAPPED, USED, WORN, Hidden, could_be, hidden_cards, leak
 from zadan.oracle.leaks.memory import IN_A_REFUSAL, LinedUp, Memory, Recalled
-from zadan.oracle.leaks.parts import Part, Path, name_of_part, news, parts_of, view_in
+from zadan.oracle.leaks.parts import Part, Path, Step, name_of_part, news, parts_of, view_in
 from zadan.oracle.script import Exchange, GameLog, Junk, Observed, is_in_a_round
 from zadan.rules.pieces import KINDS, NO_CARD
 from zadan.rules.state import Rules
@@ -194,8 +194,15 @@ def _parts_at_a_draw(view: Any, hidden: Hidden, step: Exchange, memory: Memory) 
     parts = memory.parts_of(view, _VIEW)
     parts += [*memory.recall_own_cards(parts, hidden.card), *memory.recall_neighbours(parts)]
     parts += memory.lined_up(hidden.place)
-    if len(step.draws) == 1:  # it lay on top of the pile
-        parts += memory.parts_of(memory.last_view, _LAST_VIEW)
+    if len(step.draws) == 1:  # it lay on top of the pile, and is all that has changed there
+        earlier = memory.parts_of(memory.last_view, _LAST_VIEW)
+        numbers = {path[1:]: value for path, value in earlier if type(value) is int}
+        parts += [
+            ((*path, Step.GROWTH), value - numbers[path[1:]])
+            for path, value in parts
+            if path[0] == _VIEW and type(value) is int and path[1:] in numbers
+        ]
+        parts += earlier
     return parts
 
 

@@ -4,13 +4,14 @@ It need not be the same: a counter, a clock or a note of the error may change. V
 so which parts speak of the game is learned from games with no refusals. There such a part *tracks*
 a fact of the model, such as the proposal or a score: it changes often, and is a function of that
 fact. A refusal is at fault if it gives such a part the value for another state of the game, or
-puts the refused egg there.
+puts the refused egg there. So is one that enters a history just as an accepted move does, with no
+note of the error anywhere.
 
 One seat's views stand for all, since in time it plays every role.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -42,6 +43,7 @@ class _Change(NamedTuple):
     refused: Exchange
     old: Any
     new: Any
+    is_alone: bool  # nothing else has changed but numbers
 
 
 class _Lesson(NamedTuple):
@@ -93,15 +95,16 @@ class RefusalWatch:
         return _finding(*min(faults, key=lambda each: len(each[1].game.moves))) if faults else None
 
     def _note(self, game: GameLog, refused: Exchange, old: Any, last: Any, new: Any) -> None:
-        for path in _changed_parts(old, new):
-            value = part_at(new, path)
+        values = {path: part_at(new, path) for path in _changed_parts(old, new)}
+        is_alone = sum(not isinstance(value, int | float) for value in values.values()) <= 1
+        for path, value in values.items():
             has_room = path in self._changes or len(self._changes) < _MOST_PARTS
             if not has_room or value == part_at(last, path):  # then an earlier refusal did it
                 continue
             changes = self._changes[path]
             known = changes.get(repr(value))
             if len(game.moves) < len(known.game.moves) if known else len(changes) < _MOST_VALUES:
-                changes[repr(value)] = _Change(game, refused, part_at(old, path), value)
+                changes[repr(value)] = _Change(game, refused, part_at(old, path), value, is_alone)
 
 
 def _changed_parts(old: Any, new: Any) -> Iterator[Path]:
@@ -114,9 +117,14 @@ def _changed_parts(old: Any, new: Any) -> Iterator[Path]:
 
 
 def _faults_among(
-    changes: Iterable[_Change], path: Path, lessons: Sequence[_Lesson]
+    changes: Collection[_Change], path: Path, lessons: Sequence[_Lesson]
 ) -> Iterator[_Change]:
-    values = [repr(part_at(lesson.view, path)) for lesson in lessons]
+    parts = [part_at(lesson.view, path) for lesson in lessons]
+    if entered := [change for change in changes if _adds_an_entry(change)]:
+        entries = {repr(part[-1]) for part in parts if part and isinstance(part, list)}
+        if len(entries) >= _FEWEST_CHANGES:  # or else they say little of a move
+            yield from (change for change in entered if repr(change.new[-1]) in entries)
+    values = [*map(repr, parts)]
     if not _tracks_a_fact(values, lessons):
         return
     kept = Counter(value for value, after in pairwise(values) if value == after)
@@ -128,6 +136,10 @@ def _faults_among(
         was_news = not change.new and kept[repr(change.old)] < _FEWEST_CHANGES
         if says_something and not was_news:
             yield change
+
+
+def _adds_an_entry(change: _Change) -> bool:
+    return change.is_alone and isinstance(change.new, list) and change.new[:-1] == change.old
 
 
 def _tracks_a_fact(values: Sequence[str], lessons: Sequence[_Lesson]) -> bool:
@@ -183,10 +195,13 @@ def _facts(fields: dict[str, Any], players: int) -> Iterator[tuple[Hashable, str
 
 
 def _finding(path: Path, change: _Change) -> Finding:
-    game, refused, old, new = change
+    game, refused, old, new, _ = change
+    how = f"went from {quote(old)} to {quote(new)}"
+    if _adds_an_entry(change):
+        how = f"gained the entry {quote(new[-1], 100)}"
     message = (
         f"{name_of(refused)} is refused and must change nothing, but"
-        f" {name_of_part(f'views[{_SEAT}]', path)} went from {quote(old)} to {quote(new)}\n"
+        f" {name_of_part(f'views[{_SEAT}]', path)} {how}\n"
         "In games with no refusal, that part follows the state of the game"
     )
     fault = Fault(refused.clauses[0], message, frozenset({REFUSAL_TOPIC}), old, new)
