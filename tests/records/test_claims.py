@@ -132,6 +132,7 @@ def test_a_title_is_named_in_the_verdict(replay, title, record):
         "ties are shared",
         "no swapping",
         "Congratulations, Bo",
+        "Ann's game",
         "Friday night, 4 players",
         "五分制",
         "2 agre",

@@ -70,6 +70,7 @@ def test_a_damaged_file_is_refused(replay, damaged):
         ("player,move,card\nBo,deal,quail\nAnn,deal,duck\nAnn,propose,duck", 0, None),
         ('player,move,card,note\n,deal,duck duck,"two\nlines"\nAnn,propose,duck,Bo wins', 1, 5),
         ("time,player,move,card\n19:00,,deal,duck duck\nFinal score: Ann 1, Bo 0", 1, 4),
+        ("step,seat,move,egg\nfirst,Bo,,\n1,,deal,duck duck\n2,Bo,propose,duck", 0, None),
         ("| move | cards | winner |\n|---|---|---|\n| deal | duck duck | Bo |", 1, 4),
         ("seat,move,egg,refused\n,deal,duck duck,no\n1,agree,,yes", 0, None),
         ("seat,player,move,egg\n,,deal,duck duck\n0,Bo,propose,duck", 2, 4),

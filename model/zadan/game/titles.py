@@ -28,9 +28,12 @@ _WORD_START, WORD_END = "(?<![a-zà-ɏ])", "(?![a-zà-ɏ])"  # Chinese has no sp
 _PLAYER = "\0"  # stands for a name
 _PLAYERS = re.compile(r"(\d+|[a-z]+|\w) ?(?:players|people|人)")
 _HOSTS = re.compile(
-    rf"\b(?:with|at|chez|host(?:ed by)?|(?:not(?:es|ed)|kept|recorded|typed|written) by)[\s:]*"
-    rf"{_PLAYER}(?:(?:[\s,&]|and)+{_PLAYER})*"
-    rf"|{_PLAYER}(?:\s*vs?\.?\s*{_PLAYER})+|{_PLAYER}(?:'s\b|的?家|的?生日|记录)|记录人?[\s:]*{_PLAYER}"
+    rf"""\b(?:with|at|chez|host(?:ed\ by)?|(?:notes|noted|kept|recorded|typed|written)\ by)[\s:]*
+         {_PLAYER}(?:(?:[\s,&]|and)+{_PLAYER})*
+       | {_PLAYER}(?:\s*vs?\.?\s*{_PLAYER})+
+       | {_PLAYER}'s\ (?:place|house|home|flat|kitchen|club|table|birthday|party|notes|log)
+       | {_PLAYER}(?:的?家|的?生日|记录) | 记录人?[\s:]*{_PLAYER}""",
+    re.VERBOSE,
 )
 
 

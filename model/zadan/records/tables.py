@@ -43,6 +43,7 @@ _RESULTS = {"SCORES", "RESULT", "WINNER"}
 _SETTINGS = {"PLAYERS", "FIRST", "RULES", "HOUSE_RULE", "DECK", "QUESTION"}
 _CLAIMS = {"HAMMER", "RIGHT", "EXPECT"}
 _MARKS = {"REFUSED", "MISDEAL"}
+_OPENERS = {*_SETTINGS, *_RESULTS, "EXPECT"}  # of a typed line that ignores the columns
 
 
 class Table:
@@ -88,7 +89,8 @@ class Table:
         is_a_label = role in ("game", "round") and re.fullmatch(r"[\w.-]*", first, re.ASCII)
         if role and not (any(cells[1:]) or is_a_label):
             return first
-        if len(cells) == len(self._headings):
+        starts_a_line = role not in ("seat", "move") and _kinds_of(first) & _OPENERS
+        if len(cells) == len(self._headings) and not starts_a_line:
             return None
         note = read_note(0, without_comment(text), names)
         return text if note.statements and not note.has("move") else None

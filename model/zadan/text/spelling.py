@@ -38,7 +38,7 @@ NUMBER_WORDS = (
 
 
 class InputWarning(UserWarning):
-    """Part of a file counts for nothing, though it looks as if it should. It names the line."""
+    """An input was taken, but not quite as it was given."""
 
 
 def warn_caller(message: str) -> None:
