@@ -14,6 +14,7 @@ from zadan.game.opening import Opening
 from zadan.layout import clone
 from zadan.prover import settling
 from zadan.prover.claim_file import load_claims
+from zadan.prover.inference import Inferred
 from zadan.prover.prove import prove
 from zadan.prover.scope import Scope
 from zadan.prover.templates import Candidate
@@ -166,7 +167,7 @@ def test_reachability_has_a_game_or_a_proof_for_each_item(proof):
 
 def test_a_false_inferred_invariant_proves_nothing(monkeypatch, tmp_path):
     def lie(base, conjecture):
-        return {2: (Candidate((("in a round", True),), (), -1),)}, None  # no round ever begins
+        return Inferred({2: (Candidate((("in a round", True),), (), -1),)})  # no round ever begins
 
     monkeypatch.setattr(settling, "infer", lie)
     monkeypatch.setattr(settling.GameSearch, "game", lambda _: None)

@@ -96,7 +96,7 @@ def test_a_witness_is_tried_first_and_only_inside_the_scope(zadan, tmp_path):
     )
     rounds = (
         "deal rotten quail\n0 propose duck\n1 guess quail\n"
-        "deal rainbow rotten\n1 propose duck\n0 agree\n"
+        "deal rotten rainbow\n1 propose duck\n0 agree\n"
         "deal rotten ostrich\n0 propose duck\n1 guess ostrich\n"
         "deal duck duck\n"
     )

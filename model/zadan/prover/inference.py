@@ -11,10 +11,11 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import islice, product
+from typing import NamedTuple
 
 from zadan.prover.conjuncts import Conjecture, Conjunct
 from zadan.prover.counterexamples import Counterexample
-from zadan.prover.induction import Induction, InductionFailure, houdini
+from zadan.prover.induction import Induction, InductionFailure, ProofContext, houdini
 from zadan.prover.measures import Measure, Vocabulary
 from zadan.prover.obligations import Solver
 from zadan.prover.samples import Sampler
@@ -32,8 +33,15 @@ Invariants = Mapping[int, tuple[Candidate, ...]]  # by number of players
 _Statement = Conjunct | Candidate
 
 
-def infer(base: Induction, conjecture: Conjecture) -> tuple[Invariants, InductionFailure | None]:
-    """Invariants for every table. If there are none, perhaps a step that stands in their way."""
+class Inferred(NamedTuple):
+    """Invariants for every table, or none at all."""
+
+    invariants: Invariants
+    failed_at: int | None = None  # the first table for which none were found
+    obstacle: InductionFailure | None = None  # a step there that no candidate rules out
+
+
+def infer(base: Induction, conjecture: Conjecture) -> Inferred:
     tables, invariants, found = sorted(base.context.scope.players), {}, None
     for done, players in enumerate(tables):
         base.context.progress(f"strengthening {conjecture.claim.id}", done, len(tables))
@@ -43,25 +51,24 @@ def infer(base: Induction, conjecture: Conjecture) -> tuple[Invariants, Inductio
         inference = _Inference(base, conjecture, players)
         found = inference.invariants(found)
         if found is None:
-            return {}, inference.obstacle
+            return Inferred({}, players, inference.obstacle)
         invariants[players] = tuple(found)
-    return invariants, None
+    return Inferred(invariants)
 
 
 def the_inferred_invariants() -> None:
     """What was found to make the claim inductive."""
 
 
-def strengthened(base: Induction, conjecture: Conjecture, invariants: Invariants) -> Induction:
-    """The induction over the conjecture and these invariants together."""
+def as_conjunct(context: ProofContext, conjecture: Conjecture, invariants: Invariants) -> Conjunct:
+    """To be proved together with the conjecture."""
     formulas = {}
     for players, candidates in invariants.items():
-        terms = Vocabulary(base.context.system(players), conjecture).terms
+        terms = Vocabulary(context.system(players), conjecture).terms
         formulas[players] = all_of(each.formula(terms.__getitem__) for each in candidates)
     first = conjecture.parts[0]
     name = f"{first.name}.inferred"
-    inferred = Conjunct(first.claim, the_inferred_invariants, name, "always", formulas)
-    return Induction(base.context, [*conjecture.parts, inferred], base).run()
+    return Conjunct(first.claim, the_inferred_invariants, name, "always", formulas)
 
 
 class _CaseSolver:
@@ -79,7 +86,7 @@ class _CaseSolver:
         self._name, self._system = name, system
         light, self._sums = base.assumptions(players, name, conjecture.parts)
         heap = system.after(name, claim)
-        self.z3 = Solver(*light, not claim.from_zero or heap[FROM_ZERO], effort=_EFFORT_A_CHECK)
+        self.solver = Solver(*light, not claim.from_zero or heap[FROM_ZERO], effort=_EFFORT_A_CHECK)
         self.values: Values = {}  # of the last check that failed
         after = cache(lambda name: system.moved(terms[name], claim, heap))
         self._before = cache(lambda candidate: candidate.formula(terms.__getitem__))
@@ -88,7 +95,7 @@ class _CaseSolver:
     def assume_sums(self) -> bool:
         """The counts of the cards slow every check down. False if they were assumed already."""
         sums, self._sums = self._sums, []
-        self.z3.assume(*sums)
+        self.solver.assume(*sums)
         return bool(sums)
 
     def check(
@@ -103,7 +110,7 @@ class _CaseSolver:
         failures = [not_(each) for each in formulas if each is not True and each not in premises]
         if not failures:
             return "unsat", kept
-        answer, self.values, core = self.z3.check(any_of(failures), *premises, model=True)
+        answer, self.values, core = self.solver.check(any_of(failures), *premises, model=True)
         return answer, [each for term, each in premises.items() if term in core or each in kept]
 
     def _goal(self, part: Conjunct) -> Value:
@@ -179,7 +186,7 @@ class _Inference:
         return sum(self._solver(case).assume_sums() for case in STEPS) > 0
 
     def _work_done(self) -> int:
-        return self._earlier_work + sum(each.z3.work for each in self._solvers.values())
+        return self._earlier_work + sum(each.solver.work for each in self._solvers.values())
 
     def _inductive(self, measures: Sequence[Measure]) -> list[Candidate] | None:
         templates = Templates(self.vocabulary, list(self.terms), measures, self.sampler.games())

@@ -27,7 +27,7 @@ from zadan.prover.conjuncts import (
 )
 from zadan.prover.game_search import Effort
 from zadan.prover.induction import Induction, ProofContext
-from zadan.prover.inference import strengthened
+from zadan.prover.inference import as_conjunct
 from zadan.prover.obligations import Count, counting, remembered
 from zadan.prover.reach import reach
 from zadan.prover.results import Outcome, Proof
@@ -155,11 +155,10 @@ def _stages_for_built_in(base: Induction, asked: Sequence[Conjecture]) -> list[S
 
 def _write_obligations(folder: Path, base: Induction, own: Induction, verdicts: Verdicts) -> None:
     """A claim that needed inferred invariants is written with them."""
+    found = [(each, x.invariants) for each, x in verdicts.findings.items() if x.invariants]
+    if inferred := [as_conjunct(base.context, *each) for each in found]:
+        own = Induction(base.context, [*own.parts, *inferred], base).run()
     inductions = {part.claim.id: each for each in (base, own) for part in each.parts}
-    for conjecture, finding in verdicts.findings.items():
-        if finding.invariants:
-            earlier = inductions[conjecture.claim.id]
-            inductions[conjecture.claim.id] = strengthened(earlier, conjecture, finding.invariants)
     tables = base.context.scope.players
     for done, players in enumerate(tables):
         base.context.progress("writing obligations", done, len(tables))

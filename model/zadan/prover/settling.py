@@ -20,7 +20,7 @@ from zadan.prover.conjuncts import BOUNDS, Conjecture
 from zadan.prover.counterexamples import Counterexample
 from zadan.prover.game_search import Effort, GameSearch, confirmed
 from zadan.prover.induction import Induction, InductionFailure
-from zadan.prover.inference import Invariants, infer, strengthened
+from zadan.prover.inference import Invariants, as_conjunct, infer
 from zadan.prover.obligations import remembered
 from zadan.prover.results import FoundGame, UnprovedObligation
 from zadan.prover.scope import Scope, includes, widest
@@ -129,12 +129,14 @@ def _strengthen_or_search(effort: Effort, induction: Induction, conjecture: Conj
     hints = _hints(scope, failures)
     if not hints or any(each.case == START and not each.readings for each in failures):
         return _Attempt()  # no invariant mends an opening, and no long game leads to one
-    invariants, obstacle = infer(induction, conjecture)
-    if invariants and not strengthened(induction, conjecture, invariants).failures:
-        return _Attempt(invariants=invariants)
-    if obstacle and not all(each.readings for each in failures):
-        hints = _hints(scope, [obstacle])
-    game = GameSearch(conjecture, hints[0], _safe(effort, induction)).game()
+    invariants, failed_at, obstacle = infer(induction, conjecture)
+    if invariants:
+        parts = [*conjecture.parts, as_conjunct(induction.context, conjecture, invariants)]
+        if not Induction(induction.context, parts, induction).run().failures:
+            return _Attempt(invariants=invariants)
+    failure = obstacle if obstacle and not all(x.readings for x in failures) else hints[0].failure
+    hint = Counterexample(scope, replace(failure, players=failed_at or failure.players))
+    game = GameSearch(conjecture, hint, _safe(effort, induction)).game()
     return _Attempt((game,) if game else (), obstacle=obstacle and _unproved(scope, obstacle))
 
 
