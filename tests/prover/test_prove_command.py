@@ -95,7 +95,7 @@ def test_a_witness_is_tried_first_and_only_inside_the_scope(zadan, tmp_path):
         START + "    return game.scores[1] == 4\nClaim('four', sometimes=(part,), from_zero=True)"
     )
     rounds = (
-        "deal rotten quail\n0 propose duck\n1 guess quail\n"
+        "deal ? quail\n0 propose duck\n1 guess quail\n"
         "deal rotten rainbow\n1 propose duck\n0 agree\n"
         "deal rotten ostrich\n0 propose duck\n1 guess ostrich\n"
         "deal duck duck\n"

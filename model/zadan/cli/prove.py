@@ -8,6 +8,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from math import isfinite
 from pathlib import Path
 from textwrap import indent
@@ -29,12 +30,15 @@ from zadan.cli.options import (
     player_counts_option,
 )
 from zadan.game.profile import RECOMMENDED, Overrides, to_tables
+from zadan.game.table import Played
 from zadan.prover.caveat_games import Limit, refute_limits
 from zadan.prover.positions import position_lines
 from zadan.prover.results import ClaimWarning, FoundGame, Outcome, Proof, Reach, UnprovedObligation
 from zadan.prover.scope import Readings, Scope, ranges
+from zadan.records.filling_in import filled_in
 from zadan.records.notation import to_notation
 from zadan.records.replay import replay_record
+from zadan.records.source import UNNOTED
 from zadan.search.traces import Draft
 from zadan.text.spelling import look_up
 from zadan.verdict import Verdict
@@ -265,7 +269,9 @@ def _witnesses_in(file: str, scope: Scope, overrides: Overrides) -> Iterator[Dra
 
     for number, record in enumerate(read_records(file), 1):
         game = replay_record(record, overrides)
-        opening, moves, fault = game.opening, game.moves, game.fault
+        if not game.fault and not all(map(_is_noted, game.moves)):
+            game = replay_record(filled_in(record), overrides)
+        opening, moves, fault = game.opening, list(takewhile(_is_noted, game.moves)), game.fault
         free = {question: opening.profile.readings[question] for question in scope.open_questions}
         if opening.players not in scope.players or opening.profile != scope.profile.with_readings(
             free
@@ -276,6 +282,10 @@ def _witnesses_in(file: str, scope: Scope, overrides: Overrides) -> Iterator[Dra
         if fault:
             warn(f"{file}: game {number} is tried only as far as it keeps the rules: {fault}")
         yield draft_of(opening, moves)
+
+
+def _is_noted(played: Played) -> bool:
+    return UNNOTED not in played.draws
 
 
 def _say_what_is_known(

@@ -142,7 +142,7 @@ class BeamSearch:
         for attempt in count():
             tries = min(_FEWEST_TRIES << attempt // 4, _MOST_TRIES)
             patience = _PATIENCE << (0, 0, 3, 1)[attempt % 4]
-            detour = self._random.integers(_LONGEST_DETOUR) if attempt % 2 else 0
+            detour = int(self._random.integers(_LONGEST_DETOUR)) if attempt % 2 else 0
             yield from self._attempt(tries, patience, detour)
 
     def _attempt(self, tries: int, patience: int, detour: int) -> Iterator[_Level]:

@@ -84,7 +84,7 @@ class ClaimTerms:
         """That a `sometimes` part is true, or that another part is false."""
         states = (BEFORE, STEP, GAME) if kind == "each_step" else (GAME,)
         answer = Executor(self.heap).run(part, *states, RULES, HISTORY, *notes_of(claim))
-        return answer if kind == "sometimes" else not_(answer)  # type: ignore[no-any-return]
+        return answer if kind == "sometimes" else not_(answer)
 
     def program(self, at_the_start: Sequence[Value], after_a_step: Sequence[Value]) -> Program:
         """It works out these outputs. Its registers hold the opening."""

@@ -135,7 +135,7 @@ def _strengthen_or_search(effort: Effort, induction: Induction, conjecture: Conj
         if not Induction(induction.context, parts, induction).run().failures:
             return _Attempt(invariants=invariants)
     failure = obstacle if obstacle and not all(x.readings for x in failures) else hints[0].failure
-    hint = Counterexample(scope, replace(failure, players=failed_at or failure.players))
+    hint = Counterexample(scope, failure._replace(players=failed_at or failure.players))
     game = GameSearch(conjecture, hint, _safe(effort, induction)).game()
     return _Attempt((game,) if game else (), obstacle=obstacle and _unproved(scope, obstacle))
 
