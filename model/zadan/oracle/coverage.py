@@ -181,8 +181,13 @@ class Witness(NamedTuple):
     needs: Needs
     clauses: tuple[str, ...]  # that the situation tests
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """A small table is the easiest to steer."""
+        return self.game.opening.players, len(self.game.moves)
 
-# By situation and then by what it needs, the shortest game that was found to reach it.
+
+# By situation and then by what it needs, the smallest game that was found to reach it.
 Survey = dict[str, dict[Needs, Witness]]
 
 
@@ -219,12 +224,12 @@ class Coverage:
 
     @property
     def obligations(self) -> dict[str, Witness]:
-        """Each with the shortest game that shows it to this engine."""
+        """Each with the smallest game that shows it to this engine."""
         if len(self._fields) not in self._obligations:
             able, found = abilities(self._features, self._fields), {}
             for situation, witnesses in self._survey.items():
                 if usable := [each for needs, each in witnesses.items() if needs <= able]:
-                    found[situation] = min(usable, key=lambda each: len(each.game.moves))
+                    found[situation] = min(usable, key=lambda each: each.size)
             self._obligations = {len(self._fields): found}
         return self._obligations[len(self._fields)]
 

@@ -9,6 +9,7 @@ our cards they are played on the model beforehand, and that plan is cached. And 
 on the model is the survey, which finds the situations that can be reached at all.
 """
 
+import math
 import pickle
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -73,8 +74,7 @@ class Generator:
             yield self._game(few, _finishing(random.choice((1, 2, 2))))
             yield self._game(many, _draining(random.randint(2, 4) + many // 5))
             yield self._game(few, _finishing(random.choice((2, 4, 5, 7))))
-            small = random.choice(player_counts[:3])
-            yield self._game(small, _finishing(random.randint(2, 5), slump=True))
+            yield self._game(many, _finishing(random.randint(2, 5), slump=True))
 
     def sprint(self, players: int) -> Case:
         """The quickest way to the end of a game."""
@@ -271,17 +271,19 @@ def _survey(profile: Profile, player_counts: Sequence[int]) -> Survey:
     branch_names = {each.name for each in branches()}
 
     def note(game: Script, is_fair: bool, fields: Collection[str]) -> None:
-        unsettled = [each for each in rivals if frozenset() not in found.get(each, ())]
+        size = game.opening.players
+        unsettled = [each for each in rivals if best_for(each, frozenset()) > (size, math.inf)]
         for sighting in sightings(game, profile, unsettled, fields):
             situation, needs, length = sighting
             by_chance[situation, needs] += is_fair
             if situation in branch_names and by_chance[situation, needs] < _TIMES_BY_CHANCE:
                 needs |= {CHOSEN_CARDS}
-            witnesses = found.setdefault(situation, {})
-            if all(
-                len(each.game.moves) >= length for key, each in witnesses.items() if key <= needs
-            ):
-                witnesses[needs] = witness_of(sighting, game)
+            if (size, length) < best_for(situation, needs):
+                found.setdefault(situation, {})[needs] = witness_of(sighting, game)
+
+    def best_for(situation: str, needs: Needs) -> tuple[float, float]:
+        usable = (each for key, each in found.get(situation, {}).items() if key <= needs)
+        return min((each.size for each in usable), default=(math.inf, math.inf))
 
     def is_settled(rival: str) -> bool:
         """By what every engine reports, unless it is only a matter of what the seats see."""

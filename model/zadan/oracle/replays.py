@@ -9,6 +9,7 @@ A `Situation` says whether either has really come back to where the record ends.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 from itertools import chain
 from random import Random
 
@@ -41,7 +42,7 @@ from zadan.rules.state import State
 from zadan.search.players import AGREES, RIGHT, WRONG, Manner, Tactic
 from zadan.search.traces import Draft, Intent, moves_for
 
-_ROUNDS_TO_WAIT = 8  # for cards with which a round can end as it did
+_ROUNDS_TO_WAIT = 20  # for cards with which a round can end as it did
 
 
 def replaying(script: Script, features: Features, *, needs_its_first: bool = True) -> Case:
@@ -121,16 +122,17 @@ class Situation:
         self.depth = Depth().follow([*script.steps[:-1], last])
         self._outline, self._branches = self._outline_of(last), trace(last, self._rules)
 
-    def is_at(self, step: Exchange) -> bool:
-        return self._outline_of(step) == self._outline and self._branches <= trace(
-            step, self._rules
-        )
+    def miss(self, step: Exchange) -> float:
+        """0 if the step is in the situation, and under 1 if it lacks only some of the branches."""
+        if self._outline_of(step) != self._outline:
+            return 1
+        return len(self._branches - trace(step, self._rules)) / (len(self._branches) + 1)
 
     def comes_up_in(self, game: Script) -> bool:
         depth = Depth()
         for step in game.steps:
             depth.note(step)
-            if depth.reaches(self.depth) and self.is_at(step):
+            if depth.reaches(self.depth) and not self.miss(step):
                 return True
         return False
 
@@ -146,25 +148,33 @@ def _standing(state: State) -> tuple[object, ...]:
     return state.phase, state.overtime, sorted(state.scores)[-2:]
 
 
-def returning(script: Script, features: Features, random: Random, *, hurries: bool = False) -> Case:
+class Closeness(Enum):
+    """How closely a game is to return to the end of a record."""
+
+    SITUATION = auto()
+    SOONEST = auto()  # the situation, but it need not be as deep into the game
+    SCORES = auto()  # the same two best scores, as soon as may be
+
+
+def returning(
+    script: Script, features: Features, random: Random, closeness: Closeness = Closeness.SITUATION
+) -> Case:
     """Steer to the ends of the record's last rounds, and follow what comes after those.
 
-    They are the tie and each round of overtime, or else the last whole round. A game that
-    `hurries` need not be as deep as the record.
+    They are the tie and each round of overtime, or else the last whole round.
     """
     rounds, end = _whole_rounds(script)
     closing = [each for each in rounds if each[-1].after.overtime] or rounds[-1:]
     rest = draft_of(script, features).intents[end - 1 :]
-    depth = Depth() if hurries else Depth().follow(script.steps[:end])
+    depth = Depth().follow(script.steps[: end if closeness is Closeness.SITUATION else 0])
     patience = 2 * len(rounds) + _ROUNDS_TO_WAIT
 
     def aims(steering: Steering) -> Iterator[Aim]:
         for steps in closing:
             is_last = steps is closing[-1]
-            fits = (
-                Situation(script, features).is_at if is_last and not rest else _ending_like(steps)
-            )
-            yield from _until(steering, steps, fits, depth if is_last else Depth(), patience)
+            is_exact = is_last and not rest and closeness is not Closeness.SCORES
+            ending = Situation(script, features).miss if is_exact else _ending_like(steps)
+            yield from _until(steering, steps, ending, depth if is_last else Depth(), patience)
 
     def moves(game: Script) -> Stretches:
         steering = Steering(game, features, random, Novelty())
@@ -187,33 +197,47 @@ def _whole_rounds(script: Script) -> tuple[list[Steps], int]:
     return rounds, end
 
 
-def _ending_like(steps: Steps) -> Callable[[Exchange], bool]:
-    return lambda step: _standing(step.after) == _standing(steps[-1].after)
+def _ending_like(steps: Steps) -> Callable[[Exchange], float]:
+    return lambda step: _standing(step.after) != _standing(steps[-1].after)
 
 
 def _until(
     steering: Steering,
     recorded: Steps,
-    fits: Callable[[Exchange], bool],
+    ending: Callable[[Exchange], float],
     depth: Depth,
     patience: int,
 ) -> Iterator[Aim]:
     """Rounds that near the scores from which the recorded one began, until one ends as it did."""
-    goals = dict(enumerate(recorded[0].before.scores))
+    scores, near = recorded[0].before.scores, steering.target - steering.rules.guess_reward
+    # If some seats are within reach of the target, the others need only stay out of it.
+    goals = {
+        seat: score for seat, score in enumerate(scores) if score >= near or max(scores) < near
+    }
+    # To wait for the very same branches may take long, and a near miss may show the fault too.
+    is_patient = steering.random.random() < 0.5
 
     def miss(steps: Steps) -> float:
-        if steering.depth.after(steps).reaches(depth) and fits(steps[-1]):
-            return 0
-        return 1 + unless_it_goes_on(steps) + distance(steps[-1].after.scores, goals)
+        by = ending(steps[-1]) if steering.depth.after(steps).reaches(depth) else 1
+        if by == 0 or (by < 1 and not is_patient):
+            return by
+        after = steps[-1].after.scores
+        others = sum(max(score + 1 - near, 0) for at, score in enumerate(after) if at not in goals)
+        return 1 + unless_it_goes_on(steps) + distance(after, goals) + others / 2
 
     def tactics() -> Iterator[Tactic]:
-        return chain([_tactic_of(recorded)] * 2, steering.towards(goals))
+        guessing = (_one_guesses(seat, len(scores)) for seat in [*goals][:3])
+        return chain([_tactic_of(recorded)], guessing, steering.towards(goals))
 
     for _ in range(patience):
-        is_near = distance(steering.state.scores, goals) <= 4 or steering.state.overtime
-        yield Aim(tactics, miss, tries=24 if is_near else 8)
+        is_near = distance(steering.state.scores, goals) <= 2 or steering.state.overtime
+        yield Aim(tactics, miss, tries=20 if is_near else 10)
         if steering.has_met_its_aim:
             return
+
+
+def _one_guesses(guesser: int, players: int) -> Tactic:
+    return [Manner("any", RIGHT if seat == guesser else AGREES) for seat in range(players)]
 
 
 def _tactic_of(steps: Steps) -> Tactic:

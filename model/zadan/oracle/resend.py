@@ -17,7 +17,7 @@ from zadan.game.move import Move
 from zadan.game.profile import Overrides
 from zadan.oracle.judge import Finding
 from zadan.oracle.protocol import Features
-from zadan.oracle.replays import Situation, replaying, returning
+from zadan.oracle.replays import Closeness, Situation, replaying, returning
 from zadan.oracle.runner import TABLES, Execution, Runner
 from zadan.oracle.script import Case, Junk, script_of
 from zadan.oracle.transcript import Transcript
@@ -41,13 +41,13 @@ class Resender:
         transcript: Transcript,
         random: Random,
         *,
-        hurries: bool = False,
+        closeness: Closeness = Closeness.SITUATION,
         on_end: Callable[[Execution], None] = lambda _: None,
     ) -> None:
         self._runner, self._order, self._random = runner, transcript.order, random
         self._scripts = [game.script() for game in transcript.games]
         self._situation = Situation(self._scripts[-1], runner.features)
-        self._hurries, self._on_end = hurries, on_end
+        self._closeness, self._on_end = closeness, on_end
         self.times = 0  # that the situation has come up, and been answered rightly
 
     def failures(self, effort: Effort) -> Iterator[tuple[Finding, Transcript]]:
@@ -56,7 +56,7 @@ class Resender:
         end, times = runner.requests + effort.requests, effort.times if runner.features.deals else 1
         for number in count():
             start, failed = runner.steps, False
-            for finding in self._send(self._cases(is_steered=self._hurries or number % 2 == 1)):
+            for finding in self._send(self._cases(number)):
                 assert finding.history is not None
                 failed = True
                 yield finding, finding.history(start)
@@ -64,13 +64,12 @@ class Resender:
             if is_settled or runner.requests >= end:
                 return
 
-    def _cases(self, is_steered: bool) -> list[Case]:
-        features = self._runner.features
+    def _cases(self, number: int) -> list[Case]:
+        """To follow the moves would never make a game shorter."""
+        features, closeness = self._runner.features, self._closeness
+        is_steered = number % 2 == 1 or closeness is not Closeness.SITUATION
         if is_steered and (features.deals or features.own_first):
-            return [
-                returning(each, features, self._random, hurries=self._hurries)
-                for each in self._scripts
-            ]
+            return [returning(each, features, self._random, closeness) for each in self._scripts]
         return [replaying(each, features) for each in self._scripts]
 
     def _send(self, cases: Sequence[Case]) -> Iterator[Finding]:

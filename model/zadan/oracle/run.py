@@ -1,7 +1,7 @@
 """One run on an engine, under one profile: which games are played, and when that is enough.
 
 A run of the default length first plays its usual number of requests. If an obligation has then come
-up fewer than several times, every other game is steered to one, up to a cap. The length is counted
+up fewer than several times, most further games are steered to one, up to a cap. Length is counted
 in requests and never in seconds, so a slow engine gets the same verdict as a fast one.
 """
 
@@ -19,7 +19,7 @@ from zadan.oracle.generate import Generator, Plan, cut_short, survey
 from zadan.oracle.judge import Finding, Test
 from zadan.oracle.known import excuse_for
 from zadan.oracle.leaks import LeakTests
-from zadan.oracle.replays import replaying, returning
+from zadan.oracle.replays import Closeness, replaying, returning
 from zadan.oracle.runner import Execution, Runner
 from zadan.oracle.script import Case, has_ended
 from zadan.oracle.shuffle import ShuffleTest
@@ -68,6 +68,7 @@ class Run:
         self._limit = configuration.requests or CAP * self._usual
         self._planned = 0  # requests. A game that fails counts in full, and the leak tests' do not.
         self._on_news, self._shuffle = on_news, ShuffleTest()
+        self._random = Random(configuration.seed)
         self._uncounted: deque[Execution] = deque()  # in the order of their headers
 
     @cached_property
@@ -136,21 +137,21 @@ class Run:
         return (yield from self.leaks.follow_up(observed))
 
     def _cases(self) -> Iterator[Case]:
-        random, features = Random(self.configuration.seed), self.runner.features
-        for case in self._live_cases() if features.deals else self._planned_cases():
+        for case in self._live_cases() if self.runner.features.deals else self._planned_cases():
             if self.is_full_length:
                 short = [] if self.unexcused() else self.coverage.short_of(SEVERAL)
-                if short:
-                    script = self.coverage.obligations[random.choice(short)].game.script()
-                    is_steered = features.deals and random.random() < 0.5
-                    yield (
-                        returning(script, features, random)
-                        if is_steered
-                        else replaying(script, features)
-                    )
-                elif self.configuration.requests is None:
+                if not short and self.configuration.requests is None:
                     return
+                yield from map(self._towards, self._random.sample(short, min(len(short), 2)))
             yield case
+
+    def _towards(self, situation: str) -> Case:
+        """The survey's game for it: move by move, or steered to its end."""
+        witness, features = self.coverage.obligations[situation].game.script(), self.runner.features
+        closeness = self._random.choice([None, Closeness.SITUATION, Closeness.SCORES])
+        if closeness and features.deals:
+            return returning(witness, features, self._random, closeness)
+        return replaying(witness, features)
 
     def _planned_cases(self) -> Iterator[Case]:
         counts, seed, _, known = self.configuration

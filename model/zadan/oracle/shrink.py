@@ -22,7 +22,7 @@ from zadan.game.profile import Profile, house_of
 from zadan.game.words import CARDS
 from zadan.oracle.judge import Finding, Test
 from zadan.oracle.known import excuse_for
-from zadan.oracle.replays import draft_of, repaired
+from zadan.oracle.replays import Closeness, draft_of, repaired
 from zadan.oracle.resend import Effort, Resender
 from zadan.oracle.runner import Runner
 from zadan.oracle.script import Script
@@ -184,7 +184,9 @@ class Shrinker:
         """With other cards, the way to drop rounds is to steer straight for the end."""
         if not self._runner.features.deals:
             return found
-        quicker = self._attempt(found.transcript, _TO_HURRY, is_fresh=False, hurries=True)
+        quicker = self._attempt(
+            found.transcript, _TO_HURRY, is_fresh=False, closeness=Closeness.SOONEST
+        )
         return min(found, quicker or found, key=lambda each: each.size)
 
     def _edited(
@@ -206,7 +208,11 @@ class Shrinker:
         )
 
     def _attempt(
-        self, transcript: Transcript, effort: Effort, is_fresh: bool, hurries: bool = False
+        self,
+        transcript: Transcript,
+        effort: Effort,
+        is_fresh: bool,
+        closeness: Closeness = Closeness.SITUATION,
     ) -> Shrunk | None:
         runner, before = self._runner, self._runner.requests
         if is_fresh:
@@ -215,7 +221,7 @@ class Shrinker:
         self._progress("shrinking", self._tries)
         self._budget.spend(_RESTART * runner.transport.is_new)
         try:
-            for finding, played in self._failures(transcript, effort, hurries):
+            for finding, played in self._failures(transcript, effort, closeness):
                 self._budget.spend(_SILENCE * (finding.fault.symptom in SILENCES))
                 # Another game may fail for a cause of its own. That is not the question here.
                 if self._is_same(finding):
@@ -228,10 +234,10 @@ class Shrinker:
             self._budget.spend(runner.requests - before)
 
     def _failures(
-        self, transcript: Transcript, effort: Effort, hurries: bool
+        self, transcript: Transcript, effort: Effort, closeness: Closeness
     ) -> Iterator[tuple[Finding, Transcript]]:
         if self._cause.shortest.answers:
-            resender = Resender(self._runner, transcript, self._random, hurries=hurries)
+            resender = Resender(self._runner, transcript, self._random, closeness=closeness)
             return resender.failures(effort)
         test = self._recheck([game.script() for game in transcript.games])
         found = [*self._runner.play(iter([test]))]
