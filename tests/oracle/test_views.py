@@ -179,6 +179,14 @@ def test_the_odds_are_what_a_clue_must_beat():
     assert Bookmaker().is_beaten_by(clues, sightings([[1 / 7] * 7] * 400))
 
 
+def test_a_lopsided_shuffle_is_no_leak():
+    """The clue tells a little of the card, and far less than the odds are out by."""
+    cards = [0] * 400 + [1] * 8
+    clues = [at % 2 if card == 0 else 2 for at, card in enumerate(cards)] + [2] * 4
+    sightings = [Sighting(card, [1 / 7] * 7, -1, ()) for card in [*cards, 0, 0, 0, 0]]
+    assert not Bookmaker().is_beaten_by(clues, sightings)
+
+
 @pytest.mark.parametrize(
     ("engine", "moves"),
     [(planted.OwnEggShows, 1), (planted.SwappedEggShows, 3), (planted.PileShowsInOvertime, 80)],

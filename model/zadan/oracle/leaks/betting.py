@@ -86,7 +86,7 @@ def _stakes(
     cards = [seen.card for seen in sightings]
     for clues in _clues(values, distinct, sightings):
         if _is_promising(clues, cards):
-            yield _learning_stake(clues, [_Event(seen.card, seen.odds) for seen in sightings])
+            yield _gain_from(clues, [_Event(seen.card, seen.odds) for seen in sightings])
 
     # "Your guess would have been wrong" says nothing, until it is set against the guess.
     if len(distinct) <= _FEW:
@@ -97,7 +97,7 @@ def _stakes(
         ]
         clues = [value for value, _ in asked]
         if _is_promising(clues, [seen.card == seen.egg_in_question for _, seen in asked]):
-            yield _learning_stake(clues, [_is_it_that_egg(seen) for _, seen in asked])
+            yield _gain_from(clues, [_is_it_that_egg(seen) for _, seen in asked])
 
 
 def _is_it_that_egg(sighting: Sighting) -> _Event:
@@ -112,6 +112,12 @@ def _trusting_stake(tips: Sequence[tuple[int, Sighting]], boldness: float) -> fl
             stake *= 1 - boldness + boldness * (tip == sighting.card) / chance
             most = max(most, stake)
     return most
+
+
+def _gain_from(clues: Sequence[Hashable], events: Sequence[_Event]) -> float:
+    """What can be won with no clue is down to a lopsided shuffle, and so does not count."""
+    stake = _learning_stake(clues, events)
+    return stake if stake < _PROOF else stake / _learning_stake([None] * len(events), events)
 
 
 def _learning_stake(clues: Sequence[Hashable], events: Sequence[_Event]) -> float:

@@ -45,6 +45,11 @@ def outlasts_the_round(rules: Rules) -> bool:
     return used_shown(state, rules, CHICKEN) == 0
 
 
+def draws_for_a_round(step: Exchange) -> bool:
+    """Whether some seat has just got a hidden card."""
+    return bool(step.draws) and step.outcome == "accepted" and is_in_a_round(step.after)
+
+
 def could_be(hidden: Hidden, kind: int, rules: Rules) -> bool:
     """The unlucky egg is never a used card."""
     return can_be_worn(rules, kind) and not (hidden.where == USED and kind == UNLUCKY)

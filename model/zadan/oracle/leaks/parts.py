@@ -133,7 +133,7 @@ def parts_of(view: Any, seat: int, players: int, root: Path = ()) -> list[Part]:
             parts.append((path, str(value)))
         elif is_collection(value):
             add_collection(value, path)
-        else:
+        elif isinstance(value, dict):
             add_fields(value, path)
 
     def add_fields(fields: dict[str, Any], path: Path) -> None:
@@ -173,7 +173,7 @@ def _entries(
     """Those worth a look, each with the step that leads to it, its key and its value."""
     members, size, own = members_of(collection), len(collection), None
     for member in reversed(members[-_MOST_ENTRIES:]):
-        if seat_of(*member, size, players) == seat:
+        if seat_of(member[0], member[1], size, players) == seat:
             yield Step.OWN, *(own := member)
             break
     for place, member in enumerate(members[:_FIRST_ENTRIES]):

@@ -24,10 +24,19 @@ from zadan.game.lines import Line
 from zadan.game.words import CARDS
 from zadan.oracle.judge import Finding, name_of, outcome_of
 from zadan.oracle.leaks.betting import Bookmaker, Sighting
-from zadan.oracle.leaks.hidden import SWAPPED, USED, WORN, Hidden, could_be, hidden_cards, leak
+from zadan.oracle.leaks.hidden import (
+    SWAPPED,
+    USED,
+    WORN,
+    Hidden,
+    could_be,
+    draws_for_a_round,
+    hidden_cards,
+    leak,
+)
 from zadan.oracle.leaks.memory import IN_A_REFUSAL, LinedUp, Memory, Recalled
 from zadan.oracle.leaks.parts import Part, Path, Step, name_of_part, news, parts_of, view_in
-from zadan.oracle.script import Exchange, GameLog, Junk, Observed, is_in_a_round
+from zadan.oracle.script import Exchange, GameLog, Junk, Observed
 from zadan.rules.pieces import KINDS, NO_CARD
 from zadan.rules.state import Rules
 from zadan.text.spelling import quote
@@ -88,7 +97,7 @@ class Predictor:
         """For an engine that deals, and any moves: the view of a seat that has just drawn."""
         players = game.script.opening.players
         for at, step in enumerate(game.script.steps):
-            if not step.draws or "reshuffle" in step.clauses or not is_in_a_round(step.after):
+            if not draws_for_a_round(step) or "reshuffle" in step.clauses:
                 continue
             assert step.move is not None
             seat = self._random.randrange(players) if step.move.seat is None else step.move.seat
@@ -257,4 +266,4 @@ def _clue_in_words(path: Path) -> str:
         return f"the order of {source(first.sequence)}, lined up with the draws,"
     if first == _REFUSAL:
         return "its text"
-    return name_of_part(view, path[1:]) + " before the draw" * (first == _LAST_VIEW)
+    return source(path[1:]) + (" before the draw" if first == _LAST_VIEW else "")

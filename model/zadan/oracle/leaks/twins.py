@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from zadan.game.views import LastMove, view_of
 from zadan.game.words import CARDS
 from zadan.oracle.judge import Finding, Test, name_of, outcome_of
-from zadan.oracle.leaks.hidden import leak, outlasts_the_round
+from zadan.oracle.leaks.hidden import draws_for_a_round, leak, outlasts_the_round
 from zadan.oracle.leaks.parts import Path, differing, name_of_part, part_at, view_in, without_words
 from zadan.oracle.script import (
     Exchange,
@@ -63,7 +63,7 @@ class Twins:
 
     def _newest_twin(self, game: Script) -> Script | None:
         """Of a few, the one whose situations are the least tested for its length."""
-        places = [at for at, step in enumerate(game.steps) if step.draws and _is_open(step)]
+        places = [at for at, step in enumerate(game.steps) if draws_for_a_round(step)]
         # Early rounds come up in every game, so later ones count for more, and overtime most.
         weights = [(at + 20) * (10 if game.steps[at].before.overtime else 1) for at in places]
         best, best_worth, best_situations = None, 0.0, set()
@@ -89,7 +89,9 @@ class Twins:
         scripts = [each.script.cut(secret.steps.stop) for each in (game, other)]
         sent = [_sent(each, secret) for each in (game, other)]
         self.cards_examined += any(each["view"] is not None for each in sent[0].values())
-        suspects = yield from self._without_noise([*differing(*sent)], scripts, sent, secret)
+        suspects = yield from self._without_noise(
+            [*differing(sent[0], sent[1])], scripts, sent, secret
+        )
         if not suspects:
             return None
         self.has_proved_a_leak = True
@@ -170,8 +172,8 @@ def _secret_between(game: Script, twin: Script) -> _Secret | None:
 def _look_alike(step: Exchange, other: Exchange, rules: Rules, seat: int) -> bool:
     def seen(each: Exchange) -> object:
         assert each.move is not None
-        view = view_of(each.after, rules, seat, LastMove(each.move, each.before.eggs))
-        return each.move, each.outcome, len(each.draws), view
+        last = LastMove(each.move, each.before.eggs) if each.outcome == "accepted" else None
+        return each.move, each.outcome, len(each.draws), view_of(each.after, rules, seat, last)
 
     is_judged = step.outcome != "misdeal" and not has_ended(step.after)
     return is_judged and seen(step) == seen(other)
