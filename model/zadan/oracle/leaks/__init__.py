@@ -95,11 +95,8 @@ class LeakTests:
             return
         self._has_views = any(view_in(answer, 0) is not None for answer in game.answers[:4])
         if len(self._reasons) < 2:
-            self._reasons |= {
-                str(text)
-                for each in game.answers
-                if (text := each.get("refused") or each.get("error"))
-            }
+            reasons = (each.get("refused") or each.get("error") for each in game.answers)
+            self._reasons.update(map(str, filter(None, reasons)))
 
     def _play_blind(self) -> Generator[Case, Observed, None]:
         """Every other game has refusals. Small tables give a seat more cards for the requests."""

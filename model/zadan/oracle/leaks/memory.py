@@ -66,10 +66,14 @@ class Memory:
         self.last_view: Any = None  # the one before
         self._eggs: Sequence[int] = ()
         self._count = Count(0, 0)
+
+        # By name. One value may have been seen in several places, each with its own meaning.
         self._cards_by_value: dict[str, dict[Path, Hashable]] = defaultdict(dict)
         self._in_this_pile: dict[tuple[str, Path], Hashable] = {}
         self._no_ids: set[tuple[str, Path]] = set()
         self._own_cards: dict[Part, str] = {}
+
+        # By place. Each is under its path, and whether its items are names of cards.
         self._sequences: dict[tuple[Path, bool], _Sequence] = {}
         self._before_the_draw: dict[tuple[Path, bool], _Sequence] = {}
 
@@ -98,12 +102,12 @@ class Memory:
 
     def recall_own_cards(self, parts: Sequence[Part], card: int) -> list[Part]:
         """The seat's earlier eggs that came with the same parts as this one, which is noted too."""
-        ids = [part for part in parts if _may_be_an_id(part[1])]
-        known = self._own_cards
-        recalled: list[Part] = [
-            ((*id_[0], Recalled(None)), known[id_]) for id_ in ids if id_ in known
-        ]
-        known |= dict.fromkeys(ids, CARDS[card])
+        recalled: list[Part] = []
+        for path, value in dict(parts).items():  # no part may recall this very card
+            if _may_be_an_id(value):
+                if earlier := self._own_cards.get((path, value)):
+                    recalled.append(((*path, Recalled(None)), earlier))
+                self._own_cards[path, value] = CARDS[card]
         return recalled
 
     def recall_neighbours(self, parts: Sequence[Part]) -> Iterator[Part]:
@@ -111,9 +115,8 @@ class Memory:
         for path, value in parts:
             if _may_be_an_id(value) and (match := _NUMBERED.fullmatch(str(value))):
                 for number in (int(match[2]) - 1, int(match[2]) + 1):
-                    for seen_at, card in self._cards_by_value.get(
-                        f"{match[1]}{number}", {}
-                    ).items():
+                    cards = self._cards_by_value.get(f"{match[1]}{number}", {})
+                    for seen_at, card in cards.items():
                         yield (*path, Recalled(seen_at, is_neighbour=True)), card
 
     def lined_up(self, place: int) -> Iterator[Part]:
