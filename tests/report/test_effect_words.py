@@ -60,8 +60,8 @@ def test_rounds_are_mentioned_only_if_they_say_more_than_the_moves():
 def test_figures_that_fall_because_games_get_stuck_say_so():
     stuck, wins = change("stuck", (0, 0.5)), change("first_seat_wins", (0.2, 0.1))
     _, length, first_seat = words(stuck, change("rounds", (20, 10)), wins)
-    assert length.endswith("A stuck game counts as far as it got.")
-    assert "Nobody wins a stuck game" in first_seat and "stuck" not in words(wins)[0]
+    assert length.startswith("Games take 50% fewer rounds (a stuck game ends early).")
+    assert "nobody wins a stuck game" in first_seat and "stuck" not in words(wins)[0]
 
 
 def test_a_small_change_is_not_rounded_away():

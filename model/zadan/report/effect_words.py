@@ -19,7 +19,7 @@ Entry = Mapping[str, Any]  # one of `changes` or `effects`, or a part of one
 _TIMES_FROM = 1.5  # "1.5 times as long", but "40% longer"
 _LEAST_SHOWN = 0.01  # "1% to 38% fewer", but "up to 38% fewer"
 _ALIKE = 0.15  # ratios this close tell the reader the same thing
-# How a stuck game counts, for the measures that it would seem to lower.
+# These measures move with the share of stuck games, so their gists must say so.
 _STUCK_GAMES = {
     "rounds": "effects.stuck-length",
     "moves": "effects.stuck-length",
@@ -51,10 +51,10 @@ def effects_of(changes: Sequence[Entry]) -> list[Effect]:
         del by_measure["rounds"]
     effects = []
     for measure, change in by_measure.items():
-        figures = [_figure(measure, each) for each in _ends(change)]
+        gist, figures = _gist(change), [_figure(measure, each) for each in _ends(change)]
         if "stuck" in by_measure and measure in _STUCK_GAMES:
-            figures.append(say(_STUCK_GAMES[measure]))
-        effects.append(Effect(_gist(change), figures, _disagreement(change)))
+            gist = say(_STUCK_GAMES[measure], gist=gist)
+        effects.append(Effect(gist, figures, _disagreement(change)))
     return effects
 
 

@@ -76,7 +76,7 @@ def headlines(document: Document) -> Iterator[Headline]:
             reading, _, effects, _ = alternatives_of(entry)[0]
             condition = say("answer.under", reading=reading.label)
             for effect in effects[:1]:
-                figures = list(filter(None, [effect.figures[0], effect.disagreement]))
+                figures = [effect.figures[0], *filter(None, [effect.disagreement])]
                 yield Headline(QUESTIONS[entry["id"]], condition, effect.gist, figures)
 
 
