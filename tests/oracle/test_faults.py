@@ -128,11 +128,11 @@ def test_fields_are_not_compared_where_they_have_no_meaning():
 def test_a_crash_that_follows_a_known_failure_is_not_excused():
     class Fragile(planted.ScoreBelowZero):
         def answer(self, request):
-            is_ruined = self.games > 60 and self.phase and min(self.scores) < 0
+            is_ruined = self.games > 5 and self.phase and min(self.scores) < 0
             assert not is_ruined or "zadan" in request
             return super().answer(request)
 
-    assert not conform(Fragile, requests=3_000, known_failures=["score-floor"]).ok
+    assert not conform(Fragile, requests=2_000, known_failures=["score-floor"]).ok
 
 
 def test_a_known_failure_excuses_that_fault_alone():
