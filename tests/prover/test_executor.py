@@ -1,5 +1,6 @@
 """The executor's terms, read back through Z3, against CPython running the same function."""
 
+from collections import defaultdict
 from functools import cache
 from random import Random
 
@@ -14,7 +15,7 @@ from zadan.claims.invariants import LEMMAS
 from zadan.claims.registry import EVERY_CLAIM
 from zadan.game.profile import Profile, to_rules
 from zadan.layout import blank, clone, fields_of
-from zadan.prover.conjuncts import conjuncts_of
+from zadan.prover.conjuncts import BOUNDS, as_invariants, conjuncts_of
 from zadan.prover.scope import Scope
 from zadan.prover.system import CASES, TransitionSystem, bears_on
 from zadan.rules.legal import refusal
@@ -24,7 +25,7 @@ from zadan.rules.state import Rules, State
 from zadan.symbolic.executor import IN_BOUNDS, Executor
 from zadan.symbolic.memory import Struct, filled
 from zadan.symbolic.smtlib import Writer
-from zadan.symbolic.terms import Term, as_function, equal, is_bool, substitute, variable
+from zadan.symbolic.terms import Term, as_function, equal, is_bool, substitute, subterms, variable
 
 PARTS = conjuncts_of((*EVERY_CLAIM, *LEMMAS))
 
@@ -278,3 +279,45 @@ def test_the_evident_facts_are_true_whatever_the_variables_are():
         solver.from_string(f"(assert (not {fact}))")
         assert solver.check() == z3.unsat
         solver.pop()
+
+
+def ties_match(game, rules, history):
+    return game.tied == history.tied or 3 in game.scores
+
+
+def the_third_seat_is_out(game, rules, history):
+    last = -1
+    for seat in range(-1, rules.players - 1):
+        last = seat
+    return game.out[2] or game.swapped[last + 1]
+
+
+def test_a_system_for_several_tables_says_at_each_what_that_table_s_own_does():
+    """Whatever the cells of the seats that are not there may hold."""
+    scope, random = Scope((2, 3, 4)), Random(0)
+    parts = [BOUNDS, *PARTS, *as_invariants(ties_match, the_third_seat_is_out)]
+
+    def evaluator(system, case):
+        goals = [system.goal(part, case) for part in parts if bears_on(case, part)]
+        terms = [system.event(case)[1], *goals]
+        names = {x: f"values[{x.args[0]!r}]" for x in subterms(terms) if x.op == "var"}
+        return as_function(terms, ["values"], names)
+
+    general = TransitionSystem(scope, 4, smaller=(2, 3))
+    systems, compared = {count: TransitionSystem(scope, count) for count in (2, 3)}, 0
+    for case in CASES:
+        at_any = evaluator(general, case)
+        for players, system in systems.items():
+            at_this = evaluator(system, case)
+            for _ in range(40):
+                values = defaultdict(lambda: random.randrange(3), {"rules.players": players})
+                for count in (4, players):
+                    values |= cells_of("game", random_record(State, count, random))
+                    values |= cells_of("history", random_record(History, count, random))
+                values |= {f"opening.scores.{seat}": 0 for seat in range(players, 4)}
+                ours, theirs = (list(map(bool, each(values))) for each in (at_this, at_any))
+                assert ours[1] == theirs[1]  # whether the rules kept in bounds
+                if ours[1]:
+                    assert ours == theirs, (case, values)
+                    compared += 1
+    assert compared > 400

@@ -157,6 +157,22 @@ def test_a_step_that_no_case_covers_is_not_passed_over(refusal, monkeypatch):
     assert ("indices-in-bounds", "request") in [each[:2] for each in failures(RANGES)]
 
 
+def never_six(game, rules, history):
+    return rules.players != 6
+
+
+def is_not_linear(game, rules, history):
+    return game.hammer % rules.players == game.hammer
+
+
+@pytest.mark.parametrize(("condition", "tables"), [(never_six, {6}), (is_not_linear, set())])
+def test_what_one_proof_for_the_large_tables_leaves_open_is_put_to_each(condition, tables):
+    context = ProofContext(Scope(tuple(range(2, 8))))
+    induction = Induction(context, [*RANGES, *as_invariants(condition)]).run()
+    assert {each.players for each in induction.failures} == tables
+    assert len(induction.premises) == 6 * len(system.CASES)
+
+
 def a_guess_pays_at_most_two(game, rules, history):
     return rules.guess_reward <= 2
 

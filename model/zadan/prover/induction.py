@@ -8,6 +8,9 @@ that is assumed fails any more, what is left has been proved from nothing but it
 A scope may leave questions open. A failed conjunct is then given up only under the readings to
 blame, its *exceptions*, and is still proved for every other profile.
 
+Small tables are proved one at a time. The larger ones are first tried all at once, with the number
+of players as an unknown, and only a case that this does not settle is then put to each of them.
+
 A failure is a counterexample to induction, from a state that no game need reach. It refutes
 nothing.
 """
@@ -15,6 +18,7 @@ nothing.
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -23,6 +27,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from zadan.catalog import QUESTIONS, reading_number
 from zadan.claims.cards import CARD_COUNTS
+from zadan.errors import InputError
 from zadan.output import MARK
 from zadan.progress import Progress, silent
 from zadan.prover.conjuncts import BOUNDS, Conjunct
@@ -40,6 +45,7 @@ Exceptions = Mapping[Conjunct, Sequence[Readings]]
 
 _MOST_EXCEPTIONS = 6  # for one goal. Past that it is given up under every reading.
 _FIRST_TRY = 8  # a goal gets this fraction of the effort in its batch, and then all of it alone
+_FEWEST_AT_ONCE = 4  # tables. Fewer are quicker one at a time.
 
 
 def houdini(counterexamples: Callable[[], Iterable[F]], weaken: Callable[[F], bool]) -> Iterator[F]:
@@ -89,7 +95,7 @@ class Assumptions(NamedTuple):
 
 
 class _Case(NamedTuple):
-    players: int
+    system: TransitionSystem
     name: str
     goals: dict[Conjunct, Value]
     assumptions: Assumptions
@@ -218,23 +224,51 @@ class Induction:
         # The same for each case of a pass, so that the number of workers changes nothing.
         exceptions = {players: self.exceptions(players) for players in unsettled}
         unsettled.clear()
+        shown = self._shown_at_once(exceptions)
+        left = list(product(exceptions, (name for name in CASES if name not in shown)))
         cases: deque[_Case] = deque()
 
         def batches() -> Iterator[Obligations]:
-            for players, name in product(exceptions, CASES):
+            for players, name in left:
                 self._show_progress()
-                cases.append(self._case(players, name, exceptions[players]))
-                yield self._obligations(cases[-1])
+                cases.append(self._case(self.context.system(players), name, exceptions[players]))
+                yield self._obligations(cases[-1], [players])
 
         solver = self.context.solver
         first_try = replace(solver, effort=solver.effort // _FIRST_TRY)
         for answers in decide(batches(), first_try, self.context.executor):
             case = cases.popleft()
             if self._checks_premises:
-                self.premises[case.players, case.name] = answers.pop(0)
+                self.premises[case.system.players, case.name] = answers.pop(0)
             yield from self._failures_in(case, dict(zip(case.goals, answers, strict=True)))
             self._checked += 1
             self._show_progress()
+
+    def _shown_at_once(self, by_table: Mapping[int, Exceptions]) -> list[str]:
+        """The cases in which every goal follows at all these tables, by one proof for them all."""
+        tables = sorted(by_table)
+        is_general = self.base is None and all(part.formulas is None for part in self.parts)
+        if len(tables) < _FEWEST_AT_ONCE or not is_general:
+            return []
+        *smaller, players = tables
+        if any(by_table[each] != by_table[players] for each in smaller):
+            return []
+        system = TransitionSystem(self.context.scope, players, smaller=smaller)
+        batches = (
+            self._obligations(self._case(system, x, by_table[players]), tables) for x in CASES
+        )
+        solver = replace(self.context.solver, effort=self.context.solver.effort // 2)
+        possible, shown = len(tables) * self._checks_premises, []
+        with suppress(InputError):  # `seat % rules.players`, say, is then not linear
+            for name, answers in zip(
+                CASES, decide(batches, solver, self.context.executor), strict=True
+            ):
+                if {*answers[:possible]} <= {"sat"} and {*answers[possible:]} <= {"unsat"}:
+                    shown.append(name)
+                    self.premises |= {(count, name): "sat" for count in tables[:possible]}
+                    self._checked += len(tables)
+                    self._show_progress()
+        return shown
 
     def _weaken(self, unsettled: list[int], failure: InductionFailure) -> bool:
         self._failures[failure.players].append(failure)
@@ -252,35 +286,32 @@ class Induction:
     def _checks_premises(self) -> bool:
         return self.base is None and self._explains
 
-    def _case(self, players: int, name: str, exceptions: Exceptions) -> _Case:
+    def _case(self, system: TransitionSystem, name: str, exceptions: Exceptions) -> _Case:
         """Without the goals that are plainly true, or are premises."""
-        system, parts = self.context.system(players), _standing(self.parts, exceptions)
-        goals = {}
+        parts, goals = _standing(self.parts, exceptions), {}
         for part in (each for each in parts if bears_on(name, each)):
             goal = system.goal(part, name)
             is_premise = name != START and part.is_invariant and goal is system.premise(part)
             if goal is not True and not is_premise:
                 goals[part] = _unless(exceptions[part], goal)
-        return _Case(players, name, goals, _assumptions(system, name, parts, exceptions))
+        return _Case(system, name, goals, _assumptions(system, name, parts, exceptions))
 
-    def _obligations(self, case: _Case) -> Obligations:
-        system = self.context.system(case.players)
-        goals = [
-            Goal(x, part.claim.id, _counts_cards(system, part)) for part, x in case.goals.items()
-        ]
-        if self._checks_premises:
-            goals.insert(0, Goal(False, needs_sums=True))  # `sat` if the premises can be true
+    def _obligations(self, case: _Case, tables: Sequence[int]) -> Obligations:
+        """First a goal for each table, which can be false just if the premises can hold there."""
+        system, asked = case.system, tables if self._checks_premises else ()
+        goals = [Goal(not_(equal(system.seats, count)), needs_sums=True) for count in asked]
+        goals += [Goal(x, p.claim.id, _counts_cards(system, p)) for p, x in case.goals.items()]
         return Obligations(goals, *case.assumptions)
 
     def _failures_in(
         self, case: _Case, answers: Mapping[Conjunct, Answer]
     ) -> Iterator[InductionFailure]:
         """A solver of its own finds the counterexamples, whatever the cache held of the batch."""
+        scope, system, players = self.context.scope, case.system, case.system.players
         failed = [part for part, answer in answers.items() if answer != "unsat"]
         if not failed or not self._explains:
-            yield from (InductionFailure(x, {}, case.players, case.name, None) for x in failed)
+            yield from (InductionFailure(x, {}, players, case.name, None) for x in failed)
             return
-        scope, system = self.context.scope, self.context.system(case.players)
         shown = {part: goal for part, goal in case.goals.items() if part not in failed}
         stones = [goal for part, goal in shown.items() if _counts_cards(system, part)]
         light, sums = case.assumptions
@@ -288,7 +319,7 @@ class Induction:
         preferred = {each: scope.profile.readings[each] for each in scope.open_questions}
         for part in failed:
             for readings, values in _exceptions_to(solver, case.goals[part], preferred):
-                yield InductionFailure(part, readings, case.players, case.name, values)
+                yield InductionFailure(part, readings, players, case.name, values)
 
 
 def invariants_among(

@@ -13,9 +13,10 @@ is about any three numbers that are offered as a step. It shows that `refusal` k
 that it allows no move or card that the other cases leave out.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product, starmap
 from typing import Any
 
 from zadan.catalog import QUESTIONS
@@ -34,7 +35,7 @@ from zadan.rules.round import take_step
 from zadan.rules.setup import set_up
 from zadan.rules.state import BySeat, Rules, State
 from zadan.symbolic.executor import IN_BOUNDS, Executor, Watcher
-from zadan.symbolic.memory import Heap, Struct, cells_of, filled
+from zadan.symbolic.memory import Heap, Size, Struct, cells_of, filled
 from zadan.symbolic.terms import (
     Term,
     Value,
@@ -125,15 +126,22 @@ def writable(record: Struct) -> Struct:
 
 
 class TransitionSystem:
-    """For one number of players. Each formula of a case is worked out once."""
+    """For one number of players. Each formula of a case is worked out once.
 
-    def __init__(self, scope: Scope, players: int, unknown: Unknowns = variable) -> None:
+    With `smaller` tables, it stands for those too: the number of players is then an unknown.
+    """
+
+    def __init__(
+        self, scope: Scope, players: int, unknown: Unknowns = variable, smaller: Sequence[int] = ()
+    ) -> None:
         self.players, self.unknown = players, unknown
         self.strays: list[str] = []  # `file:line` of each constant index that was out of bounds
         self.event = cache(self._event)
         self.premise, self.goal = cache(self._premise), cache(self._goal)
 
-        self._rules, self.is_in_scope = rules_heap(scope, players, unknown)
+        self._rules, self.is_in_scope = rules_heap(scope, players, unknown, smaller)
+        self.seats = self._rules["rules.players"]
+        self._size = Size(self.seats, min(smaller), players) if smaller else None
         self.anywhere = self._rules | self.unknowns(GAME, HISTORY, DEALT)
         self.anywhere[FROM_ZERO] = unknown(FROM_ZERO, bool)
 
@@ -162,7 +170,7 @@ class TransitionSystem:
         heap["game.scores"] = tuple(ite(has_scores, *pair) for pair in pairs)
         heap[FROM_ZERO] = or_(not_(has_scores), all_of(equal(score, 0) for score in scores))
         limits = [within(0, score, self.executor(heap).run(target, RULES)) for score in scores]
-        return heap, all_of([self.is_in_scope, within(0, first, self.players), *limits])
+        return heap, all_of([self.is_in_scope, within(0, first, self.seats), *limits])
 
     def any_step(self, move: int) -> tuple[Value, Value, Value]:
         """A step of this kind by any seat, with any card."""
@@ -182,7 +190,7 @@ class TransitionSystem:
         return after, is_legal(after)
 
     def executor(self, heap: Heap, watcher: Watcher | None = None) -> Executor:
-        executor = Executor(heap, watcher)
+        executor = Executor(heap, watcher, self._size)
         executor.strays = self.strays
         return executor
 
@@ -269,11 +277,13 @@ class TransitionSystem:
         return executor.heap | {IN_BOUNDS: in_bounds}
 
 
-def rules_heap(scope: Scope, players: int, unknown: Unknowns = variable) -> tuple[Heap, Value]:
+def rules_heap(
+    scope: Scope, players: int, unknown: Unknowns = variable, smaller: Sequence[int] = ()
+) -> tuple[Heap, Value]:
     """The rules' part of a heap, and that they are those of some profile in the scope."""
 
-    def cells(profile: Profile) -> dict[str, int]:
-        rules, named = to_rules(profile, players), {}
+    def cells(profile: Profile, count: int) -> dict[str, int]:
+        rules, named = to_rules(profile, count), {}
         for place in RULES.places():
             value = getattr(rules, place.field.name)
             if place.field.indexed_by:
@@ -284,13 +294,16 @@ def rules_heap(scope: Scope, players: int, unknown: Unknowns = variable) -> tupl
 
     questions = [QUESTIONS[each] for each in scope.open_questions]
     counts = {RULES.place(each.field).key: len(each.readings) for each in questions}
-    profiles = [cells(each) for each in (scope.profile, *scope.variants)]
+    profiles = list(starmap(cells, product((scope.profile, *scope.variants), (players, *smaller))))
     usual = profiles[0]
-    varied = [x for x in usual if x not in counts and any(p[x] != usual[x] for p in profiles)]
+    varied = [x for x in usual if x not in counts and any(p.get(x) != usual[x] for p in profiles)]
 
     def value(name: str, kind: type) -> Value:
         return unknown(name, kind) if name in counts or name in varied else usual[name]
 
-    is_a_variant = any_of(all_of(equal(value(x, int), p[x]) for x in varied) for p in profiles)
+    is_a_variant = any_of(
+        all_of(equal(value(x, int), p[x]) for x in varied if x in p) for p in profiles
+    )
     have_readings = (within(0, value(name, int), count) for name, count in counts.items())
-    return filled(RULES, players, value), all_of([is_a_variant, *have_readings])
+    has_seats = within(min([players, *smaller]), value("rules.players", int), players + 1)
+    return filled(RULES, players, value), all_of([is_a_variant, has_seats, *have_readings])

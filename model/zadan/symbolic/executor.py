@@ -10,6 +10,9 @@ Python would wrap a negative index round, or raise. The executor does neither: i
 does only where that holds, so the caller must prove it. Whatever else it does not model, it
 refuses, with the file and line.
 
+An array's length may itself be unknown, between the bounds of a `Size`. A loop up to that length is
+then unrolled as far as it can go, with each further pass as a branch.
+
 `_Paths` has the calls, branches and returns, and `Executor` the statements and expressions.
 """
 
@@ -18,6 +21,7 @@ import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -25,7 +29,7 @@ from typing import Any, NamedTuple
 from zadan import layout
 from zadan.errors import InputError
 from zadan.symbolic import memory
-from zadan.symbolic.memory import Heap, Place, Struct, either, scalar
+from zadan.symbolic.memory import Heap, Place, Size, Struct, either, scalar
 from zadan.symbolic.syntax import SUBSET, NotModelled, Source, source_of
 from zadan.symbolic.terms import (
     Term,
@@ -165,9 +169,19 @@ class _Paths(ABC):
         return value
 
 
+class _RangeToSize(NamedTuple):
+    """`range(start, size + beyond)`"""
+
+    start: int
+    beyond: int
+
+
 class Executor(_Paths):
-    def __init__(self, heap: Heap, watcher: Watcher | None = None) -> None:
+    def __init__(
+        self, heap: Heap, watcher: Watcher | None = None, size: Size | None = None
+    ) -> None:
         super().__init__(heap | {IN_BOUNDS: True})
+        self._size = size
         self.watcher = watcher
         self.strays: list[str] = []  # `file:line` of each constant index that was out of bounds
 
@@ -217,11 +231,27 @@ class Executor(_Paths):
 
     def _for(self, node: ast.For) -> None:
         values = self._visit(node.iter)
-        if type(values) is not range or node.orelse or not isinstance(node.target, ast.Name):
+        is_a_range = type(values) in (range, _RangeToSize)
+        if not is_a_range or node.orelse or not isinstance(node.target, ast.Name):
             raise NotModelled("a loop that is not `for NAME in range(...)`")
-        for value in values:
+
+        def run_pass(value: int, size: Size | None) -> None:
+            outside, self._size = self._size, size
             self._store(node.target, value)
             self._block(node.body)
+            self._size = outside
+
+        if not (size := self._size) or type(values) is range:
+            for value in values:
+                run_pass(value, size)
+            return
+        for value in range(values.start, size.most + values.beyond):
+            if self._frames[-1].has_returned:
+                break
+            # Within the pass, the arrays are known to be long enough for it.
+            last = value - values.beyond
+            known = size._replace(least=max(size.least, last + 1))
+            self._branch(size.has(last), partial(run_pass, value, known), lambda: None)
 
     def _return(self, node: ast.Return) -> None:
         self._leave(node.value and self._visit(node.value))
@@ -258,7 +288,7 @@ class Executor(_Paths):
         elif isinstance(target, ast.Subscript):
             array, index = self._visit(target.value), scalar(self._visit(target.slice))
             if isinstance(array, Place):
-                self._check_bounds(index, len(self.heap[array.key]), target)
+                self._check_bounds(index, array, len(self.heap[array.key]), target)
                 return array, index
         raise NotModelled("an assignment to anything but a variable, a field or an array's cell")
 
@@ -291,7 +321,7 @@ class Executor(_Paths):
     def _subscript(self, node: ast.Subscript) -> Value:
         array, index = self._visit(node.value), scalar(self._visit(node.slice))
         cells = self._cells(array)
-        self._check_bounds(index, len(cells), node)
+        self._check_bounds(index, array, len(cells), node)
         return memory.select(cells, index)
 
     def _cells(self, array: Any) -> Sequence[Value]:
@@ -301,8 +331,16 @@ class Executor(_Paths):
             return [scalar(each) for each in array]
         raise NotModelled("reading a cell of this value")
 
-    def _check_bounds(self, index: Value, length: int, node: ast.expr) -> None:
-        is_inside = within(0, index, length) if isinstance(index, Term) else 0 <= index < length
+    def _size_of(self, array: Any) -> Size | None:
+        """None if the array has all its cells."""
+        return self._size if isinstance(array, Place) and array.field.fixed_length is None else None
+
+    def _check_bounds(self, index: Value, array: Any, cells: int, node: ast.expr) -> None:
+        size = self._size_of(array)
+        if isinstance(index, Term):
+            is_inside = within(0, index, size.term if size else cells)
+        else:
+            is_inside = 0 <= index < cells and (not size or size.has(index))
         if is_inside is False:
             self.strays.append(f"{self._frames[-1].source.file}:{node.lineno}")
         if is_inside is not True:
@@ -334,7 +372,7 @@ class Executor(_Paths):
 
     def _comparison(self, op: ast.cmpop, a: Any, b: Any) -> Value:
         if isinstance(op, ast.Eq | ast.NotEq):
-            holds = memory.same(self.heap, a, b)
+            holds = memory.same(self.heap, a, b, self._size)
         elif isinstance(op, ast.In | ast.NotIn):
             holds = self._contains(b, scalar(a))
         else:
@@ -345,7 +383,8 @@ class Executor(_Paths):
         if isinstance(array, Place) and array.field.is_log:
             keys = enumerate(self.heap[array.key])
             return any_of(and_(equal(value, key), is_in) for key, is_in in keys)
-        return array != () and any_of(equal(value, cell) for cell in self._cells(array))
+        size, cells = self._size_of(array), enumerate(self._cells(array) if array != () else ())
+        return any_of(and_(not size or size.has(n), equal(value, cell)) for n, cell in cells)
 
     def _call(self, node: ast.Call, is_last_act: bool = False) -> Any:
         function = self._visit(node.func)
@@ -353,7 +392,7 @@ class Executor(_Paths):
             raise NotModelled("a keyword argument")
         arguments = [self._visit(each) for each in node.args]
         if function is range:
-            return _fixed_range(arguments)
+            return _range(arguments, self._size)
         if function is min or function is max:
             return _min_or_max(function, arguments)
         if function is layout.clone and [type(each) for each in arguments] == [Struct]:
@@ -387,7 +426,12 @@ _HANDLERS: dict[type, Callable[[Executor, Any], Any]] = {
 }
 
 
-def _fixed_range(arguments: list[Any]) -> range:
+def _range(arguments: list[Any], size: Size | None) -> range | _RangeToSize:
+    if size and len(arguments) in (1, 2) and type(arguments[-1]) is Term:
+        start, beyond = [0, *arguments][-2], add(arguments[-1], size.term, -1)
+        if type(start) is int and type(beyond) is int:
+            _range([start, size.most + beyond], None)  # it may be too long
+            return _RangeToSize(start, beyond)
     if not 1 <= len(arguments) <= 3 or any(type(each) is not int for each in arguments):
         raise NotModelled("a `range` whose length varies")
     if arguments[2:] == [0] or range(*arguments)[_LONGEST_LOOP:]:

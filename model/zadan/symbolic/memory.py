@@ -10,11 +10,11 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from zadan.layout import Field, fields_of
 from zadan.symbolic.syntax import NotModelled
-from zadan.symbolic.terms import Term, Value, all_of, equal, is_bool, ite, number
+from zadan.symbolic.terms import Term, Value, all_of, equal, implies, is_bool, ite, less, number
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,21 @@ class Place:
         if not is_bool(scalar(value)):
             raise NotModelled(f"a number in `{self.field.name}`, which holds booleans")
         return scalar(value)
+
+
+class Size(NamedTuple):
+    """The length, where it is unknown, of the arrays that have no fixed one.
+
+    They have cells for the most that it can be. Those past the real end are never read or written
+    by a run that keeps in bounds.
+    """
+
+    term: Term
+    least: int
+    most: int
+
+    def has(self, index: int) -> Value:
+        return index < self.least or less(index, self.term)
 
 
 # A log is a dict whose values are all True. Its tuple in a heap says which keys it has.
@@ -152,13 +167,16 @@ def merged_heaps(condition: Value, a: Heap, b: Heap) -> Heap:
 
 
 def merged_names(condition: Value, a: dict[str, Any], b: dict[str, Any]) -> dict[str, Any]:
-    """A variable that only one side sets has no value afterwards."""
+    """A variable that only one side sets has no value afterwards, nor one that is two records."""
     if a is b:
         return a
-    return {name: either(condition, value, b[name]) for name, value in a.items() if name in b}
+    shared = (
+        name for name in a if name in b and (type(a[name]) is not Struct or a[name] == b[name])
+    )
+    return {name: either(condition, a[name], b[name]) for name in shared}
 
 
-def same(heap: Heap, a: Any, b: Any) -> Value:
+def same(heap: Heap, a: Any, b: Any, size: Size | None = None) -> Value:
     """`a == b`, as CPython has it."""
     if type(a) is int and type(b) is int:
         return a == b
@@ -166,8 +184,15 @@ def same(heap: Heap, a: Any, b: Any) -> Value:
         if a.type is not b.type:
             return False
         compared = [each.name for each in dataclasses.fields(a.type) if each.compare]
-        return all_of(same(heap, a.place(name), b.place(name)) for name in compared)
+        return all_of(same(heap, a.place(name), b.place(name), size) for name in compared)
     if isinstance(a, Place) and isinstance(b, Place):
+        if size and None in (a.field.fixed_length, b.field.fixed_length):
+            if a.field.fixed_length != b.field.fixed_length:
+                raise NotModelled("a comparison of two arrays that may differ in length")
+            cells = enumerate(map(equal, heap[a.key], heap[b.key]))
+            return all_of(
+                is_equal is True or implies(size.has(n), is_equal) for n, is_equal in cells
+            )
         return a.field.is_log == b.field.is_log and same(heap, heap[a.key], heap[b.key])
     if type(a) is tuple and type(b) is tuple:
         return a is b or (len(a) == len(b) and all_of(map(partial(same, heap), a, b)))
