@@ -9,7 +9,7 @@ branches with it.
 import ast
 import inspect
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from functools import cache
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -78,7 +78,7 @@ def trace_field(field: str, step: Exchange, rules: Rules) -> set[int]:
 VIEW_FIELDS = ("seen", "used_shown")  # only these show what `rules/view.py` does
 
 
-def questions_asked(taken: Collection[int]) -> set[str]:
+def questions_asked(taken: Collection[Hashable]) -> set[str]:
     traced = _traced_rules()
     return {
         each for at in traced.asking.intersection(taken) for each in traced.branches[at].questions
@@ -98,12 +98,13 @@ class _TracedRules(ast.NodeTransformer):
         self._clauses_of = _clauses_by_function(trees.values())
         namespaces = [self._compile(module, tree) for module, tree in trees.items()]
         for namespace in namespaces:
-            functions = {k: v for k, v in namespace.items() if isinstance(v, FunctionType)}
-            namespace.update({k: self.copies.get(v, v) for k, v in functions.items()})
+            for name, value in namespace.items():  # so that the copies call each other
+                if isinstance(value, FunctionType):
+                    namespace[name] = self.copies.get(value, value)
         self.asking = {at for at, branch in enumerate(self.branches) if branch.questions}
 
     def _compile(self, module: ModuleType, source: ast.Module) -> dict[str, Any]:
-        namespace = vars(module) | {"_note": self.taken.add}
+        namespace: dict[str, Any] = {**vars(module), "_note": self.taken.add}
         for node in source.body:
             if isinstance(node, ast.FunctionDef):
                 self._where = f"{module.__name__.rpartition('.')[2]}.{node.name}"

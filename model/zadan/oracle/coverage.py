@@ -89,8 +89,8 @@ def sightings(
         asked = questions_asked(set().union(*traces.values())) if rivals else ()
         for rival in rivals:
             if rival.state or rival.question in asked:
-                for field in rival.differences(step, rules):
-                    yield Sighting(rival.name, needs | field, length)
+                for to_show in rival.differences(step, rules):
+                    yield Sighting(rival.name, needs | to_show, length)
         rivals = [rival for rival in rivals if not rival.is_refuted]
 
         if step.outcome == "accepted" and has_ended(step.after) and not is_opened:

@@ -24,9 +24,10 @@ class Findings:
         """Whether it is the first of its kind."""
         fault = found.fault
         kind = fault.clause, fault.second_suspect, fault.topics, fault.expected == "misdeal"
-        first, *others = [*self._by_kind.get(kind, ()), found]
-        self._by_kind[kind] = [first, *sorted(others, key=length_of)[:_KEPT_ALIKE]]
-        return not others
+        alike = self._by_kind.setdefault(kind, [])
+        alike.append(found)
+        alike[1:] = sorted(alike[1:], key=length_of)[:_KEPT_ALIKE]
+        return len(alike) == 1
 
     def __iter__(self) -> Iterator[Finding]:
         """A pile that is wrong looks biased too, and that is one fault."""

@@ -73,7 +73,7 @@ class Generator:
             yield self._game(few, _finishing(0))
             yield self._game(few, _finishing(random.choice((1, 2, 2))))
             yield self._game(many, _draining(random.randint(2, 4) + many // 5))
-            yield self._game(few, _finishing(random.choice((2, 4, 5, 7))))
+            yield self._game(few, _finishing(random.choice((2, 4, 5, 12))))
             yield self._game(many, _finishing(random.randint(2, 5), slump=True))
 
     def sprint(self, players: int) -> Case:
@@ -173,6 +173,7 @@ def _hurrying(piles: int) -> Aims:
         # Only chance leaves the unlucky egg to the last, so such a game is too rare to give up.
         if game.state.pile[UNLUCKY] == sum(game.state.pile) == 1:
             yield from game.wander(1)
+            yield from game.drain(game.random.choice((0, piles + 1)))
             yield from _finishing(game.random.randint(0, 2))(game)
 
     return aims

@@ -53,8 +53,8 @@ class Finding(NamedTuple):
     history: Callable[[int], Transcript] | None = None  # all that was asked, from this step on
 
 
-# A test plays games one after another, and is told how each went. It is dropped if the judge
-# faults one. It may end with a fault that no single answer shows.
+# A test plays games one after another, and is told how each went, as far as the judge found no
+# fault. It may end with a fault that no single answer shows.
 Test = Generator[Script | Case, Observed, Finding | None]
 
 

@@ -119,7 +119,9 @@ class Execution:
         return Finding(self.fault, [self.script], answers=[*map(_without_views, self.answers)])
 
     def observed(self) -> Observed:
-        return Observed(self.script.cut(_STEPS_WITH_VIEWS), self.answers[:_STEPS_WITH_VIEWS])
+        """As far as it was answered rightly."""
+        length = min(len(self._steps) - bool(self.fault), _STEPS_WITH_VIEWS)
+        return Observed(self.script.cut(length), self.answers[:length])
 
     def _as_sent(self, planned: Move | Exchange) -> tuple[Move, tuple[str, ...]]:
         if isinstance(planned, Move):
@@ -417,8 +419,9 @@ class Runner:
             for table, (test, execution) in [*tables.items()]:
                 if execution.is_over:
                     del tables[table]
-                    if not (execution.fault or execution.is_dropped):
-                        yield from resume(table, test, execution.observed())
+                    observed = execution.observed()
+                    if observed.answers and not (execution.is_dropped or self.has_broken_down):
+                        yield from resume(table, test, observed)
                     execution.answers = []
 
     def _is_old(self) -> bool:
