@@ -1,7 +1,7 @@
 """`zadan conform`: its speed against the engine alone, its verdicts, and the mutants it catches.
 
 Run from the repository's root: python benchmarks/conformance.py [speed] [verdicts] [mutants].
-`sample` is `mutants` with a seeded tenth of the gated ones. It needs Node.js.
+`sample` is `mutants` with a seeded tenth of the gated ones, and no live runs. It needs Node.js.
 """
 
 import json
@@ -23,6 +23,7 @@ from zadan.oracle.server import ReferenceEngine
 SEED = int(os.environ.get("SEED", 0))  # of the runs that the mutants are put through
 ZADAN = [sys.executable, "-m", "zadan"]
 EXAMPLE = ["node", "examples/javascript/engine.mjs"]
+MUTANTS = ["node", "benchmarks/conformance_mutants.mjs"]
 PLANTED, SERVER, UNTIDY = (
     [sys.executable, f"tests/oracle/engines/{name}.py"] for name in ("planted", "servers", "untidy")
 )
@@ -115,10 +116,32 @@ def recorded_run(path, deals):
     return path
 
 
-def mutants(folder, share=1.0):
+def mutants(folder, share=1.0, goes_live=True):
     runs = [recorded_run(folder / f"{deals}.jsonl", deals) for deals in (False, True)]
-    command = ["node", "benchmarks/conformance_mutants.mjs", str(share), *runs]
-    report(map(json.loads, timed(command, check=True, stderr=None)[1].splitlines()))
+    output = timed([*MUTANTS, str(share), *runs], check=True, stderr=None)[1]
+    results = [json.loads(line) for line in output.splitlines()]
+    undecided = [each for each in results if each.get("wrongDealing") and each.get("undecided")]
+    for mutant in undecided if goes_live else ():
+        mutant["caughtDealing"] = is_caught_live(mutant)
+    report(results)
+    fate = "were then tested live" if goes_live else "count as missed"
+    print(f"The replay left {len(undecided)} undecided under `deals`, which {fate}.")
+
+
+class Caught(Exception):
+    """There is no need to shrink it."""
+
+
+def is_caught_live(mutant):
+    def stop(_failures):
+        raise Caught
+
+    try:
+        command = [*MUTANTS, "serve", str(mutant["number"]), mutant["gate"]]
+        assert conform(command, seed=SEED, on_failures=stop).ok
+    except Caught:
+        return True
+    return False
 
 
 def report(results):
@@ -147,7 +170,7 @@ def report(results):
 
 
 def sample(folder):
-    mutants(folder, share=0.1)
+    mutants(folder, share=0.1, goes_live=False)
 
 
 if __name__ == "__main__":

@@ -9,8 +9,14 @@
 // A mutant is wrong if it differs from the engine in one of the games of a fuzzer, which is below
 // and shares nothing with zadan. It is caught if it answers wrongly in a run that was recorded on a
 // right engine: up to its first wrong answer, `conform` would have sent it the same.
+//
+// A mutant that deals from a wrong pile may leave the recorded cards before it goes wrong. If that
+// leaves it undecided, conformance.py tests it live, as a server:
+//
+//   node conformance_mutants.mjs serve NUMBER GATE
 
 import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
 import { Script } from "node:vm";
 
 const SOURCE = readFileSync(new URL("../examples/javascript/game.mjs", import.meta.url), "utf8");
@@ -285,8 +291,9 @@ function passes(Engine, record) {
   try {
     return record.lines.every((line, at) => at === 0 || answersRight(game, line));
   } catch (problem) {
-    if (problem instanceof OtherCards) return true;
-    throw problem;
+    if (!(problem instanceof OtherCards)) throw problem;
+    Engine.leftTheRecord = true;
+    return true;
   }
 }
 
@@ -332,40 +339,68 @@ function withReach(record) {
   return { ...record, reached: spy.reached };
 }
 
-const [share, takesCards, deals] = process.argv.slice(2);
-const fuzzed = Array.from({ length: FUZZED_GAMES }, (_, number) => withReach(fuzzedGame(number)));
-const SUITES = {
-  wrong: { games: fuzzed },
-  caught: { games: readRun(takesCards) },
-  wrongDealing: { games: fuzzed.map(withOdds), deals: true },
-  caughtDealing: { games: readRun(deals).map(withOdds), deals: true },
-};
-// The control: with no mutation, nothing fails.
-for (const { games, deals } of Object.values(SUITES)) {
-  const Engine = deals ? dealing(Counting) : Counting;
-  if (!games.every((game) => passes(Engine, game))) throw new Error("the example engine itself fails");
+function replayAll(share, takesCards, deals) {
+  const fuzzed = Array.from({ length: FUZZED_GAMES }, (_, number) => withReach(fuzzedGame(number)));
+  const SUITES = {
+    wrong: { games: fuzzed },
+    caught: { games: readRun(takesCards) },
+    wrongDealing: { games: fuzzed.map(withOdds), deals: true },
+    caughtDealing: { games: readRun(deals).map(withOdds), deals: true },
+  };
+  // The control: with no mutation, nothing fails.
+  for (const { games, deals } of Object.values(SUITES)) {
+    const Engine = deals ? dealing(Counting) : Counting;
+    if (!games.every((game) => passes(Engine, game))) throw new Error("the example engine itself fails");
+  }
+
+  const sample = seeded(2);
+  for (const [number, { method, change, source }] of [...mutations()].entries()) {
+    let instead;
+    try {
+      instead = load(source).prototype[method];
+    } catch {
+      continue; // the edit broke the syntax
+    }
+    let suites = Object.entries(SUITES);
+    for (const [name, gate] of Object.entries(GATES)) {
+      if (name !== "always" && sample() >= Number(share)) continue;
+      const result = { number, gate: name, method, change };
+      for (const [key, { games, deals }] of suites) {
+        const Mutant = deals ? dealing(gated(method, gate, instead)) : gated(method, gate, instead);
+        result[key] = games.some((game) => game.reached[method]?.has(name) && !passes(Mutant, game));
+        if (key === "caughtDealing") result.undecided = !result[key] && Mutant.leftTheRecord;
+      }
+      console.log(JSON.stringify(result));
+      if (name !== "always") continue;
+      // An edit that never shows when it is always on is not tried behind the gates.
+      suites = suites.filter(([, { deals }]) => suites.some(([key, other]) => other.deals === deals && result[key]));
+      if (suites.length === 0) break;
+    }
+  }
 }
 
-const sample = seeded(2);
-for (const { method, change, source } of mutations()) {
-  let instead;
-  try {
-    instead = load(source).prototype[method];
-  } catch {
-    continue; // the edit broke the syntax
-  }
-  let suites = Object.entries(SUITES);
-  for (const [name, gate] of Object.entries(GATES)) {
-    if (name !== "always" && sample() >= Number(share)) continue;
-    const result = { gate: name, method, change };
-    for (const [key, { games, deals }] of suites) {
-      const Mutant = deals ? dealing(gated(method, gate, instead)) : gated(method, gate, instead);
-      result[key] = games.some((game) => game.reached[method]?.has(name) && !passes(Mutant, game));
+function serve(number, gate) {
+  const { method, source } = [...mutations()][number];
+  class Dealer extends dealing(gated(method, GATES[gate], load(source).prototype[method])) {
+    nextCard() {
+      this.drawn.push(weighted(this.deck));
+      this.deck[this.drawn.at(-1)] -= 1;
+      return this.drawn.at(-1);
     }
-    console.log(JSON.stringify(result));
-    if (name !== "always") continue;
-    // An edit that never shows when it is always on is not tried behind the gates.
-    suites = suites.filter(([, { deals }]) => suites.some(([key, other]) => other.deals === deals && result[key]));
-    if (suites.length === 0) break;
   }
+  let [game, games] = [null, 0];
+  createInterface({ input: process.stdin }).on("line", (text) => {
+    const request = JSON.parse(text);
+    if (request.zadan) game = started(Dealer, { number: games++, lines: [request] });
+    game.drawn = [];
+    const outcome = request.zadan ? "accepted" : outcomeOf(game, request);
+    const { phase, scores, winners, hammer, turn } = game;
+    const why = outcome === "accepted" ? {} : { [outcome === "refused" ? outcome : "error"]: "no" };
+    const state = { phase, scores, winners, hammer, turn };
+    console.log(JSON.stringify({ id: request.id, features: ["deals"], draws: game.drawn, state, ...why }));
+  });
 }
+
+const words = process.argv.slice(2);
+if (words[0] === "serve") serve(...words.slice(1));
+else replayAll(...words);
