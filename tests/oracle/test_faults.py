@@ -126,13 +126,20 @@ def test_fields_are_not_compared_where_they_have_no_meaning():
 
 
 def test_a_crash_that_follows_a_known_failure_is_not_excused():
-    class Fragile(planted.ScoreBelowZero):
+    class Fragile(Plain):
+        """Late enough for requests to come in batches, a proposal gives the turn to nobody."""
+
         def answer(self, request):
-            is_ruined = self.games > 5 and self.phase and min(self.scores) < 0
-            assert not is_ruined or "zadan" in request
+            self.is_late = request["id"] > 600
+            assert "zadan" in request or self.phase != "respond" or self.turn is not None
             return super().answer(request)
 
-    assert not conform(Fragile, requests=2_000, known_failures=["score-floor"]).ok
+        def propose(self, seat, egg):
+            super().propose(seat, egg)
+            self.turn = None if self.is_late else self.turn
+
+    result = conform(Fragile, requests=1_000, known_failures=["turn-order"], fail_fast=True)
+    assert [failure.clause for failure in result.failures] == ["turn-order"]
 
 
 def test_a_known_failure_excuses_that_fault_alone():

@@ -5,12 +5,11 @@ As a program: servers.py [FEATURE...] [NAME...]
 
 import json
 import sys
-from collections import Counter
 from itertools import count
 from random import Random
 
 import planted
-from plain import DECK, GUESSABLE, Plain
+from plain import DECK, Plain
 
 
 def is_junk(request):
@@ -205,87 +204,6 @@ class IndexesBySeat(Plain):
 
 
 # Views
-
-
-class Noisy(Plain):
-    """Honest: a table id, a clock, a random id on each card, and keys in any order."""
-
-    def start(self, players, first):
-        super().start(players, first)
-        self.table_id = next(self.lobby.numbers)
-        self.ids = {}
-
-    def draw(self, seat):
-        super().draw(seat)
-        self.ids[seat] = self.id_for(self.eggs[seat])
-
-    def id_for(self, egg):
-        return f"{self.lobby.random.getrandbits(32):08x}"
-
-    def view(self, viewer):
-        eggs = [
-            egg and {"id": self.ids[seat], "kind": "?" if seat == viewer else egg}
-            for seat, egg in enumerate(self.eggs)
-        ]
-        parts = [("table", self.table_id), ("eggs", eggs), ("title", self.title(viewer))]
-        self.lobby.random.shuffle(parts)
-        return {"time": next(self.lobby.numbers) // 500, **dict(parts)}
-
-    def title(self, viewer):
-        return f"Table {self.table_id}, seat {viewer}"
-
-
-class CoinFlips(Plain):
-    """Honest, with noise that a single control game would often miss."""
-
-    def view(self, viewer):
-        return {"tip": self.lobby.random.random() < 0.02, "sees": super().view(viewer)}
-
-
-class IdIsPlaceInTheBox(Noisy):
-    def id_for(self, egg):
-        places = [place for place, card in enumerate(DECK.elements()) if card == egg]
-        return self.lobby.random.choice(places)
-
-
-class IdStartsWithTheKind(Noisy):
-    def id_for(self, egg):
-        return f"{GUESSABLE.index(egg)}{self.lobby.random.getrandbits(32):08x}"
-
-
-class IdHasTheKindInside(Noisy):
-    def id_for(self, egg):
-        noise = super().id_for(egg)
-        return f"{noise[:5]}{'abcdef'[GUESSABLE.index(egg)]}{noise[5:]}"
-
-
-class IdsAreMadeOnce(Noisy):
-    def id_for(self, egg):
-        return f"{Random(egg + str(self.lobby.random.randrange(DECK[egg]))).getrandbits(64):x}"
-
-
-class NoisyTitleNamesTheEgg(Noisy):
-    def title(self, viewer):
-        return f"{super().title(viewer)}, {self.eggs[viewer]}"
-
-
-class KeysInOrderOfDealing(Plain):
-    def view(self, viewer):
-        others = Counter(egg for seat, egg in enumerate(self.eggs) if seat != viewer)
-        return {egg: others[egg] for egg in (self.eggs[viewer], *GUESSABLE) if egg}
-
-
-class PileShows(Plain):
-    def view(self, viewer):
-        return {"pile": dict(self.pile)}
-
-
-class RefusalNamesTheEgg(Plain):
-    def answer(self, request):
-        answer = super().answer(request)
-        if "refused" in answer and request["move"] == "swap" and request["seat"] == self.turn:
-            answer["refused"] = f"you must keep your {self.eggs[self.turn]}"
-        return answer
 
 
 class Seen(Plain):
