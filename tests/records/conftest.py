@@ -1,5 +1,8 @@
+import gc
 import io
 import json
+import tracemalloc
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -73,3 +76,22 @@ def random_record():
         return [line | {"state": state} if states else line for line, state in lines]
 
     return play
+
+
+@pytest.fixture
+def growth():
+    """How many more bytes are held after ten times `count` of these items than after `count`."""
+
+    def measure(items, count):
+        held = []
+        tracemalloc.start()
+        try:
+            for more in (count, 9 * count):
+                assert sum(1 for _ in islice(items, more)) == more
+                gc.collect()  # which empties the interpreter's free lists too
+                held.append(tracemalloc.get_traced_memory()[0])
+        finally:
+            tracemalloc.stop()
+        return held[1] - held[0]
+
+    return measure

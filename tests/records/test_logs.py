@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import tracemalloc
 from random import Random
 
 import pytest
@@ -71,26 +70,15 @@ def test_a_game_that_was_dropped_at_the_limit_gets_no_verdict(monkeypatch, repla
     assert "over 3 games were open" in done.err
 
 
-def test_games_that_have_ended_take_no_memory(monkeypatch):
+def test_games_that_have_ended_take_no_memory(monkeypatch, growth):
     monkeypatch.setattr(limits, "ENDED_GAMES", 20)
-
-    def peak(batches):
-        lines = (
-            SourceLine(1, at(f"{batch}-{table}", line))
-            for batch in range(batches)
-            for line in SHORT_GAME
-            for table in range(10)
-        )
-        tracemalloc.start()
-        try:
-            judged = judge(Games("log").sort(lines), NO_OVERRIDES, Judgement())
-            assert sum(not each.fault for each in judged) == 40 * batches
-            return tracemalloc.get_traced_memory()[1]
-        finally:
-            tracemalloc.stop()
-
-    peak(200)  # fills the interpreter's free lists
-    assert peak(100) < peak(10) + 50_000
+    lines = (
+        SourceLine(1, at(f"{batch}-{table}", line))
+        for batch in range(50)
+        for line in SHORT_GAME
+        for table in range(10)
+    )
+    assert growth(judge(Games("log").sort(lines), NO_OVERRIDES, Judgement()), 200) < 10_000
 
 
 def test_every_faulty_game_of_every_file_is_listed_and_tallied(replay):

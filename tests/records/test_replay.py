@@ -65,8 +65,8 @@ def test_json_gives_the_last_state_reached_and_the_fault(zadan):
     assert (result["error"]["line"], result["error"]["clause"]) == (6, "turn-order")
 
 
-def test_a_fault_is_reported_before_an_unreadable_line_after_it(zadan):
-    assert zadan("replay", "-", input=PROPOSED + "2 agree\ngibberish\n").returncode == 1
+def test_a_fault_is_reported_before_an_unreadable_line_after_it(replay):
+    assert replay(PROPOSED + "2 agree\ngibberish\n").status == 1
 
 
 def test_unreadable_input_is_status_2_with_its_place(zadan):
@@ -85,14 +85,14 @@ def test_unreadable_input_is_status_2_with_its_place(zadan):
         (["--profile", "as-printed", "--reading", "payout=survivors"], "over", [10, 10]),
     ],
 )
-def test_options_override_the_header(zadan, options, phase, scores):
-    state = json.loads(zadan("replay", "-", "--json", *options, input=TIED).stdout)["state"]
+def test_options_override_the_header(replay, options, phase, scores):
+    state = replay(TIED, options=" ".join(["--json", *options])).json["state"]
     assert (state["phase"], state["scores"]) == (phase, scores)
 
 
-def test_a_profile_keeps_the_house_rules_that_it_does_not_set(zadan):
+def test_a_profile_keeps_the_house_rules_that_it_does_not_set(replay):
     game = "players 2\ntarget 1\ndeal rainbow rotten\n0 propose duck\n1 agree\nexpect winners 0"
-    assert zadan("replay", "-", "--profile", "as-printed", input=game).returncode == 0
+    assert replay(game, options="--profile as-printed").status == 0
 
 
 def test_a_records_text_cannot_steer_the_terminal(zadan):

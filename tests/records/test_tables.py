@@ -89,3 +89,15 @@ def test_a_column_tells_games_that_run_side_by_side_apart(replay):
     done = replay("\n".join(rows), options="--json --keep-going")
     assert [(each["game"], each["line"]) for each in done.json["errors"]] == [("b", 7)]
     assert (done.json["games"], done.json["moves"]) == (2, 4)
+
+
+def test_a_sheet_of_prose_is_a_title_and_one_of_results_is_not(replay):
+    done = replay(workbook(about=[["Kept by the club"]], games=ROWS), options="--json")
+    assert (done.status, done.json["skipped"][0]["file"]) == (0, "1[about]")
+    assert replay(workbook(totals=[["Ann", 9]], games=ROWS)).status == 2
+
+
+def test_a_short_row_keeps_its_game(replay):
+    rows = ["game,move,egg,notes", "1,players,2", "2,players,2", "1,deal,duck duck", "2,scores,1 1"]
+    done = replay("\n".join(rows), options="--json")
+    assert (done.json["games"], done.json["error"]["game"]) == (2, 2)

@@ -2,7 +2,6 @@
 
 import io
 import itertools
-import tracemalloc
 
 import pytest
 
@@ -158,25 +157,15 @@ def test_an_endless_file_is_refused_at_a_limit(monkeypatch, start, repeated, cau
 
 
 @pytest.mark.parametrize(
-    ("start", "game", "end"),
+    ("start", "game"),
     [
-        (b"\n", DEALT.encode(), b"\n"),
-        (b"[", HEADER.strip().encode() + b',{"move": "deal", "draws": ["duck", "duck"]},', b"]"),
-        (b"[\n", HEADER.encode() + b',{"move": "deal", "draws": ["duck", "duck"]},\n', b"]"),
+        ("\n", DEALT),
+        ("seat,move,egg\n", ",players,2\n,deal,duck duck\n"),
+        ("[", HEADER.strip() + ',{"move": "deal", "draws": ["duck", "duck"]},'),
     ],
-    ids=["typed", "one line", "array"],
+    ids=["typed", "table", "one line"],
 )
-def test_ten_times_the_games_take_no_more_memory(start, game, end):
-    def peak(games):
-        tracemalloc.start()
-        try:
-            assert (
-                judge_all(itertools.chain([start], itertools.repeat(game, games), [end]))
-                == 2 * games
-            )
-            return tracemalloc.get_traced_memory()[1]
-        finally:
-            tracemalloc.stop()
-
-    peak(2500)  # fills the interpreter's free lists
-    assert peak(1000) < peak(100) + 50_000
+def test_ten_times_the_games_take_no_more_memory(growth, start, game):
+    chunks = itertools.chain([start.encode()], itertools.repeat(game.encode()))
+    lines = read_stream(Generated(chunks), "game")
+    assert growth(judge(lines, NO_OVERRIDES, Judgement()), 60) < 10_000

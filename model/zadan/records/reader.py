@@ -14,12 +14,13 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from tempfile import TemporaryFile
 from typing import IO, Any, BinaryIO, cast
 
 from zadan import limits
 from zadan.errors import InputError, located
+from zadan.game.titles import what_counts_in
 from zadan.records.games import Games, Sorted, skip_in_silence
 from zadan.records.jsonl import read_json, starts_json
 from zadan.records.source import SourceLine
@@ -108,18 +109,28 @@ def read_stream(stream: Any, file: str, skip: SkipIn | None = None) -> Iterator[
 def _read_workbook(
     stream: BinaryIO, file: str, games_of: Callable[[str], Games]
 ) -> Iterator[Sorted]:
-    """Each sheet is a file of its own, whose lines are its rows."""
+    """Each sheet is a file of its own, whose lines are its rows. One of prose is a title."""
     from zadan.records.notes import read_notes
     from zadan.records.tables import sheets
 
     book = stream if stream.seekable() else io.BytesIO(stream.read(limits.WORKBOOK))
-    games = None
+    has_games = False
     with located(file):
         for sheet, rows in sheets(book):
             games = games_of(f"{file}[{sheet}]" if sheet else file)
-            yield from games.sort(_until_an_error(read_notes(rows, games)))
-    if games is None:
+            top = list(islice(rows, limits.TITLE_LINES + 1))
+            if sheet and _are_titles([text for _, text in top]):
+                games.skip(top[0][0], " ".join(top[0][1].split()))
+            else:
+                has_games = True
+                yield from games.sort(_until_an_error(read_notes(chain(top, rows), games)))
+    if not has_games:
         yield from games_of(file).sort([])
+
+
+def _are_titles(rows: list[str]) -> bool:
+    is_short = len(rows) <= limits.TITLE_LINES and max(map(len, rows)) <= limits.NOTE_LENGTH
+    return is_short and not any(map(what_counts_in, rows))
 
 
 class _Unzipped(io.RawIOBase):

@@ -90,10 +90,10 @@ class Table:
         if role and not (any(cells[1:]) or is_a_label):
             return first
         starts_a_line = role not in ("seat", "move") and _kinds_of(first) & _OPENERS
-        if len(cells) == len(self._headings) and not starts_a_line:
+        if not starts_a_line and (len(cells) == len(self._headings) or is_a_label):
             return None
         note = read_note(0, without_comment(text), names)
-        return text if note.statements and not note.has("move") else None
+        return text if note.statements and not (note.has("move") or note.has_row_number) else None
 
     def game_of(self, cells: Sequence[str]) -> int | str | None:
         """`2`, `Game 2` and `第二局` are one game."""
@@ -172,12 +172,13 @@ class Table:
 
 
 def _split(lines: Iterator[str], delimiter: str) -> list[str]:
+    lines = map(without_colours, lines)
     if delimiter == "|":
         row = next(lines).strip().removeprefix("|").removesuffix("|")
         cells = [cell.replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", row)]
     else:
         cells = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
-    return [" ".join(without_colours(cell).split()) for cell in cells]
+    return [" ".join(cell.split()) for cell in cells]
 
 
 # Headings
