@@ -34,6 +34,7 @@ def words(*changes):
         ("skill_edge", [(0.45, 0.32), (0.9, 0.8)], "Skill pays less."),
         ("stuck", [(0, 0.3), (0, 0)], "Games can get stuck."),
         ("stuck", [(0.1, 0.3), (0, 0.2)], "More games get stuck."),
+        ("stuck", [(0.1, 0), (0.2, 0)], "None of the games played gets stuck."),
         ("overtime", [(0.1, 0.2), (0.2, 0.1)], "Overtime gets commoner or rarer."),
     ],
 )

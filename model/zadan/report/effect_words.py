@@ -167,6 +167,8 @@ def _gist(change: Entry) -> Text:
     measure, way = change["measure"], _way(change)
     if measure == "stuck" and not any(each["a"] for each in change["by_policy"]):
         return say("effects.can-get-stuck")
+    if measure == "stuck" and not any(each["b"] for each in change["by_policy"]):
+        return say("effects.none-stuck")
     if way == "either" or not _is_length(measure):
         return say(f"effects.{measure}-{way}")
     ratios = list(map(_ratio, change["by_policy"]))
