@@ -51,6 +51,24 @@ def source_digest() -> str:
     return digest.hexdigest()
 
 
+def is_source_as_loaded() -> bool:
+    """False if a rule or a claim has been saved during this run.
+
+    The symbolic executor reads their files, so what it finds may then not belong under any key.
+    """
+    return _times_of_saving() == _AT_THE_START
+
+
+def _times_of_saving() -> list[int]:
+    files = (path for part in ("rules", "claims") for path in (_PACKAGE / part).glob("[a-z]*.py"))
+    with suppress(OSError):
+        return sorted(path.stat().st_mtime_ns for path in files)
+    return []
+
+
+_AT_THE_START = _times_of_saving()
+
+
 def value_digest(*values: object) -> str:
     """Of data, and of functions as they are loaded, with all that they name, wherever it lies.
 

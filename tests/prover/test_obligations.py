@@ -2,6 +2,7 @@
 
 import pickle
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -82,6 +83,11 @@ def test_a_result_is_remembered_whatever_terms_have_been_made_since():
     made = variable("a new one", int)
     assert remembered("key", lambda: made) == "first"
     assert remembered("another key", lambda: "second") == "second"
+
+
+def test_no_result_is_kept_once_a_rule_has_been_saved_during_the_run(monkeypatch):
+    monkeypatch.setattr("zadan.cache._AT_THE_START", [0])
+    assert [remembered("key", partial(str, number)) for number in (1, 2)] == ["1", "2"]
 
 
 def test_nothing_is_kept_under_a_time_limit(tmp_path):

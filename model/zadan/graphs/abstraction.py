@@ -54,9 +54,9 @@ def abstract(node: Any, rules: Rules, plan: Any) -> None:
     if node.game.overtime:
         space_scores(node.game, rules, plan, 0)
     if plan.turns_table and 0 < node.game.hammer < rules.players:
-        turn_table(node, rules, plan)
+        _turn_table(node, rules, plan)
     if plan.renames_eggs:
-        rename_eggs(node, plan)
+        _rename_eggs(node, plan)
 
 
 def is_between_rounds(game: State) -> bool:
@@ -102,7 +102,7 @@ def space_scores(game: State, rules: Rules, plan: Any, variant: int) -> int:
 
 
 @jitable
-def turn_table(node: Any, rules: Rules, plan: Any) -> None:
+def _turn_table(node: Any, rules: Rules, plan: Any) -> None:
     """Number the seats from the hammer's holder."""
     cells, holder, players = node.cells, node.game.hammer, rules.players
     for index in range(plan.by_seat.length):
@@ -118,7 +118,7 @@ def turn_table(node: Any, rules: Rules, plan: Any) -> None:
 
 
 @jitable
-def rename_eggs(node: Any, plan: Any) -> None:
+def _rename_eggs(node: Any, plan: Any) -> None:
     """Sort each family: by where its kinds first appear, and else by their counts."""
     cells, rank = node.cells, plan.spare
     for kind in range(KINDS):

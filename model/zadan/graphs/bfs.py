@@ -67,7 +67,7 @@ _BATCHES_A_THREAD = 3
 _MOST_THREADS = 16  # more would only wait for the one that numbers
 _CHUNK = 2**16
 
-BREACH = np.dtype([("state", np.int32), ("in_it", np.int64), ("by_a_step", np.int64)])
+_BREACH = np.dtype([("state", np.int32), ("in_it", np.int64), ("by_a_step", np.int64)])
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Graph:
     searched: int
     tally: Any  # a `TALLY` of the states that were searched
     dead_ends: Array  # the states that have no edge, though the game is not over
-    breaches: Array  # of `BREACH`: a state, and a bit for each claim that is broken there
+    breaches: Array  # of `_BREACH`: a state, and a bit for each claim that is broken there
     stopped_by: Stop | None
     # Empty, unless the edges were kept.
     ends: Array  # by state: where its edges end
@@ -131,7 +131,7 @@ def search(
 ) -> Graph:
     states, tally = StateSet(space.words), space.tally_of_starts()
     ends, targets, labels = Column(np.uint32), Column(np.uint32), Column(LABEL)
-    dead_ends, breaches = Column(np.int32), Column(BREACH)
+    dead_ends, breaches = Column(np.int32), Column(_BREACH)
     states.add(space.starts())
     space.expand(states.keys)  # a first run compiles here, which takes memory
     threads = min(jobs, _MOST_THREADS) if jobs > 1 else 0
@@ -207,7 +207,7 @@ def find_dead_ends(space: Space, keys: Keys, edges: Edges) -> Array:
 
 
 def _breaches(edges: Edges, first: int) -> Array:
-    rows = np.zeros(len(edges.ends), BREACH)
+    rows = np.zeros(len(edges.ends), _BREACH)
     rows["state"], rows["in_it"] = first + np.arange(len(rows), dtype=np.int64), edges.failing
     breaking = np.flatnonzero(edges.broken)
     sources = np.searchsorted(edges.ends, breaking, side="right")

@@ -73,8 +73,8 @@ class _Evaluator:
 
 # The space.
 
-BREAKS = 1  # in `Edges.broken`. The bits above it say which `sometimes` parts are true.
-MOST_SOMETIMES = 62
+_BREAKS = 1  # in `Edges.broken`. The bits above it say which `sometimes` parts are true.
+_MOST_SOMETIMES = 62
 _MOST_OPENINGS = 20_000
 _WIDENINGS = (1, 2, 4, 8)
 # Where the records of the terms are in a trace.
@@ -87,7 +87,7 @@ _RECORDS = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClaimSpace(Space):
+class _ClaimSpace(Space):
     """A key has one more word for each note, and for each citation that a later step asks about."""
 
     batch: ClassVar[int] = 1024
@@ -180,12 +180,12 @@ class ClaimSpace(Space):
         return _Evaluator([*remembered.values(), *bits])
 
 
-def space_for(claim: Claim, space: Space) -> ClaimSpace:
+def _space_for(claim: Claim, space: Space) -> _ClaimSpace:
     """With those reductions of `space` that the claim is proved not to see through."""
     reductions = space.reductions | {Reduction.NOTES}
-    own = ClaimSpace(space.players, space.profile, reductions, space.one_start, claim=claim)
+    own = _ClaimSpace(space.players, space.profile, reductions, space.one_start, claim=claim)
 
-    def is_blind_to(reduction: Reduction, tried: ClaimSpace) -> bool:
+    def is_blind_to(reduction: Reduction, tried: _ClaimSpace) -> bool:
         return not tried.claims_against(reduction, [claim])
 
     if own.one_start and not is_blind_to(Reduction.SEATS, own):
@@ -195,7 +195,7 @@ def space_for(claim: Claim, space: Space) -> ClaimSpace:
             own = own.without(reduction)
     if "game.overtime" in own.facts.fixed_fields:
         return own
-    widened: Iterator[ClaimSpace] = (replace(own, widening=each) for each in _WIDENINGS)
+    widened: Iterator[_ClaimSpace] = (replace(own, widening=each) for each in _WIDENINGS)
     exact = own.without(Reduction.SCORES)
     return next((each for each in widened if is_blind_to(Reduction.SCORES, each)), exact)
 
@@ -209,9 +209,9 @@ _UNLESS_ASKED = 500_000  # states, of a graph that may well have no end
 def check_apart(
     claim: Claim, space: Space, limits: Limits, jobs: int, progress: Progress
 ) -> Conclusion:
-    if len(claim.sometimes) > MOST_SOMETIMES:
-        raise InputError(f"{claim.id} has over {MOST_SOMETIMES} `sometimes` parts. Split it")
-    own = space_for(claim, space)
+    if len(claim.sometimes) > _MOST_SOMETIMES:
+        raise InputError(f"{claim.id} has over {_MOST_SOMETIMES} `sometimes` parts. Split it")
+    own = _space_for(claim, space)
     lost = {*space.reductions - own.reductions}
     lost |= {Reduction.SEATS} if space.one_start and not own.one_start else set()
     lost |= {Reduction.NOTES} if own.may_be_endless else set()
@@ -237,10 +237,10 @@ def check_apart(
 
 def _judge(graph: Graph, claim: Claim) -> Conclusion:
     can_break = claim.always or claim.each_step
-    conclusion = find_breach(graph, claim, BREAKS) if can_break else Conclusion(Verdict.PROVED)
+    conclusion = find_breach(graph, claim, _BREAKS) if can_break else Conclusion(Verdict.PROVED)
     witnesses = []
     for place, part in enumerate(claim.sometimes, 1):
-        bit = BREAKS << place
+        bit = _BREAKS << place
         if game := _witness(graph, claim, part, bit):
             witnesses.append((part.__name__, game))
         elif conclusion.verdict != Verdict.REFUTED:

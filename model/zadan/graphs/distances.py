@@ -17,7 +17,7 @@ from zadan.rules.pieces import DRAW
 
 FAR = 2**30
 BARRED = -1  # the cost of an edge that may not be used
-ALONE = -1  # the bundle of an edge that may be chosen by itself
+_ALONE = -1  # the bundle of an edge that may be chosen by itself
 
 ByLabel = Callable[[int], int]
 
@@ -28,7 +28,7 @@ def count_moves(label: int) -> int:
 
 
 def distances(
-    graph: Graph, goal: Array, cost: ByLabel = count_moves, bundle: ByLabel = lambda _: ALONE
+    graph: Graph, goal: Array, cost: ByLabel = count_moves, bundle: ByLabel = lambda _: _ALONE
 ) -> Array:
     """The least cost from each state to one in `goal`, or `FAR`. A last entry is for `MISSING`.
 
@@ -55,12 +55,12 @@ def _sweep(ends: Any, targets: Any, labels: Any, costs: Any, bundles: Any, dista
         best = worst = distance[state]
         if best == 0:
             continue
-        bundle = ALONE
+        bundle = _ALONE
         for edge in range(ends[state - 1] if state else np.uint32(0), ends[state]):
             label = labels[edge]
             if costs[label] == BARRED:
                 continue
-            if bundles[label] == ALONE or bundles[label] != bundle:
+            if bundles[label] == _ALONE or bundles[label] != bundle:
                 best = worst if worst < best else best
                 worst, bundle = 0, bundles[label]
             through = distance[targets[edge]] + costs[label]

@@ -64,7 +64,7 @@ def step_name(label: int) -> str:
 Keys = NDArray[np.int64]  # a row of words for each state
 Array = NDArray[Any]
 
-WORD_BITS = 64
+_WORD_BITS = 64
 _CHUNK = 2**16
 
 PARTS = {"game": State, "history": History}
@@ -138,9 +138,9 @@ def lay_out(fields: Iterable[tuple[str, Field, Sequence[tuple[int, int]]]]) -> l
     for part, field, ranges in fields:
         for cell, (least, most) in zip(cells_of(part, field.name), ranges, strict=False):
             bits = (most - least).bit_length()
-            if shift + bits > WORD_BITS:
+            if shift + bits > _WORD_BITS:
                 word, shift = word + 1, 0
-            slots.append(Slot(part, field, cell, least, most, word, shift % WORD_BITS))
+            slots.append(Slot(part, field, cell, least, most, word, shift % _WORD_BITS))
             shift += bits
     return slots
 
@@ -159,7 +159,7 @@ def read_slots(keys: Keys, slots: Sequence[Slot]) -> Array:
 # Between nodes and keys, in compiled code.
 
 _MOST_WORDS = 16
-_BY_CELL, _BY_BIT = (CELLS,), (_MOST_WORDS * WORD_BITS,)
+_BY_CELL, _BY_BIT = (CELLS,), (_MOST_WORDS * _WORD_BITS,)
 _ANY = np.iinfo(np.int16)
 PACKING = np.dtype(
     [
@@ -190,7 +190,7 @@ def plan_packing(packing: Any, slots: Sequence[Slot], node: Any) -> None:
         entry, turn = gathering(slot.cell, slot.shift)
         packing["turns"][entry], packing["masks"][slot.word, entry] = turn, mask
         packing["blocks_in"][slot.word] |= bool(mask) << slot.cell // BLOCK
-        bits = slot.word * WORD_BITS + slot.shift + np.arange(slot.bits, dtype=np.int64)
+        bits = slot.word * _WORD_BITS + slot.shift + np.arange(slot.bits, dtype=np.int64)
         packing["cell_at"][bits], packing["mask_at"][bits] = slot.cell, mask
         node["cells"][slot.cell] = slot.least
     packing["words"] = slots[-1].word + 1
@@ -205,7 +205,7 @@ def unpack(packing: Any, word: Any, packed: int, node: Any) -> None:
     """
     changed, packing.key[word] = packed ^ packing.key[word], packed
     while changed:
-        bit = word * np.uint64(WORD_BITS) + np.uint64(trailing_zeros(changed))
+        bit = word * np.uint64(_WORD_BITS) + np.uint64(trailing_zeros(changed))
         cell, mask = packing.cell_at[bit], packing.mask_at[bit]
         value = np.uint64(packed & mask) >> np.uint64(packing.shift[cell])
         node.cells[cell] = np.int64(value) + packing.least[cell]

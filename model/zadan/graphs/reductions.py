@@ -51,7 +51,7 @@ def wanted_space(players: int, profile: Profile, pile: PileChoice, symmetry: boo
 
 
 def allowed(space: Space) -> Space:
-    """Without those symmetries, and that likeness of wrong guesses, that the rules may not have."""
+    """Without the reductions that a search can spare, where the rules may not allow them."""
     wanted = space.reductions & {Reduction.EGGS, Reduction.GUESSES} | {Reduction.SEATS}
     failed = [each for each in sorted(wanted) if not space.small_table.rules_allow(each)]
     return replace(space.without(*failed), one_start=Reduction.SEATS not in failed)

@@ -53,9 +53,8 @@ from zadan.symbolic.terms import (
 )
 
 _EFFORT = 30_000_000  # for each obligation, in Z3's own units
-_FIELDS = [
-    place.field.name for place in GAME.places() if not place.field.is_log
-]  # no rule reads one
+# All but the citations, which no rule reads.
+_FIELDS = [place.field.name for place in GAME.places() if not place.field.is_log]
 
 _PLAIN = [each for each in (*invariants.LEMMAS, *EVERY_CLAIM) if not (each.notes or each.from_zero)]
 _FEW = as_invariants(*invariants.GUESSES)
@@ -88,15 +87,11 @@ def prove_same(
 ) -> list[Bisimulation]:
     """For the scope's one table. Its open questions are read alike on both sides, in every way."""
     context, candidates = ProofContext(scope), _MANY if thorough else _FEW
-    return [
-        remembered(
-            ("same", scope, other, candidates), partial(_attempt, context, other, candidates)
-        )
-        for other in others
-    ]
+    attempt = partial(_attempt, context, candidates)
+    return [remembered(("same", scope, x, candidates), partial(attempt, x)) for x in others]
 
 
-def _attempt(context: ProofContext, other: Profile, candidates: list[Conjunct]) -> Bisimulation:
+def _attempt(context: ProofContext, candidates: list[Conjunct], other: Profile) -> Bisimulation:
     [players] = context.scope.players
     ours = context.system(players)
     theirs = TransitionSystem(replace(context.scope, profile=other), players)

@@ -104,8 +104,7 @@ class _Case(NamedTuple):
 class Induction:
     """Whatever the `base` has proved is assumed. The base never leans on these parts in return.
 
-    The `expected` failures are taken as found already. Without `explains`, a failure has no values
-    and blames no reading, which is quicker.
+    Without `explains`, a failure has no values and blames no reading, which is quicker.
     """
 
     def __init__(
@@ -114,11 +113,10 @@ class Induction:
         parts: Sequence[Conjunct],
         base: "Induction | None" = None,
         *,
-        expected: Sequence[InductionFailure] = (),
         explains: bool = True,
     ) -> None:
         self.context, self.parts, self.base = context, parts, base
-        self._expected, self._explains = expected, explains
+        self._explains = explains
         # Whether the premises of each case can be true, by number of players and case. If they
         # cannot, the case proves nothing.
         self.premises: dict[tuple[int, str], Answer] = {}
@@ -130,7 +128,7 @@ class Induction:
         """To the end. If no code has changed since the last time, no formula is even built."""
         scope, base = self.context.scope, self.base
         assumed = [base.exceptions(players) for players in scope.players] if base else None
-        inputs = ("induction", scope, self.parts, assumed, self._expected, self._explains)
+        inputs = ("induction", scope, self.parts, assumed, self._explains)
         failures, self.premises = remembered(inputs, self._outcome, self.context.solver)
         self._failures = {
             players: [InductionFailure(self.parts[number], *rest) for number, *rest in found]
@@ -140,22 +138,23 @@ class Induction:
 
     def _outcome(self) -> tuple[dict[int, list[tuple[Any, ...]]], dict[tuple[int, str], Answer]]:
         """With each failure's conjunct as a number, since a user's function does not pickle."""
-        deque(self.failures_as_found(), maxlen=0)
+        self._find_failures()
         failures = {
             players: [(self.parts.index(part), *rest) for part, *rest in found]
             for players, found in self._failures.items()
         }
         return failures, self.premises
 
-    def failures_as_found(self) -> Iterator[InductionFailure]:
+    def _find_failures(self) -> None:
         """Small tables go first, since a failure is found and explained there most cheaply."""
         players = sorted(self.context.scope.players)
         self._to_check = len(players) * len(CASES)
         for tables in (players[:1], players[1:2], players[:1:-1]):
-            inherited = self.failures or [x for x in self._expected if x.part in self.parts]
+            inherited = self.failures
             self._failures |= {count: list(inherited) for count in tables}
             unsettled = list(tables)
-            yield from houdini(partial(self._pass, unsettled), partial(self._weaken, unsettled))
+            loop = houdini(partial(self._pass, unsettled), partial(self._weaken, unsettled))
+            deque(loop, maxlen=0)
 
     def portable(self) -> "Induction":
         """What has been proved, for a worker to build on."""

@@ -231,7 +231,8 @@ def remembered(inputs: object, compute: Callable[[], T], solver: SolverChoice = 
         return result
     with counting() as count:
         result = compute()
-    _store(solver, {key: (result, count.by_claim())})
+    if cache.is_source_as_loaded():
+        _store(solver, {key: (result, count.by_claim())})
     return result
 
 

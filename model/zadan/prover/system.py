@@ -74,7 +74,7 @@ class Dealt:
     scores: BySeat[int]
 
 
-def note_the_deal(before: State, step: Step, rules: Rules, dealt: Dealt) -> None:
+def _note_the_deal(before: State, step: Step, rules: Rules, dealt: Dealt) -> None:
     if step.move == DEAL:
         for seat in range(rules.players):
             dealt.scores[seat] = before.scores[seat]
@@ -101,7 +101,7 @@ def notes_of(claim: Claim) -> list[Struct]:
     return [Struct(f"notes.{claim.id}", claim.notes)] if claim.notes else []
 
 
-def changing(claim: Claim) -> list[Struct]:
+def _changing(claim: Claim) -> list[Struct]:
     """All that a step can change, as far as this claim is concerned."""
     return [GAME, HISTORY, DEALT, *notes_of(claim)]
 
@@ -185,7 +185,7 @@ class TransitionSystem:
         executor.heap = executor.heap | {"game.cited": (False,) * len(heap["game.cited"])}
         executor.run(take_step, writable(GAME), RULES, move, seat, card)
         executor.run(observe, BEFORE, STEP, GAME, RULES, writable(HISTORY))
-        executor.run(note_the_deal, BEFORE, STEP, RULES, writable(DEALT))
+        executor.run(_note_the_deal, BEFORE, STEP, RULES, writable(DEALT))
         after = executor.heap | {REFUSAL: forbidden_by}
         return after, is_legal(after)
 
@@ -219,7 +219,7 @@ class TransitionSystem:
     def moved(self, value: Value, claim: Claim, heap: Heap) -> Value:
         """A value that is about `anywhere`, as it is in this heap."""
         new: dict[Value, Value] = {}
-        for record in changing(claim):
+        for record in _changing(claim):
             variables = cells_of(self._filled(variable, record), record)
             new |= dict(zip(variables, cells_of(heap, record), strict=True))
         return substitute(value, new)
