@@ -131,7 +131,7 @@ def test_the_list_of_known_failures(zadan, program, tmp_path):
         ([], "after --, or else --url"),
         (["--url", "http://127.0.0.1:1/", "--", "true"], "after --, or else --url"),
         (["--url", "127.0.0.1:8080"], "must start with http://"),
-        (["--url", "http://127.0.0.1:port/"], "cannot use the URL"),
+        (["--url", "http://127.0.0.1:port/"], "the URL cannot be read"),
         (["http://127.0.0.1:1/"], "Put --url before it"),
     ],
     ids=["quoted", "junit", "out", "record", "no engine", "two", "scheme", "port", "bare URL"],

@@ -131,7 +131,7 @@ def rerun(
             if not run.is_stopped:
                 transcript = sendable(saved.transcript, runner.features, runner.warnings.append)
                 runner.restart()
-                shown, has_come_up = _resend(run, transcript)
+                shown, has_come_up = _resend(run, transcript, saved.needs_whole_run)
             if saved.needs_whole_run and not run.is_stopped:
                 run.play(progress)
         run.take_stock()
@@ -148,12 +148,13 @@ def rerun(
     return replace(result, no_verdict=why, not_reached=(THE_RECORDED_SITUATION,), explained_by=None)
 
 
-def _resend(run: Run, transcript: Transcript) -> tuple[Shrunk | None, bool]:
+def _resend(run: Run, transcript: Transcript, is_brief: bool) -> tuple[Shrunk | None, bool]:
     """The failure, if the judge found one; and whether the recorded situation came up."""
     runner = run.runner
     resender = Resender(runner, transcript, Random(0), on_end=run.count)
     times = max(_TIMES_TO_PASS, _FEWEST_REQUESTS_TO_PASS // len(transcript.order))
-    for finding, played in resender.failures(Effort(times, _MOST_REQUESTS_TO_PASS)):
+    requests = _FEWEST_REQUESTS_TO_PASS if is_brief else _MOST_REQUESTS_TO_PASS
+    for finding, played in resender.failures(Effort(times, requests)):
         run.add(finding)
         return Shrunk(finding, played) if played.is_interleaved else Shrunk.of(finding), True
     last_games = [game.script() for game in transcript.games[-2:]]

@@ -149,20 +149,26 @@ def _standing(state: State) -> tuple[object, ...]:
 
 
 class Closeness(Enum):
-    """How closely a game is to return to the end of a record."""
+    """In what a game is to be like its record."""
 
+    MOVES = auto()
     SITUATION = auto()
     SOONEST = auto()  # the situation, but it need not be as deep into the game
     SCORES = auto()  # the same two best scores, as soon as may be
 
 
-def returning(
-    script: Script, features: Features, random: Random, closeness: Closeness = Closeness.SITUATION
-) -> Case:
+# No one of these suits every fault, so they are tried in turn.
+TO_COME_BACK = (Closeness.MOVES, Closeness.SITUATION, Closeness.SCORES)
+TO_COME_SOONER = (Closeness.SOONEST, Closeness.SCORES)
+
+
+def returning(script: Script, features: Features, random: Random, closeness: Closeness) -> Case:
     """Steer to the ends of the record's last rounds, and follow what comes after those.
 
     They are the tie and each round of overtime, or else the last whole round.
     """
+    if closeness is Closeness.MOVES or not (features.deals or features.own_first):
+        return replaying(script, features)
     rounds, end = _whole_rounds(script)
     closing = [each for each in rounds if each[-1].after.overtime] or rounds[-1:]
     rest = draft_of(script, features).intents[end - 1 :]

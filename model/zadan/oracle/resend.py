@@ -6,7 +6,7 @@ for a fault that also needs some luck to have shown.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count, groupby
+from itertools import cycle, groupby
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from zadan.game.move import Move
 from zadan.game.profile import Overrides
 from zadan.oracle.judge import Finding
 from zadan.oracle.protocol import Features
-from zadan.oracle.replays import Closeness, Situation, replaying, returning
+from zadan.oracle.replays import TO_COME_BACK, Closeness, Situation, returning
 from zadan.oracle.runner import TABLES, Execution, Runner
 from zadan.oracle.script import Case, Junk, script_of
 from zadan.oracle.transcript import Transcript
@@ -41,36 +41,29 @@ class Resender:
         transcript: Transcript,
         random: Random,
         *,
-        closeness: Closeness = Closeness.SITUATION,
+        ways: Sequence[Closeness] = TO_COME_BACK,
         on_end: Callable[[Execution], None] = lambda _: None,
     ) -> None:
         self._runner, self._order, self._random = runner, transcript.order, random
         self._scripts = [game.script() for game in transcript.games]
         self._situation = Situation(self._scripts[-1], runner.features)
-        self._closeness, self._on_end = closeness, on_end
+        self._ways, self._on_end = ways, on_end
         self.times = 0  # that the situation has come up, and been answered rightly
 
     def failures(self, effort: Effort) -> Iterator[tuple[Finding, Transcript]]:
         """Each with all that was really played in its try."""
         runner = self._runner
         end, times = runner.requests + effort.requests, effort.times if runner.features.deals else 1
-        for number in count():
+        for way in cycle(self._ways):
             start, failed = runner.steps, False
-            for finding in self._send(self._cases(number)):
+            cases = [returning(each, runner.features, self._random, way) for each in self._scripts]
+            for finding in self._send(cases):
                 assert finding.history is not None
                 failed = True
                 yield finding, finding.history(start)
             is_settled = self.times >= times or (failed and not runner.features.deals)
             if is_settled or runner.requests >= end:
                 return
-
-    def _cases(self, number: int) -> list[Case]:
-        """To follow the moves would never make a game shorter."""
-        features, closeness = self._runner.features, self._closeness
-        is_steered = number % 2 == 1 or closeness is not Closeness.SITUATION
-        if is_steered and (features.deals or features.own_first):
-            return [returning(each, features, self._random, closeness) for each in self._scripts]
-        return [replaying(each, features) for each in self._scripts]
 
     def _send(self, cases: Sequence[Case]) -> Iterator[Finding]:
         runner = self._runner

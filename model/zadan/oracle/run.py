@@ -19,7 +19,7 @@ from zadan.oracle.generate import Generator, Plan, cut_short, survey
 from zadan.oracle.judge import Finding, Test
 from zadan.oracle.known import excuse_for
 from zadan.oracle.leaks import LeakTests
-from zadan.oracle.replays import Closeness, replaying, returning
+from zadan.oracle.replays import TO_COME_BACK, replaying, returning
 from zadan.oracle.runner import Execution, Runner
 from zadan.oracle.script import Case, has_ended
 from zadan.oracle.shuffle import ShuffleTest
@@ -147,11 +147,8 @@ class Run:
 
     def _towards(self, situation: str) -> Case:
         """The survey's game for it: move by move, or steered to its end."""
-        witness, features = self.coverage.obligations[situation].game.script(), self.runner.features
-        closeness = self._random.choice([None, Closeness.SITUATION, Closeness.SCORES])
-        if closeness and features.deals:
-            return returning(witness, features, self._random, closeness)
-        return replaying(witness, features)
+        witness, random = self.coverage.obligations[situation].game.script(), self._random
+        return returning(witness, self.runner.features, random, random.choice(TO_COME_BACK))
 
     def _planned_cases(self) -> Iterator[Case]:
         counts, seed, _, known = self.configuration

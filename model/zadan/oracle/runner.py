@@ -240,7 +240,7 @@ _LONGEST_BATCH = 24  # so that a batch fits in any pipe
 _FIRST_ID = 101  # an engine that counts its answers, and repeats no id, must not pass by chance
 _ONE_BY_ONE = 400  # requests at the start of a process: a batch could hide a missing flush
 
-_REQUESTS_A_PROCESS = 100_000  # bounds the history
+_LONGEST_HISTORY = 200_000  # steps
 _TABLES_OPEN = (2, len(TABLES), 3, 2, 6)  # each in turn, for so many tests:
 _TESTS_A_CHANGE = 30
 _TURNS = (1, 1, 2, 3, 4)  # requests at one table, before another has its turn
@@ -408,7 +408,7 @@ class Runner:
         self.has_broken_down = False
         while not self.has_broken_down:
             if self._is_old() and not tables:
-                self.restart()
+                self._history = []  # a new process might deal the same cards again
             while len(tables) < self._tables_wanted(begun) and (test := next(tests, None)):
                 begun += 1
                 free = [each for each in TABLES if each not in tables]
@@ -425,7 +425,7 @@ class Runner:
                     execution.answers = []
 
     def _is_old(self) -> bool:
-        return len(self._history) > _REQUESTS_A_PROCESS
+        return len(self._history) > _LONGEST_HISTORY
 
     def _tables_wanted(self, tests_begun: int) -> int:
         if self._is_old():

@@ -22,7 +22,7 @@ from zadan.game.profile import Profile, house_of
 from zadan.game.words import CARDS
 from zadan.oracle.judge import Finding, Test
 from zadan.oracle.known import excuse_for
-from zadan.oracle.replays import Closeness, draft_of, repaired
+from zadan.oracle.replays import TO_COME_BACK, TO_COME_SOONER, Closeness, draft_of, repaired
 from zadan.oracle.resend import Effort, Resender
 from zadan.oracle.runner import Runner
 from zadan.oracle.script import Script
@@ -184,9 +184,7 @@ class Shrinker:
         """With other cards, the way to drop rounds is to steer straight for the end."""
         if not self._runner.features.deals:
             return found
-        quicker = self._attempt(
-            found.transcript, _TO_HURRY, is_fresh=False, closeness=Closeness.SOONEST
-        )
+        quicker = self._attempt(found.transcript, _TO_HURRY, is_fresh=False, ways=TO_COME_SOONER)
         return min(found, quicker or found, key=lambda each: each.size)
 
     def _edited(
@@ -212,7 +210,7 @@ class Shrinker:
         transcript: Transcript,
         effort: Effort,
         is_fresh: bool,
-        closeness: Closeness = Closeness.SITUATION,
+        ways: Sequence[Closeness] = TO_COME_BACK,
     ) -> Shrunk | None:
         runner, before = self._runner, self._runner.requests
         if is_fresh:
@@ -221,7 +219,7 @@ class Shrinker:
         self._progress("shrinking", self._tries)
         self._budget.spend(_RESTART * runner.transport.is_new)
         try:
-            for finding, played in self._failures(transcript, effort, closeness):
+            for finding, played in self._failures(transcript, effort, ways):
                 self._budget.spend(_SILENCE * (finding.fault.symptom in SILENCES))
                 # Another game may fail for a cause of its own. That is not the question here.
                 if self._is_same(finding):
@@ -234,10 +232,10 @@ class Shrinker:
             self._budget.spend(runner.requests - before)
 
     def _failures(
-        self, transcript: Transcript, effort: Effort, closeness: Closeness
+        self, transcript: Transcript, effort: Effort, ways: Sequence[Closeness]
     ) -> Iterator[tuple[Finding, Transcript]]:
         if self._cause.shortest.answers:
-            resender = Resender(self._runner, transcript, self._random, closeness=closeness)
+            resender = Resender(self._runner, transcript, self._random, ways=ways)
             return resender.failures(effort)
         test = self._recheck([game.script() for game in transcript.games])
         found = [*self._runner.play(iter([test]))]
