@@ -166,12 +166,12 @@ def test_the_graph_search_never_says_that_a_claim_holds_which_z3_refutes():
 
 
 def test_the_mutation_run_tells_a_refuted_mutant_from_an_equivalent_one():
-    only = ["propose: game.proposal = egg", "propose: cite", "next_to_speak: 1 → 0"]
+    only = ["propose: game.proposal = egg", "agree: cite", "next_to_speak: 1 → 0"]
     options = [f"--only=round.{name}" for name in only]
     done = run_python(PROJECT, "-m", "checks.mutation", "--method=Z3", "--players=2", *options)
     rows = {row[0]: row[1:] for row in map(str.split, done.stdout.splitlines()) if row}
     assert (rows["Z3"], rows["equivalent"], done.returncode) == (
-        ["1", "2", "0"],
+        ["1", "1", "0"],
         ["1", "0", "0"],
         0,
     )

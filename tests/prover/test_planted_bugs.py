@@ -51,7 +51,8 @@ def edited(tmp_path, zadan):
 def test_a_planted_bug_is_refuted_by_a_short_game(edited, bug):
     change, (claim, most_moves, spared) = BUGS[bug]
     broken_zadan = edited(*change)
-    done = broken_zadan("prove", "--players", 2, "--jobs", 1, "--json")
+    only = ("--only", claim, "--only", spared)
+    done = broken_zadan("prove", "--players", 2, "--jobs", 1, "--json", *only)
     claims = {each["id"]: each for each in json.loads(done.stdout)["claims"]}
     assert done.returncode == 1
     assert (claims[claim]["verdict"], claims[spared]["verdict"]) == ("refuted", "proved")
