@@ -22,10 +22,6 @@ def is_right(before, step):
     return step.move == GUESS and step.card == before.eggs[step.seat]
 
 
-def is_wrong(before, step):
-    return step.move == GUESS and step.card != before.eggs[step.seat]
-
-
 def points(game, rules):
     total = 0
     for seat in range(rules.players):
