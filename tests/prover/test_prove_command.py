@@ -72,20 +72,37 @@ from limits import cap
 from zadan.claims import Claim
 def under_the_cap(game, rules, history):
     return game.overtime or game.scores[0] < cap()
-def no_overtime(game, rules, history):
-    return not game.overtime
+def no_long_overtime(game, rules, history):
+    return game.scores[0] < 4 * cap()
+def cards_are_owed_late(game, rules, history):
+    return game.phase == 2 and game.cards_owed == cap()
 Claim("capped", always=(under_the_cap,))
-Claim("no-overtime", always=(no_overtime,))
+Claim("short-overtime", always=(no_long_overtime,))
+Claim("owed-late", sometimes=(cards_are_owed_late,))
 """
 
 
 def test_an_edit_to_a_file_beside_the_claims_is_noticed_and_workers_get_it(zadan, tmp_path):
+    """One claim needs the compiled search, and one inference. Both read its source in a worker."""
     (tmp_path / "claims.py").write_text(CAPPED)
-    options = ("--claims", tmp_path / "claims.py", "--only", "capped", "--only", "no-overtime")
+    options = (
+        "--claims",
+        tmp_path / "claims.py",
+        "--only",
+        "capped",
+        "--only",
+        "short-overtime",
+        "--only",
+        "owed-late",
+    )
     for cap, verdict in ((12, "proved"), (11, "refuted")):  # 9 points and a right guess
         (tmp_path / "limits.py").write_text(f"def cap():\n    return {cap}\n")
         done = zadan("prove", "--players", 2, "--jobs", 2, "--json", *options)
-        assert verdicts(done) == {"capped": verdict, "no-overtime": "refuted"}
+        assert verdicts(done) == {
+            "capped": verdict,
+            "short-overtime": "refuted",
+            "owed-late": "refuted",
+        }
     again = zadan("prove", "--players", 2, "--json", *options)
     assert again.stdout == done.stdout and "From the cache: every verdict" in again.stderr
 

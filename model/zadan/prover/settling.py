@@ -7,11 +7,14 @@ many workers there are, and each is handed on as soon as it is made.
 """
 
 import linecache
+import marshal
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import as_completed
 from dataclasses import dataclass, field, replace
 from functools import partial
+from io import BytesIO
+from types import CodeType
 from typing import NamedTuple
 
 import cloudpickle
@@ -167,7 +170,7 @@ def _run_each(
     else:
         # A user's functions cannot be imported by a worker, so they travel whole, with their text.
         task = partial(_run_pickled, _sources_in_memory())
-        packed = {x: cloudpickle.dumps((stage, induction.portable(), x)) for x in conjectures}
+        packed = {x: _pickled(stage, induction.portable(), x) for x in conjectures}
         tasks = {executor.submit(task, call): each for each, call in packed.items()}
         results = ((tasks[each], each.result()) for each in as_completed(tasks))
     for done in range(len(conjectures)):
@@ -191,6 +194,20 @@ def _run(stage: Stage, induction: Induction, conjecture: Conjecture) -> tuple[_A
     ]
     attempt = remembered((stage, scope, conjecture, assumed), run, induction.context.solver)
     return attempt, bool(runs)
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """cloudpickle drops the name of a function's file, by which the executor finds its text."""
+
+    def reducer_override(self, value: object) -> object:
+        if isinstance(value, CodeType):
+            return marshal.loads, (marshal.dumps(value),)
+        return super().reducer_override(value)
+
+
+def _pickled(*values: object) -> bytes:
+    _Pickler(file := BytesIO()).dump(values)
+    return file.getvalue()
 
 
 def _run_pickled(sources: Mapping[str, list[str]], call: bytes) -> tuple[_Attempt, bool]:
