@@ -49,7 +49,7 @@ def test_the_time_limit_is_status_3(zadan, program, tmp_path):
 
 def test_an_engine_that_has_yet_to_read_is_still_starting(program, monkeypatch):
     monkeypatch.setattr(base, "SECONDS_TO_WARM_UP", 0)
-    assert conform(program("untidy", "slow-start"), requests=1, timeout=1.5).ok
+    assert conform(program("untidy", "slow-start"), requests=100, timeout=1.5).ok
 
 
 def test_the_cache_changes_no_result(program, tmp_path, monkeypatch):

@@ -30,6 +30,7 @@ PROTOCOL = "protocol"  # in place of a clause, for a fault that breaks no rule o
 HIDDEN_EGG = "hidden-egg"  # the clause that only `seen` and `views` can test
 
 CARDS_TOPIC = "cards"
+FINISH_TOPIC = "finish"
 REFUSAL_TOPIC = "refusal"  # a refused move changes something
 
 
@@ -191,7 +192,7 @@ def _topic_of_legality(clause: str) -> str:
 
 _ROUND_ENDING = frozenset({"turns", "payout"})  # too soon or too late: the turns, or the eggs
 _TOPIC_OF_FIELD = {
-    "winners": "finish",
+    "winners": FINISH_TOPIC,
     "turn": "turns",
     "out": "turns",
     "swapped": "swaps",
@@ -237,7 +238,7 @@ def _topics(step: Exchange, difference: Difference, clause: str) -> set[str]:
         pairs = enumerate(zip(difference.expected, difference.claimed, strict=False))
         wrong = ((seat, theirs) for seat, (ours, theirs) in pairs if ours != theirs)
         topics = set().union(*(_topics_of_score(step, *each) for each in wrong)) or {"payout"}
-        return topics | ({"finish"} if {"win", "tie", "overtime"} & {*step.clauses} else set())
+        return topics | ({FINISH_TOPIC} if {"win", "tie", "overtime"} & {*step.clauses} else set())
     if difference.field == "legal":
         return {_topic_of_legality(clause)}
     if difference.field == "eggs":
@@ -245,7 +246,9 @@ def _topics(step: Exchange, difference: Difference, clause: str) -> set[str]:
     if difference.field == "phase":
         phases = {difference.expected, difference.claimed}
         topics = set() if phases == {"deal", "over"} else set(_ROUND_ENDING)
-        return topics | ({"finish"} if "over" in phases else {CARDS_TOPIC} if step.draws else set())
+        return topics | (
+            {FINISH_TOPIC} if "over" in phases else {CARDS_TOPIC} if step.draws else set()
+        )
     return {_TOPIC_OF_FIELD.get(difference.field, difference.field)}
 
 

@@ -20,7 +20,7 @@ from typing import NamedTuple
 from zadan.game.move import move_of
 from zadan.game.profile import Profile, house_of
 from zadan.game.words import CARDS
-from zadan.oracle.judge import Finding, Test
+from zadan.oracle.judge import FINISH_TOPIC, Finding, Test
 from zadan.oracle.known import excuse_for
 from zadan.oracle.replays import TO_COME_BACK, TO_COME_SOONER, Closeness, draft_of, repaired
 from zadan.oracle.resend import Effort, Resender
@@ -121,11 +121,11 @@ class Shrinker:
         for start in filter(self._is_same, (self._cause.shortest, *self._cause.runners_up)):
             if best and self._budget.is_spent:
                 return
-            if found := self._recurring(Shrunk.of(start).transcript):
+            if found := self._recurring(Shrunk.of(start)):
                 if best is None:
                     yield (best := found)
                 small = self._edited(self._hurried(found), self._of_failing_games, is_fresh=False)
-                if small.size < best.size and (confirmed := self._recurring(small.transcript)):
+                if small.size < best.size and (confirmed := self._recurring(small)):
                     yield (best := min(best, confirmed, key=lambda each: each.size))
 
     def _with_other_games(self) -> Iterator[Shrunk]:
@@ -133,13 +133,14 @@ class Shrinker:
         yield alone
         if self._fails_by_luck(alone.finding):
             return
-        if found := next(filter(None, map(self._recurring, self._settings())), None):
+        candidates = (Shrunk(self._cause.earliest, each) for each in self._settings())
+        if found := next(filter(None, map(self._recurring, candidates)), None):
             self._budget.spend(-4 * len(found.transcript.order))  # a long history takes more
             small = found
             for edits in (_fewer_games, self._of_failing_games, self._of_other_games) * 2:
                 small = self._edited(small, edits, is_fresh=True)
-            best = self._recurring(small.transcript) or found
-            if by_itself := self._recurring(Shrunk.of(best.finding).transcript):
+            best = self._recurring(small) or found
+            if by_itself := self._recurring(Shrunk.of(best.finding)):
                 yield by_itself
             elif not self._fails_by_luck(best.finding):
                 yield best
@@ -169,14 +170,17 @@ class Shrinker:
 
     # Asking the engine.
 
-    def _recurring(self, transcript: Transcript) -> Shrunk | None:
+    def _recurring(self, candidate: Shrunk) -> Shrunk | None:
         """It must fail twice, so that luck does not pass for a cause. Edits do not pay for this."""
-        left, found = self._budget.moves, self._attempt(transcript, _TO_RECUR, is_fresh=True)
+        left, deals = self._budget.moves, self._runner.features.deals
+        found = self._attempt(candidate.transcript, _TO_RECUR, is_fresh=True)
         if found and found.finding.fault.symptom in SILENCES:
             return found._replace(recurs=True)  # each costs a time-out
+        if found and deals:  # a game that was steered may be longer than the one it came from
+            found = min(found, candidate, key=lambda each: each.size)
         again = found and self._attempt(found.transcript, _TO_RECUR, is_fresh=True)
         self._budget.moves = left
-        if found and again and (self._runner.features.deals or again.size == found.size):
+        if found and again and (deals or again.size == found.size):
             return found._replace(recurs=True)
         return None
 
@@ -191,13 +195,16 @@ class Shrinker:
         self, best: Shrunk, edits: Callable[[Transcript], Iterator[Edit]], is_fresh: bool
     ) -> Shrunk:
         least = best.size
+        # Steering makes a game longer, and only a fault of the finish needs it.
+        is_of_the_finish = FINISH_TOPIC in best.finding.fault.topics
+        ways = TO_COME_BACK if is_of_the_finish else (Closeness.MOVES,)
 
         def attempt(edit: Edit) -> Shrunk | None:
             nonlocal least
             if (transcript := edit()) is None or _size_of(transcript) >= least:
                 self._budget.spend(1 + least[0] // 8)
                 return None
-            found = self._attempt(transcript, _TO_TRY_AN_EDIT, is_fresh)
+            found = self._attempt(transcript, _TO_TRY_AN_EDIT, is_fresh, ways)
             least = min(least, found.size) if found else least
             return found
 
