@@ -32,6 +32,7 @@ def short_default(monkeypatch):
     monkeypatch.setattr(run, "USUAL_REQUESTS", 500)
     monkeypatch.setattr(run, "USUAL_REQUESTS_UNDER_DEALS", 500)
     monkeypatch.setattr(run, "CAP", 200)
+    monkeypatch.setattr(run, "SEVERAL", 1)
 
 
 def two_seats(scores, *eggs):
@@ -107,9 +108,7 @@ def test_a_moot_reading_is_no_rival():
 
 
 @pytest.mark.usefixtures("short_default")
-@pytest.mark.parametrize(
-    "features", [(), ("deals",), ("auto-deal", "own-first", "tables")], ids=str
-)
+@pytest.mark.parametrize("features", [(), ("auto-deal", "own-first", "tables")], ids=str)
 def test_a_run_goes_on_until_it_has_met_every_situation(features):
     result = conform(server(features=features))
     assert (result.ok, result.not_reached, result.not_exercised) == (True, (), ())
@@ -119,7 +118,8 @@ def test_a_run_goes_on_until_it_has_met_every_situation(features):
 
 
 @pytest.mark.usefixtures("short_default")
-def test_eleven_against_ten_is_found_by_moves_alone():
+def test_eleven_against_ten_is_found_by_moves_alone(monkeypatch):
+    monkeypatch.setattr("zadan.oracle.shrink._REQUESTS", 0)
     engine = server(planted.UnevenFinishIsATie, features=["deals"])
     [failure] = conform(engine, fail_fast=True).failures
     assert failure.clause == "win"

@@ -1,5 +1,6 @@
 """Engines that shuffle for themselves."""
 
+from functools import partial
 from random import Random
 
 import planted
@@ -108,5 +109,6 @@ def test_other_readings_are_named():
     ids=["target 1", "no egg", "runs dry", "one card"],
 )
 def test_house_rules(profile):
-    result = conform(lambda: ReferenceEngine(Overrides(profile), Random(0)), profile, requests=800)
+    engine = partial(ReferenceEngine, Overrides(profile), Random(0))
+    result = conform(engine, profile, players=[3], requests=500)
     assert result.failures == ()

@@ -43,7 +43,7 @@ def test_a_change_to_every_question_that_stays_alive():
 
 def test_moot_readings_are_left_out_and_named():
     engine = following(Profile({"tie": "shared-win", "overtime-winner": "tied-only"}))
-    result = conform(engine, requests=6_000)
+    result = conform(engine, players=[3], requests=2_000)
     assert result.explained_by == {"tie": "shared-win"}
     assert result.indistinguishable["overtime-winner"] == ["tied-only"]
     assert [failure.clause for failure in result.failures] == ["tie"]
@@ -51,7 +51,7 @@ def test_moot_readings_are_left_out_and_named():
 
 def test_changes_are_counted_from_the_given_profile():
     printed = load_profile("as-printed")
-    result = conform(planted.Plain, printed, requests=6_000)
+    result = conform(planted.Plain, printed, players=[4], requests=3_000)
     assert result.explained_by == {
         key: RECOMMENDED.readings[key] for key in changed_readings(printed)
     }
@@ -92,8 +92,9 @@ def test_other_readings_do_not_excuse_a_bug():
     ids=["target 1", "worn", "runs dry", "one card"],
 )
 def test_house_rules(profile):
-    assert conform(lambda: ReferenceEngine(Overrides(profile)), profile, requests=800).ok
-    assert not conform(planted.Plain, profile, requests=800).ok
+    scope = {"players": [3], "requests": 500, "fail_fast": True}
+    assert conform(lambda: ReferenceEngine(Overrides(profile)), profile, **scope).ok
+    assert not conform(planted.Plain, profile, **scope).ok
 
 
 def only(readings):

@@ -12,7 +12,7 @@ from plain import Plain
 from servers import server
 
 from zadan.game.profile import NO_OVERRIDES
-from zadan.oracle import conform, conformance, run
+from zadan.oracle import conform, conformance, run, shrink
 from zadan.oracle.conformance import rerun
 from zadan.oracle.resend import read_saved
 from zadan.records.notation import to_json_lines
@@ -20,6 +20,7 @@ from zadan.records.notation import to_json_lines
 
 @pytest.fixture
 def saved(tmp_path, monkeypatch):
+    monkeypatch.setattr(shrink, "_REQUESTS", 2_000)
     monkeypatch.setattr(conformance, "_TIMES_TO_PASS", 10)
     monkeypatch.setattr(conformance, "_FEWEST_REQUESTS_TO_PASS", 300)
     monkeypatch.setattr(conformance, "_MOST_REQUESTS_TO_PASS", 3_000)
