@@ -1,11 +1,13 @@
-"""The profile and the claims under check, and the closing table of verdicts."""
+"""The profile and the claims under check, the long jobs, and the closing table of verdicts."""
 
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
 from zadan.claims.registry import EVERY_CLAIM
+from zadan.cli.check_jobs import prove_everything, search_graph
 from zadan.cli.console import table_lines
 from zadan.errors import InputError
 from zadan.game.profile import RECOMMENDED
@@ -16,7 +18,7 @@ from zadan.workers import open_executor
 
 PROFILE = pytest.StashKey()
 OWN_CLAIMS = pytest.StashKey()
-LAST = ("test_graphs.py", "test_proofs.py")
+LONG_JOBS = ("proof", "searched")  # fixtures
 
 
 def pytest_configure(config):
@@ -25,7 +27,12 @@ def pytest_configure(config):
         overrides = load_overrides(
             option("zadan_profile"), option("zadan_reading"), option("zadan_house")
         )
-        config.stash[OWN_CLAIMS] = load_claims(*option("zadan_claims", ()))
+        config.stash[OWN_CLAIMS] = load_claims(
+            *option("zadan_claims", ()),
+            warn=lambda each: config.issue_config_time_warning(
+                UserWarning(f"{each.file}:{each.line}: {each.message}"), stacklevel=2
+            ),
+        )
     except InputError as error:
         pytest.exit(str(error), returncode=2)
     config.stash[PROFILE] = overrides.over(RECOMMENDED)
@@ -42,36 +49,40 @@ def pytest_generate_tests(metafunc):
 
 
 def pytest_collection_modifyitems(items):
-    """The checks that use one core go first, while `compiling` has another."""
-    places = [at for at, item in enumerate(items) if "compiling" in item.fixturenames]
-    ours = sorted((items[at] for at in places), key=lambda item: item.path.name in LAST)
+    """The checks that wait for a long job go last."""
+    places = [at for at, item in enumerate(items) if "long_jobs" in item.fixturenames]
+    ours = [items[at] for at in places]
+    ours.sort(key=lambda item: not set(LONG_JOBS).isdisjoint(item.fixturenames))
     for at, item in zip(places, ours, strict=True):
         items[at] = item
 
 
 @pytest.fixture(scope="session", autouse=True)
-def compiling(request):
-    """A worker fills the cache for the graph search. Call the result to wait for it.
-
-    It decides nothing: whatever goes wrong there, the graph's checks meet for themselves.
-    """
-    files = {item.path.name for item in request.session.items}
+def long_jobs(request, profile):
+    """By fixture, a function that gives its result. Workers begin those that are wanted at once."""
+    claim_files = request.config.getoption("zadan_claims", ())
+    jobs = {
+        "proof": partial(prove_everything, profile, claim_files),
+        "searched": partial(search_graph, profile),
+    }
+    wanted = {name for item in request.session.items for name in item.fixturenames} & {*jobs}
     is_spread = hasattr(request.config, "workerinput")  # by pytest-xdist
-    if is_spread or default_jobs() == 1 or not {"test_graphs.py", "test_properties.py"} <= files:
-        yield lambda: None
+    if is_spread or default_jobs() == 1 or not wanted:
+        yield jobs
         return
-    from zadan.graphs import Limits, explore
-
-    profile = request.config.stash[PROFILE]
-    with suppress(CancelledError), open_executor(2) as executor:
-        yield executor.submit(explore, 2, profile, limits=Limits(20_000), jobs=1).exception
-        raise CancelledError  # so that a run which stops early does not wait for the worker
+    with suppress(CancelledError), open_executor(len(jobs)) as executor:
+        yield {name: executor.submit(jobs[name]).result for name in wanted}
+        raise CancelledError  # so that a run which stops early does not wait for the workers
 
 
 @pytest.fixture(scope="session")
-def own_claims(pytestconfig):
-    """What `--claims` hands in."""
-    return pytestconfig.stash[OWN_CLAIMS]
+def proof(long_jobs):
+    return long_jobs["proof"]()
+
+
+@pytest.fixture(scope="session")
+def searched(long_jobs):
+    return long_jobs["searched"]()
 
 
 @pytest.fixture(scope="session")

@@ -5,19 +5,8 @@ import pytest
 from zadan.cli.explore import scope_of_search
 from zadan.errors import NoVerdict
 from zadan.game.profile_file import describe
-from zadan.graphs.exploration import explore_space
-from zadan.graphs.network import MOST_NODES, survey
-from zadan.graphs.reductions import can_forget_pile, wanted_space
 from zadan.records.notation import to_notation
 from zadan.verdict import Verdict
-
-
-@pytest.fixture(scope="module")
-def searched(profile, compiling):
-    """Even a small deck's pile is forgotten if it can be, since that makes the smallest graph."""
-    compiling()
-    pile = "forgotten" if can_forget_pile(2, profile) else "exact"
-    return explore_space(wanted_space(2, profile, pile, symmetry=True))
 
 
 @pytest.fixture(scope="module")
@@ -62,17 +51,16 @@ def test_the_claims_hold_on_every_step(result, scope, verdict):
 
 
 def test_networkx_finds_the_same(searched, scope, verdict):
-    result, graph = searched
+    result, dead_ends, theirs = searched
     if not result.complete:
         raise NoVerdict(scope_of_search(result))
-    if result.states > MOST_NODES:
+    if theirs is None:
         pytest.skip("under these house rules the graph is too large for NetworkX")
-    theirs = survey(graph)
     never = [*theirs.unreachable.phases, *theirs.unreachable.moves, *theirs.unreachable.clauses]
     reachable = f"all but {', '.join(never)}" if never else "all"
     verdict("no deadlock", "NetworkX", scope, "holds" if not theirs.dead_ends else "fails")
     verdict("phases, moves, clauses", "NetworkX", scope, f"reachable: {reachable}")
-    assert theirs.dead_ends == set(graph.dead_ends.tolist())
+    assert theirs.dead_ends == dead_ends
     assert theirs.unreachable == result.unreachable
     assert len(theirs.hopeless) == result.unwinnable.count
     assert len(theirs.looping) == result.scoreless_loops.count

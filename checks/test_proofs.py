@@ -8,24 +8,12 @@ import pytest
 from zadan.catalog import QUESTIONS
 from zadan.claims.monitor import Disproof
 from zadan.claims.reachability import ITEMS
-from zadan.claims.registry import EVERY_CLAIM
+from zadan.cli.check_jobs import TABLES
 from zadan.cli.prove import findings_lines, summary
 from zadan.errors import NoVerdict
-from zadan.prover.prove import prove
 from zadan.prover.scope import Scope, ranges
-from zadan.rules.pieces import FEWEST_SEATS, MOST_SEATS
 from zadan.search.finder import Finder, random_opening
 from zadan.search.traces import Draft
-from zadan.workers import open_executor
-
-TABLES = tuple(range(FEWEST_SEATS, MOST_SEATS + 1))
-
-
-@pytest.fixture(scope="module")
-def proof(profile, own_claims):
-    with open_executor() as executor:
-        claims = EVERY_CLAIM + own_claims
-        return prove(Scope(TABLES, profile), claims, executor=executor, reachability=True)
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +28,12 @@ def tables(proof):
 def test_the_claim_is_proved(claim, proof, verdict):
     [outcome] = (each for each in proof.claims if each.id == claim.id)
     doubts = [each.message for each in proof.warnings if each.claim == claim.id]
-    result = "; ".join([summary(outcome), *(f"warning: {each}" for each in doubts)])
+    result = "; ".join(
+        [
+            summary(outcome) + " (from the cache)" * outcome.is_cached,
+            *(f"warning: {each}" for each in doubts),
+        ]
+    )
     verdict(claim.id, "Z3", proof.scope.describe(), result)
     findings = "\n".join(findings_lines(outcome)).strip()
     if outcome.verdict == "refuted":

@@ -26,6 +26,7 @@ QUICK = {
     "prove": ["--players", "2", "--jobs", "1"],
     "explore": ["--players", "2"],
     "simulate": ["--players", "2", "--games", "10"],
+    "sweep": ["--vary", "unopposed=stuck", "--players", "2", "--games", "10", "--jobs", "1"],
     "conform": ["--players", "2", "--requests", "50", "--", sys.executable, "-m", "zadan", "serve"],
     "serve": [],
     "vectors": ["--players", "10", "--out", "vectors"],
