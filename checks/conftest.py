@@ -58,8 +58,9 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def long_jobs(request, profile):
+def long_jobs(request):
     """By fixture, a function that gives its result. Workers begin those that are wanted at once."""
+    profile = request.config.stash[PROFILE]
     claim_files = request.config.getoption("zadan_claims", ())
     jobs = {
         "proof": partial(prove_everything, profile, claim_files),
