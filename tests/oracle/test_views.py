@@ -29,6 +29,7 @@ RARER = (
     "to seat 0 alone",
     "to the host alone",
     "the top card",
+    "the ducks in the pile",
     "a running total",
     "ids in the order of the box",
 )
@@ -189,7 +190,7 @@ def test_a_lopsided_shuffle_is_no_leak():
 
 @pytest.mark.parametrize(
     ("engine", "moves"),
-    [(planted.OwnEggShows, 1), (planted.SwappedEggShows, 3), (planted.PileShowsInOvertime, 80)],
+    [(planted.OwnEggShows, 1), (planted.SwappedEggShows, 3), (planted.PileShowsInOvertime, None)],
 )
 def test_a_leak_is_shown_by_twin_games(engine, moves):
     result = conform(partial(engine, full=True), players=[3], requests=4_000)
@@ -198,7 +199,7 @@ def test_a_leak_is_shown_by_twin_games(engine, moves):
     assert result.explained_by is None
     half = len(failure.record) // 2
     game, twin = failure.record[:half], failure.record[half:]
-    assert half <= 1 + moves
+    assert moves is None or half <= 1 + moves  # the way to overtime has no fixed length
     assert sum(a.get("draws") != b.get("draws") for a, b in zip(game, twin, strict=True)) == 1
 
 

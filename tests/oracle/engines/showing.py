@@ -59,6 +59,7 @@ class Match:
         wanted = iter(named or ())
 
         def deal(state):
+            self.worn.pop(state.turn, None)  # the unlucky egg, if it draws again
             if not self.pile:
                 spare = [card for card in self.box if card not in self.worn.values()]
                 spare.sort(key=lambda card: card in self.swapped.values())

@@ -26,6 +26,7 @@ from zadan.oracle.script import (
 )
 from zadan.rules import clause
 from zadan.rules.legal import refusal
+from zadan.rules.seats import right_of
 
 LONGEST_GAME = 300  # steps: enough for a few reshuffles
 _JUNK = (("pass", None), ("propose", "dragon"), ("guess", "dragon"), ("guess", None))
@@ -63,7 +64,9 @@ class BlindPlayer:
         if table.state.turn == self._seat:
             weights = {"guess": 3} if table.state.swapped[self._seat] else {"swap": 4}
         elif table.state.hammer == self._seat:
-            weights = weights | {"swap": 2}  # or else the watched seat would not move again
+            # If the last seat to answer swaps, the watched one moves next and the round goes on.
+            is_last = right_of(table.rules, table.state.turn) == self._seat
+            weights = {"swap": 5 if is_last else 0.3, "guess": 0.3}
         [kind] = self._random.choices(kinds, [weights.get(kind, 1) for kind in kinds])
         return self._random.choice([move for move in legal if move.kind == kind])
 
