@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from zadan import Game, Profile, load_profile, read_records
+from zadan import Game, Profile, load_profile, policy, read_records
 from zadan.oracle.known import read_known_failures
 from zadan.prover.claim_file import load_claims
 
@@ -65,3 +65,37 @@ def test_house_rules_on_guesses():
 def test_a_claim_with_notes():
     (claim,) = load_claims(str(STORED / "added/claims.py"))
     assert (claim.id, claim.from_zero, len(claim.sometimes)) == ("quick-win", True, 1)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "notes.txt",
+        "notes-zh.txt",
+        "table.csv",
+        "table.md",
+        "table.xlsx",
+        "log.jsonl",
+        "log.jsonl.gz",
+    ],
+)
+def test_one_game_in_each_form_that_people_write(name):
+    (game,) = map(Game.from_record, read_records(STORED / "read-whole" / name))
+    # The rainbow and the chicken hatch. Then seat 1 guesses right, for 2 more.
+    assert (game.state()["scores"], game.state()["winners"]) == ([0, 3, 1], [1])
+
+
+def test_a_vector_with_the_mark():
+    (record,) = read_records(STORED / "read-whole/vector.jsonl")
+    assert Game.from_record(record).state()["winners"] == record[-1]["state"]["winners"] != []
+
+
+def test_a_profile_with_used_cards():
+    assert load_profile(STORED / "read-whole/profile.toml") == Profile({"used-cards": "face-down"})
+
+
+def test_a_policy():
+    game = Game(2)
+    game.play("deal duck duck")
+    player = policy(str(STORED / "read-whole/policy.py"), 0)
+    assert player.choose(game.view(0)) == "propose chicken"

@@ -1,12 +1,13 @@
-"""The public API and the flags are what the surface files say. Each file is what one release added.
+"""The names and flags that the manual shows keep working. `surface.txt` pins them.
 
-A line may be added on purpose, and a signature may gain an optional argument. Any other change
-breaks users' programs. `python tests/released/test_surface.py` prints what is not pinned yet.
+A signature may gain an optional argument. Any other change to a line breaks users' programs, and
+needs an upgrade step in CHANGELOG.md. `python tests/released/test_surface.py` prints today's lines.
 """
 
 import ast
 import inspect
 import pkgutil
+import re
 from importlib import import_module
 from pathlib import Path
 
@@ -18,6 +19,21 @@ from zadan.cli import VERBS
 
 # What a claim of the user's may name.
 CONSTANTS = ("zadan.rules.pieces", "zadan.rules.reading")
+# The manual shows all of these by a link to their source.
+SHOWN_WHOLE = re.compile(r"zadan\.(rules\.|claims\.(State|Rules|Step|History)\.)")
+ROOT = Path(__file__).parents[2]
+MANUAL = "".join(page.read_text("utf-8") for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")))
+CODE_IN_THE_MANUAL = set(
+    re.findall(r"[\w-]+", " ".join(re.findall(r"```.*?```|`.*?`", MANUAL, re.S)))
+)
+
+
+def is_shown(line):
+    """By the flag, or by the last part of a dotted name."""
+    words = line.partition("(")[0].split()
+    if words[0] == "zadan":
+        return words[2] in CODE_IN_THE_MANUAL
+    return words[0].rpartition(".")[2] in CODE_IN_THE_MANUAL or SHOWN_WHOLE.match(line)
 
 
 def signature(function):
@@ -26,8 +42,12 @@ def signature(function):
         default = parameter.default if is_literal or parameter.default is parameter.empty else ...
         return parameter.replace(annotation=parameter.empty, default=default)
 
-    parameters = map(plain, inspect.signature(function).parameters.values())
-    return str(inspect.Signature(list(parameters))).replace("Ellipsis", "...")
+    parameters = [
+        plain(each)
+        for each in inspect.signature(function).parameters.values()
+        if each.kind != each.KEYWORD_ONLY or each.name in CODE_IN_THE_MANUAL
+    ]
+    return str(inspect.Signature(parameters)).replace("Ellipsis", "...")
 
 
 def members(name, cls):
@@ -58,21 +78,18 @@ def python_surface():
 def command_surface():
     for verb in VERBS:
         for parameter in import_module(f"zadan.cli.{verb}").command.params:
-            if isinstance(parameter, click.Argument):
-                yield f"zadan {verb} {parameter.name.upper()}"
-            else:
+            if isinstance(parameter, click.Option):
                 choices = "|".join(getattr(parameter.type, "choices", ())) or "VALUE"
-                flag = f"zadan {verb} {parameter.opts[0]}"
-                yield flag if parameter.is_flag else f"{flag} {choices}"
+                for name in (*parameter.opts, *parameter.secondary_opts):
+                    yield f"zadan {verb} {name}" + ("" if parameter.is_flag else f" {choices}")
 
 
 def surface():
-    return sorted({*python_surface(), *command_surface()})
+    return sorted(filter(is_shown, {*python_surface(), *command_surface()}))
 
 
 def pinned():
-    files = Path(__file__).parent.glob("surface*.txt")
-    return {line for file in files for line in file.read_text(encoding="utf-8").splitlines()}
+    return set(Path(__file__).with_name("surface.txt").read_text("utf-8").splitlines())
 
 
 def arguments_of(line):
@@ -114,9 +131,9 @@ def test_all_that_was_released_is_kept():
     assert [old for old in sorted(pinned()) if not any(keeps(new, old) for new in today)] == []
 
 
-def test_nothing_is_public_by_accident():
+def test_all_that_the_manual_shows_is_pinned():
     assert sorted({*surface()} - pinned()) == []
 
 
 if __name__ == "__main__":
-    print(*sorted({*surface()} - pinned()), sep="\n")
+    print(*surface(), sep="\n")
