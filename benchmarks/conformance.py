@@ -1,7 +1,8 @@
 """`zadan conform`: its speed against the engine alone, its verdicts, and the mutants it catches.
 
 Run from the repository's root: python benchmarks/conformance.py [speed] [verdicts] [mutants].
-`sample` is `mutants` with a seeded tenth of the gated ones, and no live runs. It needs Node.js.
+Two are quicker: `dealing` is one row of `speed`, and `sample` is `mutants` with a seeded tenth
+of the gated ones and no live runs. It needs Node.js.
 """
 
 import json
@@ -62,14 +63,14 @@ def timed(command, **options):
     return perf_counter() - start, done.stdout
 
 
-def speed(folder):
+def speed(folder, names=TIMED):
     """Each engine reports views. Its own time is the CPU that it used in the very same run."""
     print("| Engine | Requests | Its own time | First run | Later run | Ratio | Memory |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     environment = os.environ | {"ZADAN_CACHE_DIR": str(folder / "cache")}
-    for name, engine in TIMED.items():
+    for name in names:
         used = folder / "used"
-        watched = [sys.executable, "-c", WATCH, used, *engine]
+        watched = [sys.executable, "-c", WATCH, used, *TIMED[name]]
         command = [sys.executable, "-c", WATCH, folder / "all", *ZADAN, "conform", "--json", "--"]
         first, _ = timed([*command, *watched], env=environment, check=True)
         later, output = timed([*command, *watched], env=environment, check=True)
@@ -169,12 +170,16 @@ def report(results):
     )
 
 
+def dealing(folder):
+    speed(folder, ["JavaScript, deals"])
+
+
 def sample(folder):
     mutants(folder, share=0.1, goes_live=False)
 
 
 if __name__ == "__main__":
-    for part in (speed, verdicts, mutants, sample):
-        if part.__name__ in sys.argv or (len(sys.argv) == 1 and part is not sample):
+    for part in (speed, verdicts, mutants, dealing, sample):
+        if part.__name__ in sys.argv or (len(sys.argv) == 1 and part not in (dealing, sample)):
             with TemporaryDirectory() as temporary:
                 part(Path(temporary))

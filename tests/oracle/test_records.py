@@ -72,12 +72,11 @@ def test_tables_are_not_blamed_for_a_fault_that_takes_rare_cards():
 
 
 def test_a_situation_that_never_comes_up_is_no_pass(saved):
-    class KeepsTheRainbows(servers.Dealing):
-        def shuffled(self, cards):
-            return sorted(super().shuffled(cards), key=lambda card: card != "rainbow")
+    """An engine that deals unasked is never sent a deal, so it cannot refuse one."""
+    record = saved("players 2\ndeal duck rainbow\nrefused deal\n")
+    assert rerun(server(features=["deals"]), record).ok
 
-    record = saved("players 2\ndeal duck rainbow\n0 propose duck\n1 guess rainbow\n")
-    result = rerun(server(KeepsTheRainbows, features=["deals"]), record)
+    result = rerun(server(features=["auto-deal"]), record)
     assert (result.ok, result.failures) == (False, ())
     assert result.not_reached == ("the recorded situation",)
 
