@@ -283,7 +283,8 @@ def rules_heap(
     """The rules' part of a heap, and that they are those of some profile in the scope."""
 
     def cells(profile: Profile, count: int) -> dict[str, int]:
-        rules, named = to_rules(profile, count), {}
+        rules = to_rules(profile, count)
+        named: dict[str, int] = {}
         for place in RULES.places():
             value = getattr(rules, place.field.name)
             if place.field.indexed_by:
