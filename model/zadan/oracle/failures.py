@@ -61,10 +61,8 @@ def causes_of(findings: Iterable[Finding]) -> list[Cause]:
     return sorted(causes, key=lambda cause: places[id(cause.earliest)])
 
 
-def _vagueness(found: Finding) -> tuple[int, bool, bool, int]:
-    """A game that could really be played says more than one with impossible draws."""
-    fault = found.fault
-    return len(fault.topics), found.needs_whole_run, fault.expected == "misdeal", length_of(found)
+def _vagueness(found: Finding) -> tuple[int, ...]:
+    return len(found.fault.topics), found.needs_whole_run, *found.oddities, length_of(found)
 
 
 def failures_of(

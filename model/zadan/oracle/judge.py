@@ -53,6 +53,11 @@ class Finding(NamedTuple):
     answers: Sequence[Line] = ()  # in the last game, if it was the judge that faulted one
     history: Callable[[int], Transcript] | None = None  # all that was asked, from this step on
 
+    @property
+    def oddities(self) -> tuple[bool, bool]:
+        """Impossible draws, and overtime. A fault that shows without one is not a fault of it."""
+        return self.fault.expected == "misdeal", self.games[-1].steps[-1].before.overtime
+
 
 # A test plays games one after another, and is told how each went, as far as the judge found no
 # fault. It may end with a fault that no single answer shows.

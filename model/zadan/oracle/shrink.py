@@ -14,6 +14,7 @@ so a slow machine gets the same record as a fast one.
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import gt
 from random import Random
 from typing import NamedTuple
 
@@ -251,8 +252,8 @@ class Shrinker:
     def _is_same(self, found: Finding) -> bool:
         first = self._cause.shortest
         fault, wanted = found.fault, first.fault
-        is_less_real = fault.expected == "misdeal" != wanted.expected
-        if is_less_real or len(found.games) != len(first.games) or excuse_for(fault, self._known):
+        says_less = any(map(gt, found.oddities, first.oddities))
+        if says_less or len(found.games) != len(first.games) or excuse_for(fault, self._known):
             return False
         is_alike = fault.clause in self._cause.clauses or fault.topics == wanted.topics
         return is_alike and bool(fault.topics & wanted.topics)
