@@ -167,7 +167,7 @@ def returning(script: Script, features: Features, random: Random, closeness: Clo
 
     They are the tie and each round of overtime, or else the last whole round.
     """
-    if closeness is Closeness.MOVES or not (features.deals or features.own_first):
+    if closeness is Closeness.MOVES:
         return replaying(script, features)
     rounds, end = _whole_rounds(script)
     closing = [each for each in rounds if each[-1].after.overtime] or rounds[-1:]
@@ -229,7 +229,7 @@ def _until(
             return by
         after = steps[-1].after.scores
         others = sum(max(score + 1 - near, 0) for at, score in enumerate(after) if at not in goals)
-        return 1 + unless_it_goes_on(steps) + distance(after, goals) + others / 2
+        return 1 + unless_it_goes_on(steps) + distance(after, goals) + others / 2 + len(steps) / 8
 
     def tactics() -> Iterator[Tactic]:
         guessing = (_one_guesses(seat, len(scores)) for seat in [*goals][:3])

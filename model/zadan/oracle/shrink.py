@@ -186,11 +186,11 @@ class Shrinker:
         return None
 
     def _hurried(self, found: Shrunk) -> Shrunk:
-        """With other cards, the way to drop rounds is to steer straight for the end."""
-        if not self._runner.features.deals:
+        """To drop a round upsets the scores, so it is worth steering straight for the end."""
+        if not found.finding.answers:
             return found
-        quicker = self._attempt(found.transcript, _TO_HURRY, is_fresh=False, ways=TO_COME_SOONER)
-        return min(found, quicker or found, key=lambda each: each.size)
+        tries = (self._attempt(found.transcript, _TO_HURRY, False, [way]) for way in TO_COME_SOONER)
+        return min([found, *filter(None, tries)], key=lambda each: each.size)
 
     def _edited(
         self, best: Shrunk, edits: Callable[[Transcript], Iterator[Edit]], is_fresh: bool
