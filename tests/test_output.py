@@ -112,6 +112,7 @@ def test_any_descriptor_is_written_through(mine):
 @pytest.mark.parametrize("link", [os.link, os.symlink])
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_link_to_an_input_is_that_input_whichever_comes_first(mine, link, order):
+    mine.write_text("<!doctype html>")
     link(mine, "other")
     with keep_ledger(), pytest.raises(InputError, match="also an input"):
         for step, path in [(note_input, mine), (partial(prepare_file, kind=PAGE), Path("other"))][

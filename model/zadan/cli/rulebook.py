@@ -32,7 +32,7 @@ from zadan.report.sheet import Sheet, write_sheet
 @profile_options
 @json_option
 def command(language: str, sheet: bool, out: Path | None, profile: Profile, as_json: bool) -> None:
-    """Write the rules of a profile: a complete rulebook, or one page for the table.
+    """Write a complete rulebook, or one page for the table.
 
     Every open question is settled as the profile says. Rules that the profile
     makes moot or impossible are left out.
