@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from zadan.claims.cards import must_draw_again
 from zadan.claims.claim import Claim
 from zadan.claims.history import is_in_a_round
 from zadan.game.words import CARDS
@@ -30,7 +31,6 @@ from zadan.prover.system import (
     TransitionSystem,
     notes_of,
 )
-from zadan.rules import reading
 from zadan.rules.pieces import (
     DEAL,
     DEALING,
@@ -44,6 +44,7 @@ from zadan.rules.pieces import (
     RESPONDING,
     UNLUCKY,
 )
+from zadan.symbolic.executor import Executor
 from zadan.symbolic.memory import Heap, Place, cells_of, select
 from zadan.symbolic.terms import (
     Term,
@@ -120,7 +121,8 @@ def _pile_measures(heap: Heap) -> list[Measure]:
     """
     phase, pile = heap["game.phase"], heap["game.pile"]
     owed = ite(equal(phase, DRAWING), heap["game.cards_owed"], 0)
-    is_redrawn = equal(heap["rules.unlucky_egg"], reading.REDRAW)
+    drawing_it = Executor(heap | {"step.card": UNLUCKY})
+    is_redrawn = drawing_it.run(must_draw_again, STEP, RULES)
     spare = add(add(total(pile), ite(is_redrawn, pile[UNLUCKY], 0), -1), owed, -1)
     swaps_left = ite(equal(phase, DEALING), 0, total(map(not_, heap["game.swapped"])))
     return [
