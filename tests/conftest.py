@@ -1,8 +1,18 @@
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
+
+OFFLINE = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 @pytest.fixture(scope="session")
@@ -17,3 +27,12 @@ def zadan():
         return done
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the session: while Playwright's event loop runs, no other test can start one."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)

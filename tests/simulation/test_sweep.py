@@ -163,18 +163,14 @@ def test_a_bad_grid_is_refused_before_any_game(run, axes, message):
 
 
 @pytest.fixture(scope="module")
-def page(swept):
+def page(browser, swept):
     """It may log no error, and ask for nothing but itself."""
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, events = browser.new_page(locale="en-GB", offline=True), []
-        for event in ("pageerror", "console", "request"):
-            page.on(event, lambda what: events.append(what))
-        page.goto((swept[1] / "out.html").as_uri())
-        yield page
-        assert len(events) == 1
+    page, events = browser.new_page(locale="en-GB", offline=True), []
+    for event in ("pageerror", "console", "request"):
+        page.on(event, lambda what: events.append(what))
+    page.goto((swept[1] / "out.html").as_uri())
+    yield page
+    assert len(events) == 1
 
 
 @pytest.mark.needs("chromium")
