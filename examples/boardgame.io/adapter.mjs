@@ -10,8 +10,8 @@ import { EggSmash } from "./game.mjs";
 import { server } from "./server.mjs";
 
 const FEATURES = ["auto-deal", "own-first", "any-seat", "any-move"];
-const MATCH = "zadan";
 
+let match = "0"; // a new id for each game: `wipe` keeps the log, which a sync would send again
 let views = []; // by seat, the last message that its client was sent
 const transport = {
   send: ({ playerID, ...message }) => (views[playerID] = forPlayer(playerID, message).args),
@@ -19,7 +19,7 @@ const transport = {
 };
 const master = new Master(EggSmash, server.db, transport);
 const forPlayer = getFilterPlayerView(master.game);
-const stored = () => server.db.fetch(MATCH, { state: true }).state;
+const stored = () => server.db.fetch(match, { state: true }).state;
 
 function report({ G, ctx }) {
   const { scores, hammer, proposal, eggs, out, swapped, unlucky } = G;
@@ -30,17 +30,18 @@ function report({ G, ctx }) {
 }
 
 async function start({ players }) {
-  server.db.wipe(MATCH);
-  server.db.createMatch(MATCH, createMatch({ game: master.game, numPlayers: players, setupData: {} }));
+  server.db.wipe(match);
+  match = `${Number(match) + 1}`;
+  server.db.createMatch(match, createMatch({ game: master.game, numPlayers: players, setupData: {} }));
   views = [];
-  for (let seat = 0; seat < players; seat++) await master.onSync(MATCH, `${seat}`);
+  for (let seat = 0; seat < players; seat++) await master.onSync(match, `${seat}`);
   return { features: FEATURES, deal: stored().G.secret.drawn, state: report(stored()) };
 }
 
 async function play({ move, seat, egg }) {
   const before = stored();
   const action = { type: "MAKE_MOVE", payload: { type: move, args: [egg], playerID: `${seat}` } };
-  await master.onUpdate(action, before._stateID, MATCH, `${seat}`);
+  await master.onUpdate(action, before._stateID, match, `${seat}`);
   const after = stored();
   const state = report(after);
   if (after._stateID === before._stateID) return { refused: "the move was not made", state };

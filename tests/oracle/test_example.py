@@ -1,5 +1,6 @@
 """The JavaScript servers pass in each of their modes. They share no code with the model."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -73,3 +74,16 @@ def test_the_framework_s_own_leak_is_caught(on_the_framework):
     result = on_the_framework("server.mjs", ", initialState: false", "")
     assert [failure.clause for failure in result.failures] == ["hidden-egg"]
     assert any("looks like a seed" in warning for warning in result.warnings)
+
+
+def test_the_framework_s_answer_to_a_header_holds_nothing_of_earlier_games(
+    on_the_framework, tmp_path
+):
+    header = {"zadan": 1, "players": 2}
+    moves = [{"move": "propose", "seat": seat, "egg": "duck"} for seat in (0, 1)]
+    requests = "".join(json.dumps(each) + "\n" for each in (header, *moves, header))
+    command = ["node", tmp_path / "adapter.mjs"]
+    done = subprocess.run(command, input=requests, capture_output=True, text=True, check=True)
+    *earlier, last = (line for line in done.stdout.splitlines() if line.startswith('{"'))
+    assert any("MAKE_MOVE" in line for line in earlier)
+    assert "MAKE_MOVE" not in last
