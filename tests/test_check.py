@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from zadan.cli.check import CHECKS
+from zadan.cli.check_run import CHECKS
 
 RIVAL = """
 def pytest_addoption(parser):
@@ -75,7 +75,7 @@ def test_pytest_in_a_clone_shares_its_options_with_another_plugin(untidy):
 def check_stand_ins(folder, *words):
     (folder / "test_stand_ins.py").write_text(STAND_INS)
     program = (
-        "import pathlib, zadan.cli, zadan.cli.check as run;"
+        "import pathlib, zadan.cli, zadan.cli.check_run as run;"
         "run.CHECKS = pathlib.Path.cwd(); run.PLAIN = (); zadan.cli.main()"
     )
     command = [sys.executable, "-c", program, "check", "--reading", "tie=shared-win", *words]

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from zadan.cli import endings
+from zadan.cli import VERBS, endings
 from zadan.cli.endings import status_of
 from zadan.errors import Breakdown, InputError, NoVerdict
 from zadan.workers import open_executor
@@ -93,7 +93,8 @@ def test_a_full_standard_output_is_no_finding(zadan, words):
 
 def slim(*words, **options):
     """As if only the slim install were there. `.ci/run` makes a real one."""
-    program = f"import sys; sys.modules.update(dict.fromkeys({[*endings.PLAIN]}))\n"
+    lacking = [*endings.PLAIN, *endings.CHECKS]
+    program = f"import sys; sys.modules.update(dict.fromkeys({lacking}))\n"
     command = [sys.executable, "-c", program + "from zadan.cli import main; main()", *words]
     return subprocess.run(command, capture_output=True, text=True, **options)
 
@@ -102,9 +103,14 @@ def slim(*words, **options):
 def test_in_a_slim_install_a_verb_says_what_to_install(tmp_path, words):
     done = slim(*words.split(), cwd=tmp_path)
     assert done.returncode == 2
-    assert done.stderr.endswith(
-        "pip install cloudpickle loky networkx numba numpy psutil scipy z3-solver\n"
-    )
+    plain = "pip install cloudpickle loky networkx numba numpy psutil scipy z3-solver"
+    assert done.stderr.endswith(f"{plain}{' hypothesis pytest' * (words == 'check')}\n")
+
+
+def test_a_slim_install_shows_the_help_that_lists_every_verb():
+    done = slim("--help")
+    assert done.returncode == 0
+    assert all(f"\n  {verb} " in done.stdout for verb in VERBS)
 
 
 def test_the_advice_and_the_docs_name_the_real_dependencies():
