@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from zadan.claims.registry import EVERY_CLAIM
-from zadan.cli.check_jobs import prove_everything, search_graph
+from zadan.cli.check_jobs import conform_own_engine, prove_everything, search_graph
 from zadan.cli.console import table_lines
 from zadan.errors import InputError
 from zadan.game.profile import RECOMMENDED
@@ -18,7 +18,7 @@ from zadan.workers import open_executor
 
 PROFILE = pytest.StashKey()
 OWN_CLAIMS = pytest.StashKey()
-LONG_JOBS = ("proof", "searched")  # fixtures
+LONG_JOBS = ("proof", "searched", "conformance")  # fixtures
 
 
 def pytest_configure(config):
@@ -66,6 +66,8 @@ def long_jobs(request):
         "proof": partial(prove_everything, profile, claim_files),
         "searched": partial(search_graph, profile),
     }
+    if not request.config.getoption("zadan_engine"):
+        jobs["conformance"] = partial(conform_own_engine, profile)
     wanted = {name for item in request.session.items for name in item.fixturenames} & {*jobs}
     is_spread = hasattr(request.config, "workerinput")  # by pytest-xdist
     if is_spread or default_jobs() == 1 or not wanted:

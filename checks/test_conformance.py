@@ -1,13 +1,12 @@
 """An engine follows the profile: the one that `--engine` names, or else `zadan serve`."""
 
 import shlex
-import sys
 import warnings
 
 import pytest
 
 from zadan.cli.conform import failure_text, readings_text
-from zadan.game.profile_file import describe, profile_text
+from zadan.game.profile_file import describe
 from zadan.oracle import conform
 from zadan.oracle.transports import is_url
 
@@ -15,24 +14,21 @@ _EVERY_SIZE = "2,3,4,5,6,7,8,9,10"
 
 
 @pytest.fixture
-def engine(pytestconfig, profile, tmp_path):
-    """Its name, its command or URL, and the number of requests, which is small for our own."""
+def conformance(pytestconfig, profile, long_jobs):
+    """The engine's name, its result, and whether that came from the cache."""
     if command := pytestconfig.getoption("zadan_engine"):
-        return "the engine", command if is_url(command) else shlex.split(command), None
-    file = tmp_path / "profile.toml"
-    file.write_text(profile_text(profile), encoding="utf-8")
-    return "zadan serve", [sys.executable, "-m", "zadan", "serve", "--profile", file], 4_000
+        engine = command if is_url(command) else shlex.split(command)
+        return "the engine", conform(engine, profile), False
+    return "zadan serve", *long_jobs["conformance"]()
 
 
-def test_the_engine_conforms(engine, profile, verdict):
-    name, command, requests = engine
-    result = conform(command, profile, requests=requests)
-
+def test_the_engine_conforms(conformance, profile, verdict):
+    name, result, is_cached = conformance
     players = ",".join(map(str, result.players_played))
     reached = f"{result.situations - len(result.not_reached)} of {result.situations} situations"
     scope = f"{players.replace(_EVERY_SIZE, '2-10')} players, {describe(profile)}, {reached}"
     outcome = "passed" if result.ok else "FAILED" if result.failures else "unknown"
-    verdict(f"{name} conforms", "steered games", scope, outcome)
+    verdict(f"{name} conforms", "steered games", scope, outcome + " (from the cache)" * is_cached)
     for warning in result.warnings:
         warnings.warn(warning, stacklevel=1)
     reasons = [failure_text(failure) for failure in result.failures]
