@@ -80,6 +80,8 @@ _ROUND = np.dtype(
 )
 
 _WORK_OF_A_STEP = 150  # for the rules and the tactic, in instructions of a program
+# In steps, what CPython spends on a round and on new openings. Broken rules may allow no step.
+_LEAST_WORK_OF_A_ROUND, _WORK_OF_A_RESTART = 8, 20_000
 _AIMS, _PLAIN_AIMS = 12, 2
 _BEST_OF_AN_AIM = 3
 _OPENINGS = 64
@@ -132,7 +134,8 @@ class BeamSearch:
             if level.hit is not None:
                 opening, rounds = level.game(level.hit)
                 return opening, list(map(tuple, np.concatenate(rounds).tolist()))
-            steps_left -= int(level.rounds["length"].sum()) + len(level.rounds)
+            steps_left -= int(np.maximum(level.rounds["length"] + 1, _LEAST_WORK_OF_A_ROUND).sum())
+            steps_left -= 0 if level.rounds["goes_on"].any() else _WORK_OF_A_RESTART
             if steps_left <= 0:
                 break
         return None
