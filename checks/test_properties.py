@@ -3,8 +3,9 @@
 Random play reaches overtime about once in 500 games, so some rules of the machine steer: they pick
 the draws and the answers. A run fails unless it has been to each corner of the game.
 
-The games are seeded, and the same source plays the same games. So a run that broke no claim is
-kept, under a digest of zadan, this file, Hypothesis's version, the profile and the claims.
+The games are seeded, though Hypothesis also draws on the constants of whichever modules are loaded.
+A run that broke no claim is kept, under a digest of zadan, this file, Hypothesis's version, the
+profile and the claims.
 """
 
 import json
