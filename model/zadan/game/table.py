@@ -7,6 +7,7 @@ refuse it they name a clause, which `spec/refusals.toml` puts into words.
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from itertools import compress
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
@@ -66,12 +67,12 @@ def stacked_dealer(cards: Sequence[str]) -> Dealer:
 
 
 def cited_clauses(state: State) -> tuple[str, ...]:
-    return _clause_ids(tuple(state.cited.items()))
+    return _clause_ids(*compress(state.cited, state.cited.values()))
 
 
 @lru_cache(4096)
-def _clause_ids(citations: tuple[tuple[int, bool], ...]) -> tuple[str, ...]:
-    return tuple(CLAUSE_IDS[number] for number, is_cited in citations if is_cited)
+def _clause_ids(*numbers: int) -> tuple[str, ...]:
+    return tuple(CLAUSE_IDS[number] for number in numbers)
 
 
 class Table:
@@ -82,11 +83,15 @@ class Table:
         self.opening = opening
         self.rules = opening.rules
         self.state = opening.state() if state is None else state
-        self.last: LastMove | None = None
+        self._played: Played | None = None
+
+    @property
+    def last(self) -> LastMove | None:
+        return self._played and LastMove(self._played.move, self._played.before.eggs)
 
     def copy(self) -> "Table":
         other = Table(self.opening, self.state)
-        other.last = self.last
+        other._played = self._played
         return other
 
     def at(self, state: State) -> "Table":
@@ -115,8 +120,8 @@ class Table:
         before, after = self.state, clone(self.state)
         after.cited = {}
         drawn = advance(after, self.rules, move, draws)
-        self.state, self.last = after, LastMove(move, before.eggs)
-        return Played(move, drawn, cited_clauses(after), before, after)
+        self.state, self._played = after, Played(move, drawn, cited_clauses(after), before, after)
+        return self._played
 
 
 def advance(

@@ -25,6 +25,7 @@ _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _STRINGS_AND_REST = re.compile(rf'({_STRING}|".*)|([^"]+)')
 _GAME_NAME = re.compile(rf'"game"\s*:\s*({_STRING}|\d+(?=\s*[,}}]))')
 _GAP = re.compile(r"[\s,]*")
+_GAP_BEFORE_AN_OBJECT = re.compile(r"[\s,]*+(?=\{)")
 _OBJECT_START = re.compile(r"""\{\s*(?:["'}]|\w+\s*:|$)""")  # unlike a player called {x}
 _ARRAY_START = re.compile(r"\[\s*(?:[][{]|$)")
 _UNCLOSED = "this JSON object is never closed. Look for a missing bracket or quote"
@@ -67,9 +68,7 @@ class _Scanner:
 
     def objects(self) -> Iterator[SourceLine]:
         while True:
-            if self.text.startswith("\n{", self.at):  # the usual gap
-                self.at, self.number = self.at + 1, self.number + 1
-            elif gap := _GAP.match(self.text, self.at):
+            if gap := _GAP.match(self.text, self.at):
                 self._move_to(gap.end())
             if self.at == len(self.text):
                 if self._read_more():
@@ -79,6 +78,7 @@ class _Scanner:
                 if self.text[self.at] == "{":
                     self.has_begun, self.is_lost = True, False
                     yield SourceLine(self.number, self._object())
+                    yield from self._objects_that_follow()
                 else:
                     self._between_objects()
             except InputError as error:
@@ -88,6 +88,15 @@ class _Scanner:
         if self.arrays and not self.is_lost:
             message = 'the file ends before the array\'s "]". Is it cut short?'
             yield SourceLine(self.number - self.text.endswith("\n"), {}, error=InputError(message))
+
+    def _objects_that_follow(self) -> list[SourceLine]:
+        """As far as they are whole and well formed. Decoding many in a row makes a log quicker."""
+        found = []
+        with suppress(ValueError, RecursionError):  # `_object` meets it again, and deals with it
+            while gap := _GAP_BEFORE_AN_OBJECT.match(self.text, self.at):
+                self._move_to(gap.end())
+                found.append(SourceLine(self.number, self._well_formed_object()))
+        return found
 
     def _move_to(self, place: int) -> None:
         self.number += self.text.count("\n", self.at, place)
@@ -111,8 +120,7 @@ class _Scanner:
     def _object(self) -> Any:
         while True:
             try:
-                line, end = _decode(self.text, self.at)
-                break
+                return self._well_formed_object()
             except json.JSONDecodeError as error:
                 if not (self._narrow(error.pos) or (self._lacks_text(error) and self._read_more())):
                     raise self._not_json(error) from None
@@ -122,6 +130,9 @@ class _Scanner:
                 raise
             except ValueError:
                 raise InputError("a number here has too many digits") from None
+
+    def _well_formed_object(self) -> Any:
+        line, end = _decode(self.text, self.at)
         if end - self.at > 2 * limits.NESTING:
             brackets = self.text.count("[", self.at, end) + self.text.count("{", self.at, end)
             if brackets > limits.NESTING:
