@@ -34,6 +34,7 @@ def run_checks(tree: Path) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # both keep their bytecode, as a clone does
     with TemporaryDirectory() as scratch:
         peer, tree = (
             check_out(sys.argv[1], Path(scratch, "a")),
