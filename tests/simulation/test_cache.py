@@ -6,10 +6,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import pytest
 
 import zadan as package
 from zadan.catalog import SPEC
+from zadan.compiled.jit import jitable
+from zadan.compiled.machine_code import load_or_compile
 
 PROBE = """
 import helpers
@@ -108,3 +111,18 @@ def test_a_second_simulation_compiles_nothing():
     simulate = ("-m", "zadan", "simulate", "--players", 3, "--games", 10)
     python(*simulate)
     assert python(*simulate, "--policy", "counter")[1] == "cached"
+
+
+def test_a_closure_is_known_by_what_it_holds_and_not_by_its_pickle(tmp_path, monkeypatch):
+    def compiled(addend, note):
+        def added(number):
+            return number + addend
+
+        added.note = note  # it is pickled, and is nothing to the compiler
+        jitable(added)
+        return load_or_compile(lambda number: added(number), (numba.int64,), {})
+
+    monkeypatch.setenv("ZADAN_CACHE_DIR", str(tmp_path))
+    kernels = [compiled(1, "first"), compiled(1, "second"), compiled(2, "second")]
+    assert [each(10) for each in kernels] == [11, 11, 12]
+    assert [bool(each.stats.cache_hits) for each in kernels] == [False, True, False]

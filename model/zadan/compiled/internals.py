@@ -4,7 +4,7 @@
   public `register_jitable` makes machine code for it again at every level of the call chain.
 - `fix_field` gives a record a type in which one field is a constant. With the number of players
   known, LLVM unrolls the rules' loops.
-- `load_without_the_compiler` makes a start from the cache quick.
+- `load_without_the_compiler` makes a start from the cache quick, and `trust_our_key` makes it sure.
 """
 
 from collections.abc import Callable
@@ -115,3 +115,8 @@ def fix_field(same: Callable[[Any], Any], field: str, value: int) -> None:
 def load_without_the_compiler(dispatcher: Any) -> None:
     """To load cached code, Numba would first import all that it needs to compile."""
     dispatcher._cache.load_overload = dispatcher._cache._load_overload
+
+
+def trust_our_key(dispatcher: Any) -> None:
+    """Numba's has a pickle of the closure, whose bytes differ once a module loads from bytecode."""
+    dispatcher._cache._index_key = lambda signature, codegen: (signature, codegen.magic_tuple())

@@ -93,6 +93,7 @@ def _cache_in(scratch: str, dispatcher: Any) -> Path:
     with _settings(CACHE_DIR=scratch, CACHE_LOCATOR_CLASSES=""):
         dispatcher.enable_caching()
     internals.load_without_the_compiler(dispatcher)
+    internals.trust_our_key(dispatcher)
     return Path(dispatcher.stats.cache_path)
 
 
