@@ -9,8 +9,7 @@ from zadan.cli.conform import failure_text, readings_text
 from zadan.game.profile_file import describe
 from zadan.oracle import conform
 from zadan.oracle.transports import is_url
-
-_EVERY_SIZE = "2,3,4,5,6,7,8,9,10"
+from zadan.prover.scope import ranges
 
 
 @pytest.fixture
@@ -24,9 +23,8 @@ def conformance(pytestconfig, profile, long_jobs):
 
 def test_the_engine_conforms(conformance, profile, verdict):
     name, result, is_cached = conformance
-    players = ",".join(map(str, result.players_played))
     reached = f"{result.situations - len(result.not_reached)} of {result.situations} situations"
-    scope = f"{players.replace(_EVERY_SIZE, '2-10')} players, {describe(profile)}, {reached}"
+    scope = f"{ranges(result.players_played)} players, {describe(profile)}, {reached}"
     outcome = "passed" if result.ok else "FAILED" if result.failures else "unknown"
     verdict(f"{name} conforms", "steered games", scope, outcome + " (from the cache)" * is_cached)
     for warning in result.warnings:
