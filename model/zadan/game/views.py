@@ -102,6 +102,11 @@ def view_of(state: State, rules: Rules, seat: int, last: LastMove | None = None)
     }
 
 
+def eggs_shown_to(state: State, rules: Rules, seat: int) -> list[str | None]:
+    hide_from(view := clone(state), rules, seat)
+    return [_CARD_NAMES[card] for card in view.eggs]
+
+
 def used_cards_shown(state: State, rules: Rules) -> dict[str, int]:
     return _counts([used_shown(state, rules, kind) for kind in range(len(CARDS))])
 

@@ -13,21 +13,18 @@ from zadan.catalog import CLAUSE_IDS
 from zadan.errors import InputError
 from zadan.game.move import Move, to_step
 from zadan.game.table import Played
-from zadan.game.views import snapshot, used_cards_shown
+from zadan.game.views import eggs_shown_to, snapshot, used_cards_shown
 from zadan.game.words import CARD_WORDS, CARDS, MOVES, PHASES, read_card, read_move_kind
-from zadan.layout import clone
 from zadan.records.account import SEAT_FIELDS, Teller
 from zadan.rules import clause
 from zadan.rules.legal import refusal
-from zadan.rules.pieces import HIDDEN, NO_CARD, RAINBOW, ROTTEN, UNLUCKY, is_ordinary
+from zadan.rules.pieces import RAINBOW, ROTTEN, UNLUCKY, is_ordinary
 from zadan.rules.state import Rules, State
-from zadan.rules.view import hide_from
 from zadan.text.spelling import fold, look_up, quote, spelled
 from zadan.text.values import list_of, table_of, whole_number
 
 _PLAIN_CHOICES = {*MOVES, *(f"{move} {card}" for move in MOVES for card in CARDS)}
 _SHOWN = CARD_WORDS | {"hidden": "hidden"}
-_CARD_NAMES = {HIDDEN: "hidden", NO_CARD: None, **dict(enumerate(CARDS))}
 
 
 class Difference(NamedTuple):
@@ -116,15 +113,10 @@ def expected_state(state: State, rules: Rules, claimed: Collection[str]) -> dict
     """The snapshot, with `seen` and `used_shown` if they are among the claimed fields."""
     expected: dict[str, Any] = snapshot(state, rules)  # type: ignore[assignment]
     if "seen" in claimed:
-        expected["seen"] = [_eggs_shown_to(state, rules, seat) for seat in range(rules.players)]
+        expected["seen"] = [eggs_shown_to(state, rules, seat) for seat in range(rules.players)]
     if "used_shown" in claimed:
         expected["used_shown"] = used_cards_shown(state, rules)
     return expected
-
-
-def _eggs_shown_to(state: State, rules: Rules, seat: int) -> list[str | None]:
-    hide_from(view := clone(state), rules, seat)
-    return [_CARD_NAMES[card] for card in view.eggs]
 
 
 def differences(claimed: Mapping[str, Any], actual: Mapping[str, Any]) -> list[Difference]:
